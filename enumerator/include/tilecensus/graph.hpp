@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "tilecensus/position.hpp"
+
+namespace tilecensus {
+
+/// How a board's edges are joined.
+enum class Topology {
+  plane,
+  cylinder,  ///< left edge to right edge
+  torus,     ///< left to right, and top to bottom
+  mobius,    ///< left to right, with the rows reversed
+};
+
+using Edge = std::pair<Cell, Cell>;
+
+/// The cells, and the pairs of them between which a tile can slide.
+class Graph {
+ public:
+  /// Loops and repeated edges add nothing. Throws InputError for an edge that leaves the cells.
+  Graph(std::size_t cells, const std::vector<Edge>& edges);
+
+  static Graph of_board(Shape shape, Topology topology = Topology::plane);
+
+  [[nodiscard]] std::size_t cells() const { return neighbours_.size(); }
+  /// In ascending order.
+  [[nodiscard]] std::span<const Cell> neighbours(Cell cell) const { return neighbours_[cell]; }
+  /// Each edge once, lower cell first, in ascending order.
+  [[nodiscard]] std::vector<Edge> edges() const;
+  /// The fewest edges from `source` to each cell; nothing for a cell that no path reaches.
+  [[nodiscard]] std::vector<std::optional<std::size_t>> distances_from(Cell source) const;
+  /// Whether the cells connected to cell 0 can be coloured like a chessboard.
+  [[nodiscard]] bool is_bipartite() const;
+
+  bool operator==(const Graph&) const = default;
+
+ private:
+  std::vector<std::vector<Cell>> neighbours_;
+};
+
+}  // namespace tilecensus

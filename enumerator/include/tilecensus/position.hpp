@@ -1,0 +1,63 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tilecensus {
+
+/// A cell of a board, counted row by row from 0, or a vertex of a graph.
+using Cell = std::size_t;
+
+/// What lies on a cell: the blank, or a tile numbered from 1.
+enum class Tile : std::uint32_t { blank = 0 };
+
+constexpr std::uint32_t number(Tile tile) {
+  return static_cast<std::uint32_t>(tile);
+}
+
+/// The rows and columns of a board.
+struct Shape {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+
+  [[nodiscard]] std::size_t cells() const { return rows * columns; }
+  bool operator==(const Shape&) const = default;
+};
+
+/// One tile on every cell but the blank's. Positions order as their numbers do, cell by cell.
+class Position {
+ public:
+  /// Takes the number on each cell, 0 for the blank. Throws InputError unless they are 0..n-1, once each.
+  explicit Position(const std::vector<std::uint32_t>& numbers);
+
+  /// The usual goal: 1..n-1, then the blank.
+  static Position ordered(std::size_t cells);
+  /// The tiles in order around a blank on the given cell.
+  static Position ordered(std::size_t cells, Cell blank);
+
+  [[nodiscard]] std::size_t cells() const { return tiles_.size(); }
+  [[nodiscard]] Cell blank() const { return blank_; }
+  [[nodiscard]] Tile operator[](Cell cell) const { return tiles_[cell]; }
+  [[nodiscard]] std::span<const Tile> tiles() const { return tiles_; }
+
+  /// Exchanges what lies on two cells, whether or not that is a legal move.
+  void exchange(Cell first, Cell second);
+
+  auto operator<=>(const Position&) const = default;
+
+ private:
+  std::vector<Tile> tiles_;
+  Cell blank_ = 0;
+};
+
+/// "3x4".
+std::string to_string(Shape shape);
+
+/// "1 2 3/4 5 6/7 8 0", with a slash after every `columns` cells.
+std::string to_string(const Position& position, std::size_t columns);
+
+}  // namespace tilecensus

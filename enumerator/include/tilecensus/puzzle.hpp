@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tilecensus/graph.hpp"
+#include "tilecensus/position.hpp"
+
+namespace tilecensus {
+
+/// The most cells that a puzzle may have.
+inline constexpr std::size_t max_cells = 16;
+
+/// What counts as one move.
+enum class Metric {
+  single_tile,  ///< one tile slides
+  multi_tile,   ///< any number of tiles slide along one row or column; flat boards only
+};
+
+/// The cells that the blank passes through in one move, in order. It ends on the last.
+using Move = std::vector<Cell>;
+
+/// Cells, a goal, and for each cell of the blank a list of moves. Every move can be undone by one move.
+class Puzzle {
+ public:
+  /// A board whose goal has the blank last. Throws InputError past a limit.
+  explicit Puzzle(Shape shape, Topology topology = Topology::plane, Metric metric = Metric::single_tile);
+  /// A connected graph whose goal has the blank on the last vertex. Throws InputError otherwise.
+  explicit Puzzle(Graph graph);
+
+  /// The same puzzle with another goal. Throws InputError if the goal has another size.
+  [[nodiscard]] Puzzle with_goal(Position goal) const;
+
+  [[nodiscard]] std::size_t cells() const { return graph_.cells(); }
+  [[nodiscard]] const Graph& graph() const { return graph_; }
+  [[nodiscard]] const Position& goal() const { return goal_; }
+  [[nodiscard]] std::span<const Move> moves(Cell blank) const { return moves_[blank]; }
+  /// Nothing for a puzzle on a graph.
+  [[nodiscard]] std::optional<Shape> shape() const { return shape_; }
+  [[nodiscard]] Topology topology() const { return topology_; }
+  [[nodiscard]] Metric metric() const { return metric_; }
+
+  /// A position in this puzzle's rows: "1 2 3/4 5 0". A graph has one row.
+  [[nodiscard]] std::string format(const Position& position) const;
+
+  bool operator==(const Puzzle&) const = default;
+
+ private:
+  Graph graph_;
+  Position goal_;
+  std::vector<std::vector<Move>> moves_;
+  std::optional<Shape> shape_;
+  Topology topology_ = Topology::plane;
+  Metric metric_ = Metric::single_tile;
+};
+
+/// The position after the blank has made a move.
+Position after(Position position, const Move& move);
+
+/// "plane", "cylinder", "torus" or "mobius".
+std::string to_string(Topology topology);
+/// "stm" or "mtm".
+std::string to_string(Metric metric);
+/// One line that tells puzzles apart: "2x3 plane, stm, goal 1 2 3/4 5 0".
+std::string to_string(const Puzzle& puzzle);
+
+}  // namespace tilecensus

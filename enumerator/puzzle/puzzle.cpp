@@ -1,0 +1,143 @@
+#include "tilecensus/puzzle.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "tilecensus/errors.hpp"
+
+namespace tilecensus {
+namespace {
+
+Shape within_limits(Shape shape) {
+  if (shape.rows == 0 || shape.columns == 0) {
+    throw InputError(
+        fmt::format("board {} has no cells: it needs at least 1 row and 1 column", to_string(shape)));
+  }
+  if (shape.rows > max_cells || shape.columns > max_cells || shape.cells() > max_cells) {
+    throw InputError(
+        fmt::format("board {} is too large: the limit is {} cells", to_string(shape), max_cells));
+  }
+  return shape;
+}
+
+Graph playable(Graph graph) {
+  if (graph.cells() == 0 || graph.cells() > max_cells) {
+    throw InputError(
+        fmt::format("the graph has {} vertices: it must have 1 to {}", graph.cells(), max_cells));
+  }
+  const auto distances = graph.distances_from(graph.cells() - 1);
+  for (Cell cell = 0; cell < graph.cells(); ++cell) {
+    if (!distances[cell]) {
+      throw InputError(fmt::format(
+          "the graph is not connected: the blank on the last vertex cannot reach vertex {} (counting from 1)",
+          cell + 1));
+    }
+  }
+  return graph;
+}
+
+std::vector<std::vector<Move>> single_tile_moves(const Graph& graph) {
+  std::vector<std::vector<Move>> moves(graph.cells());
+  for (Cell blank = 0; blank < graph.cells(); ++blank) {
+    for (const Cell neighbour : graph.neighbours(blank)) {
+      moves[blank].push_back({neighbour});
+    }
+  }
+  return moves;
+}
+
+/// On a flat board, each single step extended as far as it runs straight.
+std::vector<std::vector<Move>> multi_tile_moves(const Graph& graph, Shape shape) {
+  std::vector<std::vector<Move>> moves(graph.cells());
+  for (Cell blank = 0; blank < graph.cells(); ++blank) {
+    for (const Cell neighbour : graph.neighbours(blank)) {
+      const bool along_row = neighbour / shape.columns == blank / shape.columns;
+      const auto in_line = [&](Cell cell) {
+        return cell < shape.cells() && (!along_row || cell / shape.columns == blank / shape.columns);
+      };
+      // A step back wraps round, and so does a cell before the first: it lands far past the last.
+      const Cell step = neighbour - blank;
+      Move move;
+      for (Cell cell = neighbour; in_line(cell); cell += step) {
+        move.push_back(cell);
+        moves[blank].push_back(move);
+      }
+    }
+  }
+  return moves;
+}
+
+}  // namespace
+
+Puzzle::Puzzle(Shape shape, Topology topology, Metric metric)
+    : Puzzle(Graph::of_board(within_limits(shape), topology)) {
+  shape_ = shape;
+  topology_ = topology;
+  metric_ = metric;
+  if (metric == Metric::multi_tile) {
+    if (topology != Topology::plane) {
+      throw InputError(
+          fmt::format("the multi-tile metric needs a flat board, not a {}", to_string(topology)));
+    }
+    moves_ = multi_tile_moves(graph_, shape);
+  }
+}
+
+Puzzle::Puzzle(Graph graph)
+    : graph_(playable(std::move(graph))),
+      goal_(Position::ordered(graph_.cells())),
+      moves_(single_tile_moves(graph_)) {}
+
+Puzzle Puzzle::with_goal(Position goal) const {
+  if (goal.cells() != cells()) {
+    throw InputError(fmt::format("the goal has {} cells but the puzzle has {}", goal.cells(), cells()));
+  }
+  Puzzle puzzle = *this;
+  puzzle.goal_ = std::move(goal);
+  return puzzle;
+}
+
+std::string Puzzle::format(const Position& position) const {
+  return to_string(position, shape_ ? shape_->columns : cells());
+}
+
+Position after(Position position, const Move& move) {
+  for (const Cell cell : move) {
+    position.exchange(position.blank(), cell);
+  }
+  return position;
+}
+
+std::string to_string(Topology topology) {
+  switch (topology) {
+    case Topology::cylinder:
+      return "cylinder";
+    case Topology::torus:
+      return "torus";
+    case Topology::mobius:
+      return "mobius";
+    case Topology::plane:
+      break;
+  }
+  return "plane";
+}
+
+std::string to_string(Metric metric) {
+  return metric == Metric::single_tile ? "stm" : "mtm";
+}
+
+std::string to_string(const Puzzle& puzzle) {
+  std::string board;
+  if (const auto shape = puzzle.shape()) {
+    board = fmt::format("{} {}", to_string(*shape), to_string(puzzle.topology()));
+  } else {
+    board = fmt::format("graph of {} vertices", puzzle.cells());
+    for (const auto& [first, second] : puzzle.graph().edges()) {
+      board += fmt::format(" {}-{}", first + 1, second + 1);
+    }
+  }
+  return fmt::format("{}, {}, goal {}", board, to_string(puzzle.metric()), puzzle.format(puzzle.goal()));
+}
+
+}  // namespace tilecensus

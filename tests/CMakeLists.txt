@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# One test program a room: tests/ROOM/*.cpp builds ROOM_tests.
+foreach(room storage puzzle blocks search theorem)
+  file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
+  if(sources)
+    add_executable(${room}_tests ${sources})
+    target_link_libraries(${room}_tests PRIVATE room_${room} GTest::gmock GTest::gtest_main rapidcheck)
+    target_compile_options(${room}_tests PRIVATE -O1)
+    target_compile_definitions(${room}_tests PRIVATE TILECENSUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    add_test(NAME ${room} COMMAND ${room}_tests)
+    set_tests_properties(${room} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  endif()
+endforeach()
