@@ -1,0 +1,90 @@
+#include "enumerator/puzzle/permutation_group.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tilecensus {
+
+Permutation::Permutation() {
+  std::iota(images_.begin(), images_.end(), 0);
+}
+
+Permutation::Permutation(std::span<const Cell> images) : Permutation() {
+  for (Cell cell = 0; cell < images.size(); ++cell) {
+    images_.at(cell) = static_cast<std::uint8_t>(images[cell]);
+  }
+}
+
+Permutation Permutation::operator*(const Permutation& inner) const {
+  Permutation product;
+  for (Cell cell = 0; cell < max_cells; ++cell) {
+    product.images_[cell] = images_[inner(cell)];
+  }
+  return product;
+}
+
+Permutation Permutation::inverse() const {
+  Permutation result;
+  for (Cell cell = 0; cell < max_cells; ++cell) {
+    result.images_[images_[cell]] = static_cast<std::uint8_t>(cell);
+  }
+  return result;
+}
+
+PermutationGroup::PermutationGroup() : chain_(max_cells) {
+  for (Cell link = 0; link < max_cells; ++link) {
+    chain_[link].way_back[link] = Permutation();
+  }
+}
+
+std::uint64_t PermutationGroup::order() const {
+  std::uint64_t product = 1;
+  for (const Link& link : chain_) {
+    product *= std::ranges::count_if(link.way_back, [](const auto& way) { return way.has_value(); });
+  }
+  return product;
+}
+
+bool PermutationGroup::contains(Cell link, Permutation permutation) const {
+  // Put one cell after another back in place, with members that leave the earlier cells alone.
+  for (Cell cell = link; cell < max_cells; ++cell) {
+    const std::optional<Permutation>& way_back = chain_[cell].way_back[permutation(cell)];
+    if (!way_back) {
+      return false;
+    }
+    permutation = *way_back * permutation;
+  }
+  return true;
+}
+
+// Every generator is applied to every cell of the link's orbit. The product either reaches a new cell or,
+// taken back, fixes the link's cell; by Schreier's lemma those of the second kind generate the next link.
+// NOLINTNEXTLINE(misc-no-recursion): one level for each link
+void PermutationGroup::add_generator(Cell link, const Permutation& generator) {
+  if (contains(link, generator)) {
+    return;
+  }
+  Link& current = chain_[link];
+  current.generators.push_back(generator);
+  std::vector<Permutation> products;
+  for (const std::optional<Permutation>& way_back : current.way_back) {
+    if (way_back) {
+      products.push_back(generator * way_back->inverse());
+    }
+  }
+  while (!products.empty()) {
+    const Permutation product = products.back();
+    products.pop_back();
+    std::optional<Permutation>& way_back = current.way_back[product(link)];
+    if (way_back) {
+      add_generator(link + 1, *way_back * product);
+    } else {
+      way_back = product.inverse();
+      for (const Permutation& each : current.generators) {
+        products.push_back(each * product);
+      }
+    }
+  }
+}
+
+}  // namespace tilecensus

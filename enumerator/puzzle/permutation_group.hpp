@@ -1,0 +1,59 @@
+// Groups of permutations of the cells, by the Schreier-Sims method.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tilecensus/position.hpp"
+#include "tilecensus/puzzle.hpp"
+
+namespace tilecensus {
+
+/// A one-to-one map of the cells onto themselves.
+class Permutation {
+ public:
+  /// The identity.
+  Permutation();
+  /// Takes cell i to images[i], and fixes the later cells. The images must be 0..size-1, once each.
+  explicit Permutation(std::span<const Cell> images);
+
+  [[nodiscard]] Cell operator()(Cell cell) const { return images_[cell]; }
+  /// First `inner`, then this.
+  [[nodiscard]] Permutation operator*(const Permutation& inner) const;
+  [[nodiscard]] Permutation inverse() const;
+
+  bool operator==(const Permutation&) const = default;
+
+ private:
+  std::array<std::uint8_t, max_cells> images_{};
+};
+
+/// All products of some generators, held as a chain of subgroups: link k fixes the cells below k.
+class PermutationGroup {
+ public:
+  /// The group that holds only the identity.
+  PermutationGroup();
+
+  void add_generator(const Permutation& generator) { add_generator(0, generator); }
+
+  [[nodiscard]] std::uint64_t order() const;
+  [[nodiscard]] bool contains(const Permutation& permutation) const { return contains(0, permutation); }
+
+ private:
+  struct Link {
+    std::vector<Permutation> generators;
+    /// For each cell to which link k can take cell k, one member that takes it back.
+    std::array<std::optional<Permutation>, max_cells> way_back;
+  };
+
+  [[nodiscard]] bool contains(Cell link, Permutation permutation) const;
+  void add_generator(Cell link, const Permutation& generator);
+
+  std::vector<Link> chain_;
+};
+
+}  // namespace tilecensus
