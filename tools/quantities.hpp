@@ -1,0 +1,29 @@
+// Sizes, durations and counts, as people type them and as they like to read them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tilecensus::tools {
+
+std::string lower_case(std::string_view text);
+
+/// Digits and nothing else.
+std::optional<std::uint64_t> parse_whole_number(std::string_view text);
+/// Bytes, from "512M", "1.5G" or "2 GiB". K, M, G and T are powers of 1024.
+std::optional<std::uint64_t> parse_size(std::string_view text);
+/// Seconds, from "90", "45s", "8h", "1h30m" or "2d".
+std::optional<double> parse_duration(std::string_view text);
+
+/// "10,461,394,944,000".
+std::string format_count(std::uint64_t count);
+/// "1.25 GiB".
+std::string format_size(std::uint64_t bytes);
+/// "0.42s", "3m07s", "2h05m".
+std::string format_duration(double seconds);
+/// "1.25G states/s".
+std::string format_rate(double states_per_second);
+
+}  // namespace tilecensus::tools

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+namespace tilecensus::tools {
+
+/// "0.1.0".
+std::string_view release();
+/// The commit that was built, with "-dirty" if files differed from it; "unknown" outside a git checkout.
+std::string_view commit();
+
+}  // namespace tilecensus::tools
