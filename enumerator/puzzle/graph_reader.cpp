@@ -1,0 +1,212 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <string>
+
+#include "enumerator/puzzle/text_forms.hpp"
+#include "enumerator/puzzle/text_lines.hpp"
+#include "tilecensus/errors.hpp"
+#include "tilecensus/puzzle.hpp"
+
+namespace tilecensus {
+namespace {
+
+constexpr std::string_view graph6_header = ">>graph6<<";
+
+/// An edge with its vertices numbered as in the file.
+struct WrittenEdge {
+  std::size_t line = 0;
+  Edge ends;
+};
+
+void check_vertex_count(std::size_t line, std::size_t vertices) {
+  if (vertices == 0 || vertices > max_cells) {
+    reject_line(line, fmt::format("the graph has {} vertices: it must have 1 to {}", vertices, max_cells));
+  }
+}
+
+Graph graph_numbered_from(Cell base, std::size_t vertices, std::span<const WrittenEdge> written) {
+  std::vector<Edge> edges;
+  for (const auto& [line, ends] : written) {
+    for (const Cell vertex : {ends.first, ends.second}) {
+      if (vertex < base || vertex - base >= vertices) {
+        reject_line(line, fmt::format("vertex {} is out of range: the vertices run from {} to {}", vertex,
+                                      base, base + vertices - 1));
+      }
+    }
+    edges.emplace_back(ends.first - base, ends.second - base);
+  }
+  return {vertices, edges};
+}
+
+bool is_graph6(const TextLine& line) {
+  const std::string_view text = trimmed(line.text);
+  return text.starts_with(graph6_header) ||
+         std::ranges::all_of(text, [](char letter) { return letter >= '?' && letter <= '~'; });
+}
+
+/// Each character holds six bits: first the number of vertices, then the upper triangle of the
+/// adjacency matrix, column by column.
+Graph read_graph6(const TextLine& line) {
+  constexpr std::size_t bits_each = 6;
+  std::string_view text = trimmed(line.text);
+  text.remove_prefix(text.starts_with(graph6_header) ? graph6_header.size() : 0);
+  if (text.empty() || std::ranges::min(text) < '?') {
+    reject_line(line.number, fmt::format("{} is not graph6", excerpt(text)));
+  }
+  const auto value = [&](std::size_t index) { return static_cast<std::size_t>(text[index] - '?'); };
+  const std::size_t vertices = value(0);
+  if (vertices == 0 || vertices > max_cells) {
+    reject_line(line.number, fmt::format("{} is neither an edge nor graph6 for 1 to {} vertices",
+                                         excerpt(text), max_cells));
+  }
+  const std::size_t length = 1 + (vertices * (vertices - 1) / 2 + bits_each - 1) / bits_each;
+  if (text.size() != length) {
+    reject_line(line.number, fmt::format("graph6 for {} vertices has {} characters, not {}", vertices, length,
+                                         text.size()));
+  }
+  std::vector<Edge> edges;
+  std::size_t bit = 0;
+  for (Cell second = 1; second < vertices; ++second) {
+    for (Cell first = 0; first < second; ++first, ++bit) {
+      if ((value(1 + bit / bits_each) >> (bits_each - 1 - bit % bits_each) & 1U) != 0) {
+        edges.emplace_back(first, second);
+      }
+    }
+  }
+  return {vertices, edges};
+}
+
+Edge read_pair(std::size_t line, std::string_view text) {
+  const std::vector<std::string_view> words = words_of(text, " \t,;|\"'->");
+  const bool negative = trimmed(text, " \t\"").starts_with('-');
+  if (words.size() == 2 && !negative) {
+    const std::optional<std::uint32_t> first = whole_number(words[0]);
+    const std::optional<std::uint32_t> second = whole_number(words[1]);
+    const std::string_view joint(words[0].end(), words[1].begin());
+    const bool second_negative = joint.size() > 1 && joint.find('-') == joint.size() - 1;
+    if (first && second && !second_negative) {
+      return {*first, *second};
+    }
+  }
+  reject_line(line, fmt::format("{} is not an edge: write two vertex numbers, such as '1 2'", excerpt(text)));
+}
+
+/// The letter that opens a DIMACS line, or a space for any other line.
+char dimacs_kind(const TextLine& line) {
+  const std::string start = lower_case(trimmed(line.text).substr(0, 2));
+  return has_letter(start.substr(0, 1)) && has_only(start.substr(1), " \t") ? start.front() : ' ';
+}
+
+Graph read_dimacs(const TextLine& problem, std::span<const TextLine> lines) {
+  const std::vector<std::string_view> words = words_of(problem.text, " \t");
+  const auto vertices = words.size() == 4 ? whole_number(words[2]) : std::nullopt;
+  const auto promised = words.size() == 4 ? whole_number(words[3]) : std::nullopt;
+  if (!vertices || !promised) {
+    reject_line(problem.number, fmt::format("{} is not 'p edge VERTICES EDGES'", excerpt(problem.text)));
+  }
+  check_vertex_count(problem.number, *vertices);
+  std::vector<WrittenEdge> edges;
+  for (const TextLine& line : lines) {
+    const char kind = dimacs_kind(line);
+    if (kind != 'c' && kind != 'n') {  // Comments and vertex weights.
+      edges.push_back({line.number, read_pair(line.number, trimmed(line.text).substr(kind == 'e' ? 1 : 0))});
+    }
+  }
+  Graph graph = graph_numbered_from(1, *vertices, edges);
+  // Some files list each edge in both directions, and count it once.
+  if (edges.size() != *promised && graph.edges().size() != *promised) {
+    reject_line(problem.number, fmt::format("{} edges are promised but {} follow", *promised, edges.size()));
+  }
+  return graph;
+}
+
+/// A line holds one pair, or several that are each marked off: "(0, 1), (1, 2)" or "0-1 1-2".
+std::vector<std::string_view> pairs_on_line(std::string_view text) {
+  constexpr std::string_view separators = " \t,;|\"'";
+  if (has_any_of(text, "[](){}")) {
+    std::vector<std::string_view> pairs = words_of(text, "[](){}");
+    std::erase_if(pairs, [&](std::string_view pair) { return has_only(pair, separators); });
+    return pairs;
+  }
+  std::vector<std::string_view> pairs = words_of(text, separators);
+  const auto is_joined = [](std::string_view pair) { return has_any_of(trimmed(pair, "-"), "-"); };
+  return std::ranges::all_of(pairs, is_joined) ? pairs : std::vector{text};
+}
+
+/// The lowest and the highest vertex.
+std::pair<Cell, Cell> vertex_range(std::span<const WrittenEdge> edges) {
+  Cell lowest = std::numeric_limits<Cell>::max();
+  Cell highest = 0;
+  for (const WrittenEdge& edge : edges) {
+    lowest = std::min({lowest, edge.ends.first, edge.ends.second});
+    highest = std::max({highest, edge.ends.first, edge.ends.second});
+  }
+  return {lowest, highest};
+}
+
+/// Many edge lists open with their numbers of vertices and edges, which look just like an edge.
+void reject_count_line(std::span<const WrittenEdge> edges) {
+  const auto [vertices, count] = edges.front().ends;
+  const std::span<const WrittenEdge> rest = edges.subspan(1);
+  const auto [lowest, highest] = vertex_range(rest);
+  if (!rest.empty() && count == rest.size() && lowest <= 1 && vertices == highest - lowest + 1) {
+    reject_line(edges.front().line,
+                fmt::format("'{} {}' may count the vertices and edges: remove it if so, or else list that "
+                            "edge later",
+                            vertices, count));
+  }
+}
+
+Graph read_edge_list(std::span<const TextLine> lines) {
+  std::vector<WrittenEdge> edges;
+  for (const TextLine& line : lines) {
+    const std::string_view text = line.text;
+    const std::string_view content = text.substr(text.find('=') + 1);  // Past "edges =", if it is there.
+    const std::vector<std::string_view> words = words_of(content, " \t,;|\"'->[](){}");
+    const auto numbers =
+        std::ranges::count_if(words, [](auto word) { return whole_number(word).has_value(); });
+    const auto texts = std::ranges::count_if(words, has_letter);
+    const bool is_title = edges.empty() && texts > 0 && (numbers == 0 || texts > 1 || words.size() > 3);
+    if (!words.empty() && !(is_title && has_letter(words.front()))) {
+      for (const std::string_view pair : pairs_on_line(content)) {
+        edges.push_back({line.number, read_pair(line.number, pair)});
+      }
+    }
+  }
+  if (edges.empty()) {
+    throw InputError("no graph found: give pairs of vertex numbers, DIMACS or graph6");
+  }
+  reject_count_line(edges);
+  const auto [lowest, highest] = vertex_range(edges);
+  const Cell base = std::min<Cell>(lowest, 1);
+  check_vertex_count(
+      std::ranges::max(edges, {},
+                       [](const WrittenEdge& edge) { return std::max(edge.ends.first, edge.ends.second); })
+          .line,
+      highest - base + 1);
+  return graph_numbered_from(base, highest - base + 1, edges);
+}
+
+}  // namespace
+
+Graph read_graph(std::string_view text) {
+  std::vector<TextLine> lines = lines_of(to_ascii(text));
+  std::erase_if(lines, [](const TextLine& line) { return trimmed(line.text).empty(); });
+  const auto problem = std::ranges::find(lines, 'p', dimacs_kind);
+  if (problem != lines.end()) {
+    return read_dimacs(*problem, {problem + 1, lines.end()});
+  }
+  if (!lines.empty() && std::ranges::all_of(lines, is_graph6)) {
+    Graph graph = read_graph6(lines.front());
+    if (lines.size() > 1) {
+      reject_line(lines[1].number, "a second graph starts here: give one graph a file");
+    }
+    return graph;
+  }
+  return read_edge_list(lines);
+}
+
+}  // namespace tilecensus
