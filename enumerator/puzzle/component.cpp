@@ -30,6 +30,7 @@ Component::Component(const Puzzle& puzzle)
   }
   // Any round trip is a product of these: out along the tree, across one edge, and home along the tree.
   for (const auto& [near_end, far_end] : puzzle.graph().edges()) {
+    // The way out starts on the blank's own cell, which moves nothing.
     Move trip(way_home_[near_end].rbegin(), way_home_[near_end].rend());
     trip.push_back(near_end);
     trip.push_back(far_end);

@@ -1,0 +1,55 @@
+// Measures the goal's component by following every move out of every block that it touches.
+//
+// Relabelling tiles within their classes keeps a state in its block, and commutes with every move. So one
+// move of one state shows what that move does to the whole block. The walk notes the ordering with which it
+// first enters each block. Any later arrival closes a loop, and differs from that entry by a relabelling
+// that maps the component onto itself. The loops generate the group of all such relabellings, and the
+// component's share of a block is the entry under each member of the group.
+//
+// Nothing here knows of parity, and the group is listed member by member.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "enumerator/theorem/class_index.hpp"
+#include "tilecensus/enumerate.hpp"
+
+namespace tilecensus {
+
+/// What a block census covered.
+struct BlockCoverage {
+  std::uint64_t blocks = 0;
+  std::uint64_t states_per_block = 0;
+  std::uint64_t blocks_reached = 0;
+  std::uint64_t moves_followed = 0;  ///< each stands for that move of every state of its block
+  std::uint64_t group_order = 0;     ///< the component's states in each block reached
+};
+
+struct WalkSettings {
+  std::size_t threads = 1;
+  std::uint64_t memory_bytes = 0;
+  std::size_t class_size = ClassIndex::largest_class;
+};
+
+class BlockCensus {
+ public:
+  /// Walks the blocks. Throws InputError if they do not fit in the memory.
+  BlockCensus(const Puzzle& puzzle, const WalkSettings& settings);
+
+  [[nodiscard]] const BlockCoverage& coverage() const { return coverage_; }
+  /// Of the goal's component.
+  [[nodiscard]] std::uint64_t size() const { return coverage_.blocks_reached * coverage_.group_order; }
+  [[nodiscard]] bool contains(const Position& position) const;
+
+ private:
+  ClassIndex index_;
+  BlockCoverage coverage_;
+  /// For each block, one more than the ordering with which the walk entered it; 0 if it never did.
+  std::vector<std::atomic<std::uint32_t>> entries_;
+  std::vector<bool> in_group_;
+};
+
+}  // namespace tilecensus
