@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One test program a room: tests/ROOM/*.cpp builds ROOM_tests.
-foreach(room storage puzzle blocks search theorem)
+foreach(room storage puzzle blocks search theorem tools)
   file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
   if(sources)
     add_executable(${room}_tests ${sources})
@@ -12,4 +12,12 @@ foreach(room storage puzzle blocks search theorem)
     add_test(NAME ${room} COMMAND ${room}_tests)
     set_tests_properties(${room} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
   endif()
+endforeach()
+
+# The program from outside: tests/cli/NAME_test.sh is the test cli.NAME, and is given the program's path.
+file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.sh)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/(.*)_test\\.sh" "cli.\\1" name ${script})
+  add_test(NAME ${name} COMMAND bash ${script} $<TARGET_FILE:tilecensus_program>)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "enumerator/puzzle/text_lines.hpp"
 #include "tilecensus/errors.hpp"
 #include "tools/quantities.hpp"
 
@@ -46,11 +47,15 @@ std::optional<std::string> Arguments::text(const Option& option) const {
   return values.empty() ? std::nullopt : std::optional(values.front());
 }
 
-std::string Arguments::required(const Option& option) const {
-  if (auto value = text(option)) {
-    return *value;
+std::vector<std::string> Arguments::all_required(const Option& option) const {
+  if (!has(option)) {
+    throw InputError(fmt::format("missing {}: {}", option.name, option.help));
   }
-  throw InputError(fmt::format("{} is missing: {}", option.name, option.help));
+  return all(option);
+}
+
+std::string Arguments::required(const Option& option) const {
+  return all_required(option).front();
 }
 
 std::optional<std::size_t> Arguments::integer(const Option& option, std::size_t least,

@@ -41,6 +41,7 @@ class Arguments {
   [[nodiscard]] std::optional<std::string> text(const Option& option) const;
   [[nodiscard]] std::string required(const Option& option) const;
   [[nodiscard]] std::vector<std::string> all(const Option& option) const;
+  [[nodiscard]] std::vector<std::string> all_required(const Option& option) const;
   [[nodiscard]] std::optional<std::size_t> integer(const Option& option, std::size_t least,
                                                    std::size_t most) const;
 

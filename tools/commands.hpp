@@ -7,9 +7,19 @@
 
 namespace tilecensus::tools {
 
+Command run_command();
+Command status_command();
+Command verify_command();
+Command compare_command();
+
 /// In the order of --help.
 inline std::vector<Command> all_commands() {
-  return {};
+  return {
+      run_command(),
+      status_command(),
+      verify_command(),
+      compare_command(),
+  };
 }
 
 }  // namespace tilecensus::tools

@@ -25,6 +25,13 @@ std::string failure_to(std::string_view action, std::string_view object, int err
   return fmt::format("cannot {} {}: {}", action, object, std::generic_category().message(error));
 }
 
+[[noreturn]] void fail_to_write(std::string_view name, int error) {
+  if (error == ENOSPC || error == EDQUOT || error == EFBIG) {
+    throw OutOfSpaceError(failure_to("write", name, error));
+  }
+  throw StorageError(failure_to("write", name, error));
+}
+
 bool write_all(std::FILE* stream, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size();
 }
@@ -82,14 +89,14 @@ void write_atomically(const std::filesystem::path& path, std::string_view text) 
   const std::string draft = fmt::format("{}.{}.tmp", path.string(), getpid());
   const OwnedStream stream(std::fopen(draft.c_str(), "wbx"));
   if (!stream) {
-    throw StorageError(failure_to("write", name));
+    fail_to_write(name, errno);
   }
   const bool durable =
       write_all(stream.get(), text) && std::fflush(stream.get()) == 0 && fsync(fileno(stream.get())) == 0;
   if (!durable || std::rename(draft.c_str(), path.c_str()) != 0) {
     const int error = errno;
     std::remove(draft.c_str());
-    throw StorageError(failure_to("write", name, error));
+    fail_to_write(name, error);
   }
 }
 

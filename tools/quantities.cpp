@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <span>
+
+#include "enumerator/puzzle/text_lines.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -83,14 +84,6 @@ std::string in_best_unit(double amount, std::span<const Unit> units) {
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return lower;
-}
-
 std::optional<std::uint64_t> parse_whole_number(std::string_view text) {
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -112,7 +105,7 @@ std::optional<std::uint64_t> parse_size(std::string_view text) {
 
 std::optional<double> parse_duration(std::string_view text) {
   // Only a lone number means seconds: whoever types "1h30" means minutes.
-  const bool lone_number = text.find_first_not_of("0123456789.") == std::string_view::npos;
+  const bool lone_number = has_only(text, "0123456789.");
   const std::string lower = lower_case(text) + (lone_number ? "s" : "");
   double seconds = 0;
   for (std::string_view rest = lower; !rest.empty();) {

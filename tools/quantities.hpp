@@ -8,8 +8,6 @@
 
 namespace tilecensus::tools {
 
-std::string lower_case(std::string_view text);
-
 /// Digits and nothing else.
 std::optional<std::uint64_t> parse_whole_number(std::string_view text);
 /// Bytes, from "512M", "1.5G" or "2 GiB". K, M, G and T are powers of 1024.

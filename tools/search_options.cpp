@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t most_depth = 1'000'000;
 constexpr std::size_t most_threads = 1024;
 constexpr std::size_t most_layout = 1'000'000;
-constexpr std::size_t most_antipodes = 10'000'000;
+constexpr std::size_t most_antipodes = 1'000'000;
 
 std::optional<std::uint64_t> size_from(const Arguments& arguments, const Option& option) {
   const auto text = arguments.text(option);

@@ -1,0 +1,13 @@
+# tests/fuzz/NAME_fuzzer.cpp builds NAME_fuzzer. Without libFuzzer it is only compiled, so that it cannot rot.
+file(GLOB fuzzer_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/fuzz/*_fuzzer.cpp)
+foreach(source IN LISTS fuzzer_sources)
+  cmake_path(GET source STEM fuzzer)
+  if(TILECENSUS_FUZZ)
+    add_executable(${fuzzer} ${source})
+    target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${fuzzer} OBJECT ${source})
+    target_compile_options(${fuzzer} PRIVATE -O0)
+  endif()
+  target_link_libraries(${fuzzer} PRIVATE room_tools)
+endforeach()

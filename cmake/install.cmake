@@ -1,0 +1,30 @@
+# The installed library, its CMake package, the program, and a .deb of them all.
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tilecensus)
+
+install(TARGETS tilecensus_library EXPORT tilecensus-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+foreach(folder IN LISTS public_header_folders)
+  install(DIRECTORY ${folder}/ TYPE INCLUDE)
+endforeach()
+install(EXPORT tilecensus-targets NAMESPACE tilecensus:: DESTINATION ${package_folder})
+write_basic_package_version_file(tilecensus-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/tilecensus-config.cmake ${PROJECT_BINARY_DIR}/tilecensus-config-version.cmake
+        DESTINATION ${package_folder})
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs/ TYPE DOC)
+if(TILECENSUS_PROGRAM)
+  install(TARGETS tilecensus_program)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The tilecensus developers")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+      "Counts the positions of a puzzle at each distance from the goal. Holds the program and the C++ library.")
+  set(CPACK_DEBIAN_PACKAGE_SECTION math)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libtbb-dev, libxxhash-dev, libzstd-dev, pkg-config")
+  include(CPack)
+endif()

@@ -1,0 +1,88 @@
+#include "tools/job.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "enumerator/search/runs.hpp"
+#include "tilecensus/errors.hpp"
+#include "tools/console.hpp"
+#include "tools/progress_display.hpp"
+#include "tools/result_json.hpp"
+#include "tools/run_log.hpp"
+#include "tools/work_folder.hpp"
+
+namespace tilecensus::tools {
+namespace {
+
+Result search_with_progress(const Job& job) {
+  const ProgressDisplay display(job.quiet);
+  std::optional<RunLog> log;
+  if (!job.options.work_dirs.empty()) {
+    log.emplace(job.options.work_dirs.front(), job.command_line);
+  }
+  SearchOptions options = job.options;
+  options.on_progress = [&](const Progress& progress) {
+    display.show(progress);
+    if (log && progress.finished) {
+      log->record(*progress.finished);
+    }
+  };
+  return {job.puzzle, enumerate(job.puzzle, options)};
+}
+
+/// A lower --max-depth than before gives only a part of what the folder knows.
+bool tells_all_of(const Census& census, const std::filesystem::path& folder) {
+  if (census.complete()) {
+    return true;
+  }
+  const auto stored = read_status(folder);
+  return stored && !stored->census.complete() && stored->census.histogram.size() <= census.histogram.size();
+}
+
+Result search_in_memory(const Job& job) {
+  Result result = search_with_progress(job);
+  if (result.census.outcome == Outcome::stopped) {
+    print_note("stopped; the search was in memory, so nothing is saved (--work-dir keeps a checkpoint)");
+  }
+  return result;
+}
+
+Result search_in_folders(const Job& job) {
+  const std::filesystem::path& folder = job.options.work_dirs.front();
+  Result result = search_with_progress(job);
+  if (result.census.outcome == Outcome::stopped) {
+    print_note(fmt::format("stopped; the same command resumes from '{}'", folder.string()));
+  } else if (tells_all_of(result.census, folder)) {
+    write_atomically(folder / result_file, format_json(result, job.command_line));
+  }
+  return result;
+}
+
+}  // namespace
+
+Result carry_out(Job job) {
+  if (!job.options.work_dirs.empty()) {
+    return search_in_folders(job);
+  }
+  if (job.options.engine == Engine::plain) {
+    return search_in_memory(job);
+  }
+
+  const std::filesystem::path folder = default_work_folder(job.puzzle);
+  std::string_view reason;
+  if (!std::filesystem::is_directory(folder) && is_short_job(job.puzzle, job.options)) {
+    try {
+      return search_in_memory(job);
+    } catch (const OutOfMemoryError&) {
+      reason = "the search outgrew its memory, so it starts again, ";
+    }
+  }
+  if (!job.quiet) {
+    print_note(fmt::format("{}working in '{}' (--work-dir chooses another folder)", reason, folder.string()));
+  }
+  job.options.work_dirs = {folder};
+  return search_in_folders(job);
+}
+
+}  // namespace tilecensus::tools

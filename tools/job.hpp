@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "tools/result.hpp"
+
+namespace tilecensus::tools {
+
+/// One search, as the user asked for it.
+struct Job {
+  Puzzle puzzle;
+  SearchOptions options;
+  std::string command_line;
+  bool quiet = false;
+};
+
+/// Searches, with all that the program adds to enumerate(): a work folder where one is needed, the progress
+/// display, the log, result.json, and a word on how to go on after a stop.
+Result carry_out(Job job);
+
+}  // namespace tilecensus::tools

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "tools/result.hpp"
+
+namespace tilecensus::tools {
+
+/// The folder of --out. Its result.json marks the files beside it as ours to replace.
+class OutFolder {
+ public:
+  /// Makes the folder, so that a mistake shows before the search. Throws InputError if that fails, or if
+  /// writing would replace somebody else's file.
+  explicit OutFolder(std::filesystem::path path);
+
+  void write(const Result& result, const std::string& command_line) const;
+  void write_blanks(std::span<const Result> results, const std::string& command_line) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace tilecensus::tools

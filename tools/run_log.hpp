@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "tilecensus/enumerate.hpp"
+
+namespace tilecensus::tools {
+
+/// run.log in a work folder: a heading for each process that works there, and a line for each depth.
+///
+/// Nothing is written before the first depth ends, by when the search has accepted and locked the folder.
+/// The log is only for people, so a failure to write it does not end the run.
+class RunLog {
+ public:
+  RunLog(const std::filesystem::path& work_dir, std::string command_line);
+
+  void record(const DepthReport& report);
+
+ private:
+  std::filesystem::path path_;
+  std::string command_line_;
+  bool has_heading_ = false;
+};
+
+}  // namespace tilecensus::tools
