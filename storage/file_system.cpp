@@ -1,0 +1,298 @@
+#include "storage/file_system.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <system_error>
+#include <tilecensus/errors.hpp>
+#include <utility>
+
+namespace tilecensus {
+namespace {
+
+using std::filesystem::path;
+
+static_assert(sizeof(off_t) == sizeof(std::uint64_t), "files grow past 4 GiB");
+
+/// Repeats a system call that a signal interrupted.
+template <typename Call>
+auto uninterrupted(Call call) {
+  auto result = call();
+  while (result < 0 && errno == EINTR) {
+    result = call();
+  }
+  return result;
+}
+
+int open_descriptor(const path& name, int flags) {
+  constexpr mode_t permissions = 0666;
+  return uninterrupted([&] { return ::open(name.c_str(), flags | O_CLOEXEC, permissions); });
+}
+
+/// Owns a file descriptor, and turns the failures of calls on it into errors.
+class Descriptor {
+ public:
+  /// Takes the result of open_descriptor().
+  Descriptor(int number, const char* action, const path& name) : number_(number) {
+    if (number < 0) {
+      throw_file_error(errno, action, name);
+    }
+    name_ = name;
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) {
+      ::close(number_);
+    }
+  }
+
+  [[nodiscard]] int number() const { return number_; }
+
+  template <typename Result>
+  Result check(Result result, const char* action) {
+    if (result < 0) {
+      throw_file_error(errno, action, name_);
+    }
+    return result;
+  }
+
+  void close() {
+    if (::close(std::exchange(number_, -1)) != 0 && errno != EINTR) {
+      throw_file_error(errno, "close", name_);
+    }
+  }
+
+ private:
+  int number_;
+  path name_;
+};
+
+Descriptor open_folder(const path& folder) {
+  return {open_descriptor(folder, O_RDONLY | O_DIRECTORY), "open the folder", folder};
+}
+
+class PosixFile final : public File {
+ public:
+  PosixFile(int number, const char* action, const path& name) : file_(number, action, name) {}
+
+  std::uint64_t size() override {
+    struct stat status {};
+    file_.check(::fstat(file_.number(), &status), "examine");
+    return static_cast<std::uint64_t>(status.st_size);
+  }
+
+  std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) override {
+    std::size_t done = 0;
+    while (done < bytes.size()) {
+      const auto rest = bytes.subspan(done);
+      const auto position = static_cast<off_t>(offset + done);
+      const auto call = [&] { return ::pread(file_.number(), rest.data(), rest.size(), position); };
+      const auto count = static_cast<std::size_t>(file_.check(uninterrupted(call), "read"));
+      if (count == 0) {
+        break;
+      }
+      done += count;
+    }
+    return done;
+  }
+
+  void write(std::uint64_t offset, std::span<const std::uint8_t> head,
+             std::span<const std::uint8_t> body) override {
+    while (!head.empty() || !body.empty()) {
+      const std::array<iovec, 2> parts{{{const_cast<std::uint8_t*>(head.data()), head.size()},
+                                        {const_cast<std::uint8_t*>(body.data()), body.size()}}};
+      const auto position = static_cast<off_t>(offset);
+      const auto call = [&] { return ::pwritev(file_.number(), parts.data(), parts.size(), position); };
+      const auto count = static_cast<std::size_t>(file_.check(uninterrupted(call), "write"));
+      const std::size_t of_head = std::min(count, head.size());
+      head = head.subspan(of_head);
+      body = body.subspan(count - of_head);
+      offset += count;
+    }
+  }
+
+  void truncate(std::uint64_t size) override {
+    const auto call = [&] { return ::ftruncate(file_.number(), static_cast<off_t>(size)); };
+    file_.check(uninterrupted(call), "truncate");
+  }
+
+  void sync() override { file_.check(::fdatasync(file_.number()), "sync"); }
+  void close() override { file_.close(); }
+
+  void prefetch(std::uint64_t offset, std::uint64_t bytes) override {
+    // Linux reads at most one device request for each call.
+    constexpr std::uint64_t piece = std::uint64_t{1} << 20;
+    for (std::uint64_t done = 0; done < bytes; done += piece) {
+      ::posix_fadvise(file_.number(), static_cast<off_t>(offset + done),
+                      static_cast<off_t>(std::min(piece, bytes - done)), POSIX_FADV_WILLNEED);
+    }
+  }
+
+  void start_sync() override { ::sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE); }
+
+ private:
+  Descriptor file_;
+};
+
+/// flock() on the folder itself excludes others and leaves no file behind. It cannot be tested without being
+/// taken, so a writer also raises a flag that can: a record lock, which excludes nobody.
+class PosixFolderLock final : public FolderLock {
+ public:
+  explicit PosixFolderLock(const path& folder) : folder_(open_folder(folder)) {}
+
+  bool try_lock(Access access) {
+    const int result = ::flock(folder_.number(), (access == Access::write ? LOCK_EX : LOCK_SH) | LOCK_NB);
+    if (result < 0 && errno == EWOULDBLOCK) {
+      return false;
+    }
+    folder_.check(result, "lock");
+    if (access == Access::write) {
+      record_lock(F_OFD_SETLK, F_RDLCK);
+    }
+    return true;
+  }
+
+  bool flag_is_raised() { return record_lock(F_OFD_GETLK, F_WRLCK) == F_RDLCK; }
+
+ private:
+  short record_lock(int command, short type) {
+    struct flock whole {};
+    whole.l_type = type;
+    whole.l_whence = SEEK_SET;
+    ::fcntl(folder_.number(), command, &whole);
+    return whole.l_type;
+  }
+
+  Descriptor folder_;
+};
+
+class PosixFileSystem final : public FileSystem {
+ public:
+  std::unique_ptr<File> open(const path& name, Access access) override {
+    // O_NONBLOCK means nothing to a regular file, and keeps a pipe of the same name from hanging us.
+    const int number = open_descriptor(name, (access == Access::write ? O_RDWR : O_RDONLY) | O_NONBLOCK);
+    if (number < 0 && errno == ENOENT) {
+      return nullptr;
+    }
+    return std::make_unique<PosixFile>(number, "open", name);
+  }
+
+  std::unique_ptr<File> create(const path& name) override {
+    return std::make_unique<PosixFile>(open_descriptor(name, O_RDWR | O_CREAT | O_EXCL), "create", name);
+  }
+
+  void rename(const path& from, const path& to) override {
+    if (::rename(from.c_str(), to.c_str()) != 0) {
+      throw_file_error(errno, "replace", to);
+    }
+  }
+
+  void remove(const path& name) override {
+    if (::unlink(name.c_str()) != 0 && errno != ENOENT) {
+      throw_file_error(errno, "remove", name);
+    }
+  }
+
+  path resolve(const path& name) override {
+    std::error_code error;
+    path resolved = std::filesystem::absolute(name, error);
+    if (!error) {
+      resolved = std::filesystem::weakly_canonical(resolved, error);
+    }
+    if (error) {
+      throw_file_error(error.value(), "find", name);
+    }
+    return resolved.has_filename() ? resolved : resolved.parent_path();
+  }
+
+  std::optional<std::vector<std::string>> list(const path& folder) override {
+    std::vector<std::string> names;
+    std::error_code error;
+    std::filesystem::directory_iterator entry(folder, error);
+    for (; !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
+      names.push_back(entry->path().filename().string());
+    }
+    if (error == std::errc::no_such_file_or_directory) {
+      return std::nullopt;
+    }
+    if (error == std::errc::not_a_directory) {
+      throw InputError(fmt::format("{} is not a folder", folder.string()));
+    }
+    if (error) {
+      throw_file_error(error.value(), "list", folder);
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+  }
+
+  void create_folder(const path& folder) override {
+    constexpr mode_t permissions = 0777;
+    path partial;
+    for (const path& part : resolve(folder)) {
+      partial /= part;
+      if (::access(partial.c_str(), F_OK) == 0) {
+        continue;
+      }
+      if (::mkdir(partial.c_str(), permissions) != 0 && errno != EEXIST) {
+        throw_file_error(errno, "create the folder", partial);
+      }
+      sync_folder(partial.parent_path());
+    }
+  }
+
+  void sync_folder(const path& folder) override {
+    Descriptor opened = open_folder(folder);
+    // EINVAL comes from file systems that have no such operation.
+    if (::fsync(opened.number()) != 0 && errno != EINVAL) {
+      throw_file_error(errno, "sync the folder", folder);
+    }
+  }
+
+  std::uint64_t free_bytes(const path& folder) override {
+    std::error_code error;
+    auto space = std::filesystem::space(folder, error);
+    if (error == std::errc::no_such_file_or_directory) {
+      path nearest = resolve(folder);
+      while (::access(nearest.c_str(), F_OK) != 0 && nearest.has_relative_path()) {
+        nearest = nearest.parent_path();
+      }
+      space = std::filesystem::space(nearest, error);
+    }
+    if (error) {
+      throw_file_error(error.value(), "find the free space of", folder);
+    }
+    return space.available;
+  }
+
+  std::unique_ptr<FolderLock> try_lock(const path& folder, Access access) override {
+    auto lock = std::make_unique<PosixFolderLock>(folder);
+    return lock->try_lock(access) ? std::move(lock) : nullptr;
+  }
+
+  bool has_writer(const path& folder) override { return PosixFolderLock(folder).flag_is_raised(); }
+};
+
+}  // namespace
+
+std::shared_ptr<FileSystem> posix_file_system() {
+  return std::make_shared<PosixFileSystem>();
+}
+
+void throw_file_error(int error, const char* action, const std::filesystem::path& path) {
+  const std::string failure =
+      fmt::format("cannot {} {}: {}", action, path.string(), std::generic_category().message(error));
+  if (error == ENOSPC || error == EDQUOT || error == EFBIG) {
+    throw OutOfSpaceError(fmt::format("out of disk space in {} ({})", path.parent_path().string(), failure));
+  }
+  throw StorageError(failure);
+}
+
+}  // namespace tilecensus

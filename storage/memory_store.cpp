@@ -1,0 +1,102 @@
+#include "storage/memory_store.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <stdexcept>
+#include <tilecensus/errors.hpp>
+#include <utility>
+
+namespace tilecensus {
+namespace {
+
+/// Bytes are copied and freed outside the lock.
+class MemoryStore final : public RecordStore {
+ public:
+  explicit MemoryStore(std::uint64_t limit_bytes) : limit_bytes_(limit_bytes) {}
+
+  [[nodiscard]] std::string state() const override {
+    const std::scoped_lock lock(mutex_);
+    return state_;
+  }
+
+  void set_state(std::string state) override {
+    const std::scoped_lock lock(mutex_);
+    state_ = std::move(state);
+  }
+
+  [[nodiscard]] std::vector<RecordInfo> list() const override {
+    const std::scoped_lock lock(mutex_);
+    std::vector<RecordInfo> infos;
+    infos.reserve(records_.size());
+    for (const auto& [id, record] : records_) {
+      infos.push_back(record->info);
+    }
+    return infos;
+  }
+
+  void put(const RecordInfo& info, std::span<const std::uint8_t> bytes, Expiry /*expiry*/) override {
+    auto record = std::make_shared<const Record>(Record{info, {bytes.begin(), bytes.end()}});
+    const std::scoped_lock lock(mutex_);
+    if (bytes.size() != info.stored_bytes || records_.contains(info.id)) {
+      throw std::invalid_argument("a record needs a new id and its stated size");
+    }
+    if (bytes.size() > limit_bytes_ - usage_.bytes) {
+      throw OutOfMemoryError(fmt::format(
+          "the search outgrew the {} bytes of memory left for its sets; allow more, or give it a work folder",
+          limit_bytes_));
+    }
+    records_.emplace(info.id, std::move(record));
+    usage_.bytes += bytes.size();
+    usage_.peak_bytes = std::max(usage_.peak_bytes, usage_.bytes);
+  }
+
+  void read(RecordId id, std::span<std::uint8_t> bytes) override {
+    std::unique_lock lock(mutex_);
+    const auto record = records_.at(id);
+    lock.unlock();
+    if (bytes.size() != record->bytes.size()) {
+      throw std::invalid_argument("a record is read into a buffer of its stored size");
+    }
+    std::copy(record->bytes.begin(), record->bytes.end(), bytes.begin());
+  }
+
+  void prefetch(RecordId /*id*/) override {}
+
+  void erase(RecordId id) override {
+    std::shared_ptr<const Record> record;
+    const std::scoped_lock lock(mutex_);
+    record = std::move(records_.at(id));
+    records_.erase(id);
+    usage_.bytes -= record->bytes.size();
+  }
+
+  void commit() override {}
+
+  [[nodiscard]] StoreUsage usage() const override {
+    const std::scoped_lock lock(mutex_);
+    return usage_;
+  }
+
+ private:
+  struct Record {
+    RecordInfo info;
+    std::vector<std::uint8_t> bytes;
+  };
+
+  std::uint64_t limit_bytes_;
+  mutable std::mutex mutex_;
+  std::string state_;
+  std::map<RecordId, std::shared_ptr<const Record>> records_;
+  StoreUsage usage_;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordStore> make_memory_store(std::uint64_t limit_bytes) {
+  return std::make_unique<MemoryStore>(limit_bytes);
+}
+
+}  // namespace tilecensus
