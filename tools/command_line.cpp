@@ -46,7 +46,9 @@ void declare_option(CLI::App& parser, const Option& option) {
     declared->take_all();
   }
   if (option.repeatable && positional) {
-    declared->expected(1, -1)->allow_extra_args();
+    // Asking for endless words takes them all. allow_extra_args() would too, but it splits up "[1,2,0,3]".
+    constexpr int endless = CLI::detail::expected_max_vector_size;
+    declared->expected(endless, endless);
   }
 }
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <span>
@@ -41,8 +43,28 @@ TableRow cells_of(std::string_view line, char separator) {
   return cells;
 }
 
+std::optional<std::uint64_t> whole_exponent_form(std::string_view cell) {
+  double value = 0;
+  const auto [end, error] =
+      std::from_chars(cell.data(), cell.data() + cell.size(), value, std::chars_format::scientific);
+  const bool whole = value >= 0 && value < 0x1p53 && value == std::floor(value);
+  if (error != std::errc() || end != cell.data() + cell.size() || !whole) {
+    return std::nullopt;
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
+/// True of "2.4047e+04" and 24047, but not of "2.40e+04" and 24000, which may have been rounded.
+bool shows_every_digit(std::string_view cell, std::uint64_t count) {
+  const std::string_view mantissa = cell.substr(0, cell.find_first_of("eE"));
+  return mantissa.size() - (has_any_of(mantissa, ".") ? 1 : 0) >= std::to_string(count).size();
+}
+
 /// "1234567", and as spreadsheets show it: "1,234,567", "1.234.567", "1 234 567" or "1234567.00".
 std::optional<std::uint64_t> count_in(std::string_view cell) {
+  if (const auto count = whole_exponent_form(cell)) {
+    return shows_every_digit(cell, *count) ? count : std::nullopt;
+  }
   TableRow groups = words_of(cell, ",.' _");
   if (groups.empty() || !cell.starts_with(groups.front())) {
     return std::nullopt;
@@ -113,7 +135,10 @@ class LayerCollector {
     if (!columns_ && row.size() > 2) {
       reject_line(line, "with more than two columns, a header must name 'depth' and 'states'");
     }
-    if (!layers_.emplace(required_count(depth, line), required_count(states, line)).second) {
+    // A depth may be short, as in "1e+01": one that had been rounded would leave a gap.
+    const auto short_depth = whole_exponent_form(depth);
+    const std::uint64_t layer = short_depth ? *short_depth : required_count(depth, line);
+    if (!layers_.emplace(layer, required_count(states, line)).second) {
       reject_line(line, fmt::format("depth {} appears twice", depth));
     }
   }

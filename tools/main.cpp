@@ -25,7 +25,8 @@ ExitStatus run_program(const std::vector<std::string>& words) {
   } catch (const CheckError& error) {
     return report_failure(error.what(), ExitStatus::disagreement);
   } catch (const OutOfSpaceError& error) {
-    return report_failure(error.what(), ExitStatus::resumable);
+    return report_failure(std::string(error.what()) + "; make room, and the same command resumes",
+                          ExitStatus::resumable);
   } catch (const std::bad_alloc&) {
     return report_failure("out of memory", ExitStatus::failed);
   } catch (const std::exception& error) {

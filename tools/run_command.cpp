@@ -35,7 +35,8 @@ Job job_from(const Arguments& arguments, const Puzzle& puzzle) {
 
 std::optional<OutFolder> out_folder_from(const Arguments& arguments, const std::string& subfolder = "") {
   if (const auto path = arguments.text(out_option)) {
-    return OutFolder(std::filesystem::path(*path) / subfolder);
+    return OutFolder(subfolder.empty() ? std::filesystem::path(*path)
+                                       : std::filesystem::path(*path) / subfolder);
   }
   return std::nullopt;
 }

@@ -12,7 +12,7 @@
 namespace tilecensus::tools {
 namespace {
 
-constexpr Option status_folder_option{"DIR", "", "The run's first work folder"};
+constexpr Option status_folder_option{"DIR", "", "One of the run's work folders"};
 constexpr Option status_format_option{"--format", "NAME", "table (default) or json"};
 
 std::string activity_of(const RunStatus& status) {

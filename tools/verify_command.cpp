@@ -8,8 +8,7 @@
 namespace tilecensus::tools {
 namespace {
 
-constexpr Option verify_folders_option{"DIR", "",
-                                       "The run's work folders, in the order that it was given them", true};
+constexpr Option verify_folders_option{"DIR", "", "The run's work folders; one is enough", true};
 
 ExitStatus verify_folders(const Arguments& arguments) {
   const std::vector<std::string> folders = arguments.all_required(verify_folders_option);

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# A file system that is really full: a small tmpfs, in a mount namespace that ends with this script.
+if [[ -z ${IN_OWN_NAMESPACE-} ]]; then
+  if ! unshare --map-root-user --mount mount -t tmpfs none /tmp 2>/dev/null; then
+    echo "skipped: this machine allows no mount namespace"
+    exit 77
+  fi
+  IN_OWN_NAMESPACE=1 exec unshare --map-root-user --mount bash "$0" "$@"
+fi
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# mount_small SIZE
+mount_small() {
+  mkdir disk
+  mount -t tmpfs -o "size=$1" none disk
+}
+
+test_the_run_fills_the_disk() {
+  mount_small 64k
+  expect 75 run 2x5 --work-dir disk/work --max-depth 32 --force
+  has err disk/work
+  mount -o remount,size=16m disk
+  expect 0 run 2x5 --work-dir disk/work --format json
+  matches_fresh_run 2x5
+  umount disk
+}
+
+test_somebody_else_fills_the_disk() {
+  mount_small 4m
+  expect 0 run 2x5 --work-dir disk/work --max-depth 25
+  cat /dev/zero >disk/filler 2>/dev/null || true
+  expect 75 run 2x5 --work-dir disk/work --max-depth 32 --force
+  expect 0 verify disk/work
+  rm disk/filler
+  expect 0 run 2x5 --work-dir disk/work --format json
+  matches_fresh_run 2x5
+  umount disk
+}
+
+run_tests

@@ -1,0 +1,107 @@
+# shellcheck shell=bash
+# Signals and limits. Each stopped run must resume to the right counts.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# start_long_run [WRAPPER...]: leaves $pid searching 2x7, which takes far longer than these tests wait.
+start_long_run() {
+  "$@" "$program" run 2x7 --work-dir work --force --threads 1 --format json >stopped.json 2>progress &
+  pid=$!
+  wait_for_depth 12
+}
+
+wait_for_depth() {
+  until grep -qsE "^depth +$1 " progress; do
+    kill -0 "$pid"
+    sleep 0.02
+  done
+}
+
+# ends_with STATUS
+ends_with() {
+  local status=0
+  wait "$pid" 2>/dev/null || status=$?
+  ((status == $1)) || fail "the run exited $status, not $1: $(tail -n 3 progress)"
+}
+
+# resumes_rightly FOLDER: for two more depths.
+resumes_rightly() {
+  expect 0 status "$1" --format json
+  local depth
+  depth=$(($(jq '.histogram | length' out) + 1))
+  expect 0 run 2x7 --work-dir "$1" --force --max-depth "$depth" --format csv
+  grep -v '^#' "$published/2x7.csv" | sed -n "1,$((depth + 2))p" | diff - out
+}
+
+stops_at_signal() {
+  start_long_run
+  kill "-$1" "$pid"
+  ends_with 75
+  holds '.complete == false and .outcome == "stopped" and .radius == null and .histogram[1] == 2' stopped.json
+  has progress "resumes from 'work'"
+  [[ ! -e work/result.json ]]
+  resumes_rightly work
+}
+
+test_sigint() {
+  stops_at_signal INT
+}
+
+test_sigterm() {
+  stops_at_signal TERM
+}
+
+test_sighup() {
+  stops_at_signal HUP
+}
+
+test_nohup_ignores_sighup() {
+  start_long_run nohup
+  kill -HUP "$pid"
+  wait_for_depth $(($(wc -l <progress) + 3))
+  kill -TERM "$pid"
+  ends_with 75
+}
+
+test_a_live_run_is_locked_and_a_dead_one_is_not() {
+  start_long_run
+  kill -STOP "$pid"
+  refused "in use" run 2x7 --work-dir work --force
+  expect 0 status work --format json
+  holds .live
+  kill -KILL "$pid"
+  ends_with 137
+  resumes_rightly work
+}
+
+test_time_limit_and_the_default_folder() {
+  expect 75 run 2x7 --time-limit 0.3s --force
+  has out incomplete
+  has err "working in 'tilecensus-2x7'"
+  resumes_rightly tilecensus-2x7
+}
+
+test_a_stop_in_memory_promises_no_resume() {
+  expect 75 run 3x4 --engine plain --time-limit 0.1s
+  has err "nothing is saved"
+  lacks err resumes
+}
+
+test_disk_limit() {
+  expect 75 run 2x5 --work-dir work --disk-limit 20K --max-depth 32 --force
+  has err work
+  expect 0 run 2x5 --work-dir work --format json
+  matches_fresh_run 2x5
+}
+
+test_file_size_limit() {
+  (
+    ulimit -f 16
+    expect 75 run 2x5 --work-dir work --max-depth 32 --quiet
+  )
+  has err work
+  expect 0 run 2x5 --work-dir work --format json
+  matches_fresh_run 2x5
+}
+
+run_tests

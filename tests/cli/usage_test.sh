@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Help, the version, and the refusal of bad usage.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+test_help_has_examples() {
+  expect 0 --help
+  has out "tilecensus run 3x4"
+  expect 0 run --help
+  has out "--max-depth"
+  has out "Examples:"
+}
+
+test_version_names_commit_and_kernel() {
+  expect 0 --version
+  grep -qE '^tilecensus [0-9.]+ \(commit [^ ]+, kernel (avx512|avx2|portable)\)$' out
+}
+
+test_bad_commands() {
+  refused "no command"
+  refused "'rnu' is not a command" rnu 3x3
+  refused "--colour" run 3x3 --colour
+  refused "--threads" run 3x3 --threads
+  refused "2x2" run 3x3 2x2
+  refused "BOARD" run
+}
+
+test_bad_boards() {
+  refused "at least 1 row" run 0x4
+  refused "16 cells" run 5x5
+  refused "'4x'" run 4x
+  refused "12" run 2x7 --engine plain
+  refused "flat board" run 3x3 --metric mtm --topology torus
+  refused "1,1 to 2,3" run 2x3 --blank 3,1
+  refused "not both" run 2x3 --blank 1,1 --goal first
+  refused "not both" run 2x3 --blank all --goal first
+  refused "'absent.txt'" run --graph absent.txt
+}
+
+test_bad_values() {
+  refused "from 1 to" run 3x3 --threads 0
+  refused "'-1'" run 3x3 --max-depth -1
+  refused "memory" run 3x3 --memory 1K
+  refused "'lots'" run 3x3 --memory lots
+  refused "'1h30'" run 3x3 --time-limit 1h30
+  refused "table, csv, json, bfile" run 3x3 --format xml
+  refused "portable" run 3x3 --kernel sse
+  refused "--work-dir" run 3x3 --work-dir ''
+  refused "'a b'" run 3x3 --format $'a\nb'
+}
+
+test_a_refusal_makes_no_folder() {
+  refused "memory" run 4x4 --memory 1K
+  [[ ! -e tilecensus-4x4 ]]
+}
+
+test_folders_without_a_run() {
+  refused "no run" status absent
+  refused "[a,b]" verify '[a,b]'
+}
+
+test_a_failed_write_is_a_failure() {
+  local status=0
+  "$program" run 2x2 --quiet >/dev/full 2>err || status=$?
+  ((status == 1))
+  has err "standard output"
+}
+
+run_tests

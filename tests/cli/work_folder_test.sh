@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# Work folders: resuming, extending, refusing, and what is left in them.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+test_a_complete_run_leaves_its_result() {
+  expect 0 run 3x3 --work-dir "naïve folder" --format json
+  holds '.complete and .radius == 31' "naïve folder/result.json"
+  grep -qE '^ +24 +24047 ' "naïve folder/run.log"
+  has "naïve folder/run.log" codec_s
+  [[ -z $(find "naïve folder" -name 'frontier-*') ]]
+
+  expect 0 run 3x3 --work-dir "naïve folder" --format json
+  lacks err "depth"
+  matches_fresh_run 3x3
+}
+
+test_a_higher_depth_extends_a_run() {
+  expect 0 run 3x3 --work-dir work --max-depth 20 --threads 2
+  holds '.complete == false and (.histogram | length) == 21' work/result.json
+  expect 0 run 3x3 --work-dir work --threads 1 --kernel portable --memory 300M --format json
+  lacks err "depth  19"
+  matches_fresh_run 3x3
+}
+
+test_a_lower_depth_keeps_the_deeper_result() {
+  expect 0 run 3x3 --work-dir work --max-depth 20
+  expect 0 run 3x3 --work-dir work --max-depth 5 --format json
+  holds '(.histogram | length) == 6'
+  holds '(.histogram | length) == 21' work/result.json
+}
+
+test_another_puzzle_is_refused() {
+  expect 0 run 3x3 --work-dir work --max-depth 10
+  fingerprint work >before
+  refused "3x3 plane, stm" run 3x3 --metric mtm --work-dir work
+  has err "3x3 plane, mtm"
+  fingerprint work | diff before -
+}
+
+test_foreign_files_are_spared() {
+  local name
+  for name in result.json run.log checkpoint; do
+    mkdir "with-$name"
+    echo mine >"with-$name/$name"
+    refused "$name" run 2x2 --work-dir "with-$name"
+    echo mine | diff - "with-$name/$name"
+  done
+  mkdir work
+  echo mine >work/notes.txt
+  expect 0 run 2x3 --work-dir work
+  has work/notes.txt mine
+}
+
+test_the_plain_engine_has_no_work_folder() {
+  refused "plain" run 2x3 --engine plain --work-dir work
+}
+
+test_the_folder_named_after_the_puzzle_is_used() {
+  expect 0 run 2x3 --metric mtm --blank 1,2 --max-depth 5 --work-dir tilecensus-2x3-mtm-blank-1-2
+  expect 0 run 2x3 --metric mtm --blank 1,2
+  has err "tilecensus-2x3-mtm-blank-1-2"
+  holds .complete tilecensus-2x3-mtm-blank-1-2/result.json
+}
+
+test_several_folders() {
+  expect 0 run 2x5 --work-dir first --work-dir second --max-depth 30
+  expect 0 verify first second
+  mv second elsewhere
+  expect 1 run 2x5 --work-dir first --work-dir second
+  has err second
+  mv elsewhere second
+  expect 0 run 2x5 --work-dir first --work-dir second --format json
+  matches_fresh_run 2x5
+}
+
+test_status() {
+  expect 0 run 3x3 --work-dir work --max-depth 12
+  expect 0 status work --format json
+  holds '.live == false and .complete == false and .histogram[12] == 748 and .disk_bytes > 0'
+  expect 0 status work
+  has out "--max-depth"
+  expect 0 run 3x3 --work-dir work
+  expect 0 status work
+  has out "radius         31"
+}
+
+test_few_open_files() {
+  ulimit -n 64
+  expect 0 run 3x4 --work-dir work --threads 16 --max-depth 24 --format json
+  matches_fresh_run 3x4 --max-depth 24
+}
+
+run_tests
