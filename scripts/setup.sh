@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
+build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libzstd-dev libxxhash-dev libfmt-dev libcli11-dev
+  nlohmann-json3-dev)
 
 # install_missing PACKAGE...: installs those that this Debian or Ubuntu machine lacks.
 install_missing() {
@@ -27,24 +29,17 @@ install_missing() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
 } >&2 </dev/null
 
-install_build_packages() {
-  install_missing g++ cmake ninja-build pkg-config libtbb-dev libzstd-dev libxxhash-dev libfmt-dev \
-    libcli11-dev nlohmann-json3-dev "$@"
-}
-
 # configure [CMAKE_OPTION...]: a build folder that exists keeps its own generator and settings.
 configure() {
   if [[ ! -e $build/CMakeCache.txt ]]; then
     set -- -G Ninja -DTILECENSUS_UNITY=ON "$@"
-  elif (($# == 0)) && [[ -e $build/build.ninja || -e $build/Makefile ]]; then
-    return
   fi
   cmake -S "$root" -B "$build" --log-level=WARNING "$@"
 } >&2
 
 # build_program: leaves an up-to-date $build/tilecensus.
 build_program() {
-  install_build_packages
-  configure
+  install_missing "${build_packages[@]}"
+  configure -DTILECENSUS_PROGRAM=ON
   cmake --build "$build" --parallel "$(nproc)" --target tilecensus_program
 } >&2

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "enumerator/search/runs.hpp"
 #include "tilecensus/errors.hpp"
@@ -22,7 +24,11 @@ Result search_with_progress(const Job& job) {
     log.emplace(job.options.work_dirs.front(), job.command_line);
   }
   SearchOptions options = job.options;
+  bool notes_due = !job.quiet;
   options.on_progress = [&](const Progress& progress) {
+    if (std::exchange(notes_due, false)) {
+      std::ranges::for_each(job.notes, print_note);
+    }
     display.show(progress);
     if (log && progress.finished) {
       log->record(*progress.finished);
@@ -70,17 +76,14 @@ Result carry_out(Job job) {
   }
 
   const std::filesystem::path folder = default_work_folder(job.puzzle);
-  std::string_view reason;
   if (!std::filesystem::is_directory(folder) && is_short_job(job.puzzle, job.options)) {
     try {
       return search_in_memory(job);
     } catch (const OutOfMemoryError&) {
-      reason = "the search outgrew its memory, so it starts again, ";
+      job.notes.emplace_back("the search outgrew its memory, so it starts again on disk");
     }
   }
-  if (!job.quiet) {
-    print_note(fmt::format("{}working in '{}' (--work-dir chooses another folder)", reason, folder.string()));
-  }
+  job.notes.push_back(fmt::format("working in '{}' (--work-dir chooses another folder)", folder.string()));
   job.options.work_dirs = {folder};
   return search_in_folders(job);
 }

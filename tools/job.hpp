@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "tools/result.hpp"
 
@@ -12,6 +13,8 @@ struct Job {
   SearchOptions options;
   std::string command_line;
   bool quiet = false;
+  /// Shown once the search is under way, so that a refusal stays one line.
+  std::vector<std::string> notes;
 };
 
 /// Searches, with all that the program adds to enumerate(): a work folder where one is needed, the progress

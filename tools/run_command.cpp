@@ -30,7 +30,8 @@ RunFormat run_format_from(const Arguments& arguments) {
 }
 
 Job job_from(const Arguments& arguments, const Puzzle& puzzle) {
-  return {puzzle, search_options_from(arguments), arguments.command_line(), arguments.has(quiet_option)};
+  return {puzzle, search_options_from(arguments), arguments.command_line(), arguments.has(quiet_option),
+          /*notes=*/{}};
 }
 
 std::optional<OutFolder> out_folder_from(const Arguments& arguments, const std::string& subfolder = "") {
@@ -82,6 +83,7 @@ std::vector<Job> jobs_for_each_blank(const Arguments& arguments) {
     for (std::filesystem::path& folder : job.options.work_dirs) {
       folder /= blank_folder_name(job.puzzle);
     }
+    job.notes.push_back(to_string(job.puzzle));
     jobs.push_back(std::move(job));
   }
   return jobs;
@@ -101,9 +103,6 @@ ExitStatus run_each_blank(const Arguments& arguments, RunFormat format) {
   std::vector<Result> results;
   bool stopped = false;
   for (auto job = jobs.begin(); job != jobs.end() && !stopped; ++job) {
-    if (!job->quiet) {
-      print_note(to_string(job->puzzle));
-    }
     results.push_back(
         carry_out_into(*job, out_folder_from(arguments, blank_folder_name(job->puzzle)), watcher));
     stopped = results.back().census.outcome == Outcome::stopped;
