@@ -91,7 +91,8 @@ bool has_two_counts(const TableRow& row) {
 
 /// The one that makes the most lines look like data.
 char separator_of(const std::vector<TextLine>& lines) {
-  return std::ranges::max({';', '\t', '|', ',', ' '}, {}, [&](char separator) {
+  constexpr std::string_view separators = ";\t|, ";
+  return *std::ranges::max_element(separators, {}, [&](char separator) {
     return std::ranges::count_if(
         lines, [&](const TextLine& line) { return has_two_counts(cells_of(line.text, separator)); });
   });
