@@ -35,7 +35,7 @@ function(tilecensus_room name folder)
 endfunction()
 
 tilecensus_room(storage storage Threads::Threads PkgConfig::tilecensus_codecs)
-tilecensus_room(puzzle enumerator/puzzle)
+tilecensus_room(puzzle enumerator/puzzle nlohmann_json::nlohmann_json)
 tilecensus_room(blocks enumerator/blocks room_puzzle)
 tilecensus_room(search enumerator/search room_blocks room_storage TBB::tbb OpenMP::OpenMP_CXX
                 nlohmann_json::nlohmann_json)

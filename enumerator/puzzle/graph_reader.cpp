@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <span>
 #include <string>
 
+#include "enumerator/puzzle/json_members.hpp"
+#include "enumerator/puzzle/list_flattener.hpp"
 #include "enumerator/puzzle/text_forms.hpp"
 #include "enumerator/puzzle/text_lines.hpp"
 #include "tilecensus/errors.hpp"
@@ -123,17 +126,21 @@ Graph read_dimacs(const TextLine& problem, std::span<const TextLine> lines) {
   return graph;
 }
 
-/// A line holds one pair, or several that are each marked off: "(0, 1), (1, 2)" or "0-1 1-2".
+/// A line holds one pair, or several that are each joined by a dash: "0-1 1-2".
 std::vector<std::string_view> pairs_on_line(std::string_view text) {
-  constexpr std::string_view separators = " \t,;|\"'";
-  if (has_any_of(text, "[](){}")) {
-    std::vector<std::string_view> pairs = words_of(text, "[](){}");
-    std::erase_if(pairs, [&](std::string_view pair) { return has_only(pair, separators); });
-    return pairs;
-  }
-  std::vector<std::string_view> pairs = words_of(text, separators);
+  const std::vector<std::string_view> pairs = words_of(text, " \t,;|\"'");
   const auto is_joined = [](std::string_view pair) { return has_any_of(trimmed(pair, "-"), "-"); };
   return std::ranges::all_of(pairs, is_joined) ? pairs : std::vector{text};
+}
+
+/// A title or a header has more to it than an edge with a slip would.
+bool is_edge_list_title(std::string_view text) {
+  const std::vector<std::string_view> words = words_of(text, " \t,;|\"'");
+  const auto is_number = [](std::string_view word) { return whole_number(word).has_value(); };
+  const auto is_long_text = [](std::string_view word) { return word.size() > 2 && has_letter(word); };
+  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(words, is_number));
+  return has_letter(text) && 2 * numbers <= words.size() &&
+         (numbers == 0 || std::ranges::any_of(words, is_long_text));
 }
 
 /// The lowest and the highest vertex.
@@ -160,18 +167,28 @@ void reject_count_line(std::span<const WrittenEdge> edges) {
   }
 }
 
+/// Each innermost list becomes a line. In "0 1 {'weight': 2}" the braces hold only attributes.
+std::vector<TextLine> edge_lines(std::span<const TextLine> lines) {
+  ListFlattener flattener;
+  for (const TextLine& line : lines) {
+    const std::string_view before_braces = std::string_view(line.text).substr(0, line.text.find('{'));
+    const bool has_attributes = before_braces.size() < line.text.size() &&
+                                has_any_of(before_braces, "123456789") &&
+                                has_only(before_braces, "0123456789 \t");
+    const bool is_title =
+        &line == lines.data() && !has_any_of(line.text, "[=") && is_edge_list_title(line.text);
+    if (!is_title) {
+      flattener.add(line.number, has_attributes ? before_braces : line.text);
+    }
+  }
+  return std::move(flattener).finish();
+}
+
 Graph read_edge_list(std::span<const TextLine> lines) {
   std::vector<WrittenEdge> edges;
-  for (const TextLine& line : lines) {
-    const std::string_view text = line.text;
-    const std::string_view content = text.substr(text.find('=') + 1);  // Past "edges =", if it is there.
-    const std::vector<std::string_view> words = words_of(content, " \t,;|\"'->[](){}");
-    const auto numbers =
-        std::ranges::count_if(words, [](auto word) { return whole_number(word).has_value(); });
-    const auto texts = std::ranges::count_if(words, has_letter);
-    const bool is_title = edges.empty() && texts > 0 && (numbers == 0 || texts > 1 || words.size() > 3);
-    if (!words.empty() && !(is_title && has_letter(words.front()))) {
-      for (const std::string_view pair : pairs_on_line(content)) {
+  for (const TextLine& line : edge_lines(lines)) {
+    if (!has_only(line.text, " \t,;|-:=") && !(edges.empty() && is_edge_list_title(line.text))) {
+      for (const std::string_view pair : pairs_on_line(line.text)) {
         edges.push_back({line.number, read_pair(line.number, pair)});
       }
     }
@@ -193,10 +210,16 @@ Graph read_edge_list(std::span<const TextLine> lines) {
 }  // namespace
 
 Graph read_graph(std::string_view text) {
-  std::vector<TextLine> lines = lines_of(to_ascii(text));
+  constexpr std::array<std::string_view, 2> keys{"graph", "edges"};
+  const std::string plain = to_ascii(text);
+  std::vector<TextLine> lines = json_members(plain, keys).value_or(lines_of(plain));
   std::erase_if(lines, [](const TextLine& line) { return trimmed(line.text).empty(); });
   const auto problem = std::ranges::find(lines, 'p', dimacs_kind);
   if (problem != lines.end()) {
+    const auto early = std::ranges::find(lines.begin(), problem, 'e', dimacs_kind);
+    if (early != problem) {
+      reject_line(early->number, "only comments may come before the 'p edge' line");
+    }
     return read_dimacs(*problem, {problem + 1, lines.end()});
   }
   if (!lines.empty() && std::ranges::all_of(lines, is_graph6)) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <string>
 
+#include "enumerator/puzzle/position_reader.hpp"
 #include "enumerator/puzzle/text_lines.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -68,15 +69,19 @@ Position parse_goal(std::string_view text, Shape shape) {
   if (name == "snail") {
     return snail_goal(shape);
   }
-  std::vector<std::uint32_t> numbers;
-  for (const std::string_view word : words_of(text, " ,/")) {
-    const std::optional<std::uint32_t> tile = whole_number(word);
-    if (!tile) {
-      throw InputError(fmt::format("goal {} is not last, first, snail or a position", excerpt(text)));
-    }
-    numbers.push_back(*tile);
+  if (!has_any_of(text, "0123456789")) {
+    throw InputError(fmt::format("goal {} is not last, first, snail or a position", excerpt(text)));
   }
-  return Position(numbers);
+  std::vector<WrittenPosition> goals;
+  try {
+    goals = read_positions(text, shape);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("the goal, {}", error.what()));
+  }
+  if (goals.size() > 1) {
+    throw InputError(fmt::format("the goal must be one position, not {}", goals.size()));
+  }
+  return goals.front().position;
 }
 
 }  // namespace tilecensus

@@ -33,6 +33,12 @@ class TileCounter {
 
 }  // namespace
 
+std::vector<Tile> tiles_in_order(const Position& position) {
+  std::vector<Tile> tiles(position.tiles().begin(), position.tiles().end());
+  std::erase(tiles, Tile::blank);
+  return tiles;
+}
+
 std::uint64_t count_inversions(const Position& position) {
   TileCounter later(position.cells());
   std::uint64_t inversions = 0;
@@ -46,8 +52,7 @@ std::uint64_t count_inversions(const Position& position) {
 }
 
 std::vector<std::pair<Tile, Tile>> inverted_pairs(const Position& position, std::size_t limit) {
-  std::vector<Tile> tiles(position.tiles().begin(), position.tiles().end());
-  std::erase(tiles, Tile::blank);
+  const std::vector<Tile> tiles = tiles_in_order(position);
   // Knowing the least tile from each place on, only tiles that have a pair need a scan.
   std::vector<Tile> least_from(tiles.size() + 1, Tile{std::numeric_limits<std::uint32_t>::max()});
   for (std::size_t place = tiles.size(); place-- > 0;) {

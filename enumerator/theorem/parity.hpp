@@ -13,7 +13,10 @@
 
 namespace tilecensus {
 
-/// N1: the pairs of tiles that are out of order when read row by row, blank left out. Takes n log n time.
+/// The tiles read row by row, blank left out.
+std::vector<Tile> tiles_in_order(const Position& position);
+
+/// N1: the pairs of tiles that are then out of order. Takes n log n time.
 std::uint64_t count_inversions(const Position& position);
 
 /// The first `limit` of those pairs, in reading order. Takes at most (limit + 1) * n time.

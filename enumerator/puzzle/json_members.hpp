@@ -1,0 +1,19 @@
+#pragma once
+
+// Positions and graphs inside JSON objects, such as the program's own results.
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "enumerator/puzzle/text_lines.hpp"
+
+namespace tilecensus {
+
+/// Nothing unless the text is JSON objects: one, an array of them, or one a line. Otherwise the value
+/// of the first of `keys` in each, as a line; an array of strings gives a line for each string.
+std::optional<std::vector<TextLine>> json_members(std::string_view text,
+                                                  std::span<const std::string_view> keys);
+
+}  // namespace tilecensus
