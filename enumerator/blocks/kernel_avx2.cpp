@@ -1,0 +1,234 @@
+// A plane is two registers. AVX2 cannot expand or compress bytes, so byte shuffles stand in for both.
+#include "enumerator/blocks/kernel_prelude.hpp"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+
+namespace tilecensus {
+namespace {
+
+/// By an 8-bit mask, the indices of its ones: the byte shuffle that squeezes one word.
+constexpr std::array<std::uint64_t, 256> squeezing_shuffles = [] {
+  std::array<std::uint64_t, 256> shuffles{};
+  for (unsigned mask = 0; mask < shuffles.size(); ++mask) {
+    for (int bit = 7; bit >= 0; --bit) {
+      if ((mask >> bit & 1U) != 0) {
+        shuffles[mask] = shuffles[mask] << 8 | bit;
+      }
+    }
+  }
+  return shuffles;
+}();
+
+}  // namespace
+}  // namespace tilecensus
+
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2,popcnt"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2,bmi,bmi2,popcnt")
+#endif
+
+#include "enumerator/blocks/kernel_loops.hpp"
+
+namespace tilecensus {
+namespace {
+
+struct Avx2 {
+  using Half = __m256i;
+
+  struct Plane {
+    Half low;
+    Half high;
+  };
+
+  struct BitShuffle {
+    std::array<std::uint8_t, 16> of_low_nibble{};
+    std::array<std::uint8_t, 16> of_high_nibble{};
+    bool needed = false;
+
+    void set(const LaneShuffle& shuffle) {
+      for (unsigned nibble = 0; nibble < 16; ++nibble) {
+        of_low_nibble[nibble] = shuffle.applied_to(nibble);
+        of_high_nibble[nibble] = shuffle.applied_to(nibble << 4);
+      }
+      needed = !shuffle.keeps_lanes();
+    }
+  };
+
+  struct ByteShuffle {
+    std::array<std::uint8_t, 16> sources{};
+
+    void set(const LaneShuffle& shuffle) {
+      for (std::size_t lane = 0; lane < lanes_per_plane; ++lane) {
+        sources[lane] = shuffle.from[lane];
+        sources[lane + 8] = shuffle.from[lane] + 8;
+      }
+    }
+  };
+
+  struct WordShuffle {
+    /// For each 32-bit element, its source within a half, and in the sign whether that is the high half.
+    std::array<std::uint32_t, 16> sources{};
+    bool needed = false;
+
+    void set(const LaneShuffle& shuffle) {
+      for (std::uint32_t element = 0; element < sources.size(); ++element) {
+        const std::uint32_t source = 2 * shuffle.from[element / 2] + element % 2;
+        sources[element] = source % 8 | (source / 8) << 31;
+      }
+      needed = !shuffle.keeps_lanes();
+    }
+  };
+
+  class Tally {
+   public:
+    Tally() : sums_(_mm256_setzero_si256()) {}
+
+    void add(Plane plane) {
+      const Half ones = broadcast(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+      const Half per_byte =
+          _mm256_add_epi8(by_nibbles(plane.low, ones, ones), by_nibbles(plane.high, ones, ones));
+      sums_ = _mm256_add_epi64(sums_, _mm256_sad_epu8(per_byte, _mm256_setzero_si256()));
+    }
+
+    [[nodiscard]] std::uint64_t total() const {
+      const __m128i pair = _mm_add_epi64(_mm256_castsi256_si128(sums_), _mm256_extracti128_si256(sums_, 1));
+      return _mm_cvtsi128_si64(pair) + _mm_extract_epi64(pair, 1);
+    }
+
+   private:
+    Half sums_;
+  };
+
+  static Plane load(const void* memory) {
+    const auto* halves = static_cast<const __m256i_u*>(memory);
+    return {_mm256_loadu_si256(halves), _mm256_loadu_si256(halves + 1)};
+  }
+
+  static void store(void* memory, Plane plane) {
+    auto* halves = static_cast<__m256i_u*>(memory);
+    _mm256_storeu_si256(halves, plane.low);
+    _mm256_storeu_si256(halves + 1, plane.high);
+  }
+
+  static Plane either(Plane first, Plane second) {
+    return {_mm256_or_si256(first.low, second.low), _mm256_or_si256(first.high, second.high)};
+  }
+
+  static Plane differ(Plane first, Plane second) {
+    return {_mm256_xor_si256(first.low, second.low), _mm256_xor_si256(first.high, second.high)};
+  }
+
+  static Plane expand(std::uint64_t mask, const std::uint8_t* bytes) {
+    const auto low_mask = static_cast<std::uint32_t>(mask);
+    const auto high_mask = static_cast<std::uint32_t>(mask >> 32);
+    return {expand_half(low_mask, bytes), expand_half(high_mask, bytes + std::popcount(low_mask))};
+  }
+
+  static std::uint64_t squeeze(Plane plane, std::uint8_t* bytes) {
+    const std::uint64_t mask = non_zero_bytes(plane.low) | std::uint64_t{non_zero_bytes(plane.high)} << 32;
+    PlaneBits words;
+    store(&words, plane);
+#pragma GCC unroll 8
+    for (std::size_t word = 0; word < plane_words; ++word) {
+      const auto word_mask = static_cast<std::uint8_t>(mask >> (8 * word));
+      const __m128i shuffle = _mm_loadu_si64(&squeezing_shuffles[word_mask]);
+      _mm_storeu_si64(bytes, _mm_shuffle_epi8(_mm_loadu_si64(&words.words[word]), shuffle));
+      bytes += std::popcount(std::uint32_t{word_mask});
+    }
+    return mask;
+  }
+
+  static Plane expand_shuffled(std::uint64_t mask, const std::uint8_t* bytes, const BitShuffle& of_bits,
+                               const ByteShuffle& of_bytes, const WordShuffle& of_words) {
+    Plane plane = expand(mask, bytes);
+    if (of_bits.needed) {
+      const Half low_table = broadcast(load_quarter(&of_bits.of_low_nibble));
+      const Half high_table = broadcast(load_quarter(&of_bits.of_high_nibble));
+      plane = {by_nibbles(plane.low, low_table, high_table), by_nibbles(plane.high, low_table, high_table)};
+    }
+    const Half byte_sources = broadcast(load_quarter(&of_bytes.sources));
+    plane = {_mm256_shuffle_epi8(plane.low, byte_sources), _mm256_shuffle_epi8(plane.high, byte_sources)};
+    if (of_words.needed) {
+      const Plane word_sources = load(&of_words.sources);
+      plane = {pick_words(plane, word_sources.low), pick_words(plane, word_sources.high)};
+    }
+    return plane;
+  }
+
+  static Plane transposed(Plane plane) {
+    return {transposed_half(plane.low), transposed_half(plane.high)};
+  }
+
+ private:
+  static __m128i load_quarter(const void* memory) {
+    return _mm_loadu_si128(static_cast<const __m128i_u*>(memory));
+  }
+  static Half broadcast(__m128i quarter) {
+    return _mm256_broadcastsi128_si256(quarter);
+  }
+
+  static std::uint32_t non_zero_bytes(Half half) {
+    return ~static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_setzero_si256())));
+  }
+
+  /// For each byte, the sum of what two tables hold for its two nibbles.
+  static Half by_nibbles(Half half, Half low_table, Half high_table) {
+    const Half nibble = _mm256_set1_epi8(0x0f);
+    const Half low = _mm256_shuffle_epi8(low_table, _mm256_and_si256(half, nibble));
+    const Half high = _mm256_shuffle_epi8(high_table, _mm256_and_si256(_mm256_srli_epi16(half, 4), nibble));
+    return _mm256_add_epi8(low, high);
+  }
+
+  static Half expand_half(std::uint32_t mask, const std::uint8_t* bytes) {
+    constexpr long long each_byte = 0x0101010101010101;
+    const Half own_bit = _mm256_set1_epi64x(static_cast<long long>(0x8040201008040201U));
+    const Half own_mask_byte = _mm256_setr_epi64x(0, each_byte, 2 * each_byte, 3 * each_byte);
+    const Half mask_bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(mask)), own_mask_byte);
+    const Half wanted = _mm256_cmpeq_epi8(_mm256_and_si256(mask_bytes, own_bit), own_bit);
+    // `wanted` is -1 in each wanted byte. Its running sum there is -(index + 1): the index, inverted.
+    Half sum = _mm256_add_epi8(wanted, _mm256_slli_si256(wanted, 1));
+    sum = _mm256_add_epi8(sum, _mm256_slli_si256(sum, 2));
+    sum = _mm256_add_epi8(sum, _mm256_slli_si256(sum, 4));
+    sum = _mm256_add_epi8(sum, _mm256_slli_si256(sum, 8));
+    const Half indices = _mm256_xor_si256(sum, wanted);
+    const Half packed =
+        _mm256_set_m128i(load_quarter(bytes + std::popcount(mask & 0xffffU)), load_quarter(bytes));
+    return _mm256_and_si256(_mm256_shuffle_epi8(packed, indices), wanted);
+  }
+
+  static Half pick_words(Plane plane, Half sources) {
+    const __m256 from_low = _mm256_permutevar8x32_ps(_mm256_castsi256_ps(plane.low), sources);
+    const __m256 from_high = _mm256_permutevar8x32_ps(_mm256_castsi256_ps(plane.high), sources);
+    return _mm256_castps_si256(_mm256_blendv_ps(from_low, from_high, _mm256_castsi256_ps(sources)));
+  }
+
+  static Half transposed_half(Half half) {
+    for (const auto& [distance, lower_bits] : transposing_swaps) {
+      const Half apart = _mm256_xor_si256(half, _mm256_srli_epi64(half, distance));
+      const Half changes = _mm256_and_si256(apart, _mm256_set1_epi64x(static_cast<long long>(lower_bits)));
+      half = _mm256_xor_si256(half, _mm256_xor_si256(changes, _mm256_slli_epi64(changes, distance)));
+    }
+    return half;
+  }
+};
+
+}  // namespace
+
+template class KernelLoops<Avx2>;
+
+}  // namespace tilecensus
+
+#if defined(__clang__)
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+
+std::unique_ptr<tilecensus::VectorKernel> tilecensus::make_avx2_kernel(const BlockShape& shape) {
+  return std::make_unique<KernelLoops<Avx2>>(shape);
+}
+
+#endif

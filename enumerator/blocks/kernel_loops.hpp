@@ -1,0 +1,290 @@
+// The kernel's loops, written once over an instruction set `Isa`, which supplies:
+//
+//   Plane                              512 bits, with load, store, either (OR) and differ (XOR)
+//   BitShuffle ByteShuffle WordShuffle a LaneShuffle in the form that the instructions want
+//   expand(mask, bytes)                puts bytes where the mask has ones, and zeros elsewhere
+//   expand_shuffled(mask, bytes, ...)  the same, then a shuffle of each axis
+//   transposed(plane)                  exchanges the bit and byte axes
+//   squeeze(plane, bytes)              writes the non-zero bytes and returns their mask
+//   Tally                              counts the bits of planes
+#pragma once
+
+#include "enumerator/blocks/kernel_prelude.hpp"
+
+namespace tilecensus {
+
+template <class Isa>
+class KernelLoops final : public VectorKernel {
+ public:
+  explicit KernelLoops(const BlockShape& shape)
+      : flips_{PlaneBits{}, shape.used_lanes()},
+        planes_(shape.planes()),
+        all_planes_(shape.all_planes()),
+        block_states_(shape.states()) {
+    for (std::size_t plane = 0; plane < planes_; ++plane) {
+      for (std::size_t axis = 0; axis < axis_count; ++axis) {
+        coordinates_[plane][axis] = static_cast<std::uint8_t>(shape.plane_along(axis, plane));
+      }
+    }
+    // The mirror's transposition comes last here, so its bit shuffle serves the target's byte axis.
+    fill(plain_.bits, shape, bit_axis, identity_quartet);
+    fill(plain_.bytes, shape, byte_axis, identity_quartet);
+    fill(plain_.words, shape, word_axis, identity_quartet);
+    fill(mirrored_.bits, shape, byte_axis, identity_quartet);
+    fill(mirrored_.bytes, shape, bit_axis, identity_quartet);
+    fill(mirrored_.words, shape, word_axis, shape.mirror_renaming);
+  }
+
+  [[nodiscard]] Merged merge(const Gathering& gathering, std::span<const BlockId> blocks,
+                             PackedRun room) const override {
+    constexpr std::size_t lookahead = 4;
+    const std::size_t most_blocks = std::min(blocks.size(), room.blocks.size());
+    BlockBits sum{};
+    RunSize size;
+    std::uint64_t states = 0;
+    while (size.blocks < most_blocks && size.masks + planes_ <= room.masks.size() &&
+           size.bytes + planes_ * plane_bytes <= room.bytes.size()) {
+      if (size.blocks + lookahead < blocks.size()) {
+        prefetch(gathering.sources(blocks[size.blocks + lookahead]));
+      }
+      const BlockId block = blocks[size.blocks];
+      Packing packing{.occupancy = Occupancy::full(), .states = block_states_};
+      if (!gathering.is_full(block)) {
+        packing = merge_block(gathering.sources(block), sum, room.masks.data() + size.masks,
+                              room.bytes.data() + size.bytes);
+      }
+      room.blocks[size.blocks++] = {block, packing.occupancy, static_cast<std::uint32_t>(size.masks),
+                                    static_cast<std::uint32_t>(size.bytes)};
+      size.masks += std::popcount(packing.occupancy.planes());
+      size.bytes += packing.bytes;
+      states += packing.states;
+    }
+    return {{room.blocks.first(size.blocks), room.masks.first(size.masks), room.bytes.first(size.bytes)},
+            states};
+  }
+
+  [[nodiscard]] RunSize index(PackedRun run) const override {
+    // Running totals are made in a loop of their own, since a loop for each block would mispredict its end.
+    constexpr std::size_t batch = 1024;
+    std::array<std::uint32_t, batch> bytes_before;  // NOLINT(*-member-init): written before it is read
+    RunSize size;
+    for (std::size_t start = 0; start <= run.masks.size(); start += batch) {
+      const std::size_t end = std::min(start + batch, run.masks.size());
+      for (std::size_t mask = start; mask < end; ++mask) {
+        bytes_before[mask - start] = static_cast<std::uint32_t>(size.bytes);
+        size.bytes += std::popcount(run.masks[mask]);
+      }
+      if (end - start < batch) {
+        bytes_before[end - start] = static_cast<std::uint32_t>(size.bytes);
+      }
+      const std::size_t last_known = std::min(start + batch - 1, end);
+      for (; size.blocks < run.blocks.size() && size.masks <= last_known; ++size.blocks) {
+        PackedBlock& block = run.blocks[size.blocks];
+        block.first_mask = static_cast<std::uint32_t>(size.masks);
+        block.first_byte = bytes_before[size.masks - start];
+        size.masks += std::popcount(block.occupancy.planes());
+      }
+    }
+    return size;
+  }
+
+  [[nodiscard]] std::uint64_t count(PackedRun run) const override {
+    std::uint64_t states = 0;
+    for (std::size_t first = 0; first < run.blocks.size();) {
+      const bool inverted = run.blocks[first].occupancy.inverted();
+      std::size_t end = first + 1;
+      while (end < run.blocks.size() && run.blocks[end].occupancy.inverted() == inverted) {
+        ++end;
+      }
+      const std::size_t first_byte = run.blocks[first].first_byte;
+      const std::size_t end_byte = end < run.blocks.size() ? run.blocks[end].first_byte : run.bytes.size();
+      const std::uint64_t bits = count_bits(run.bytes.data() + first_byte, end_byte - first_byte);
+      states += inverted ? (end - first) * block_states_ - bits : bits;
+      first = end;
+    }
+    return states;
+  }
+
+  std::size_t squeeze(std::span<const std::uint64_t> words, std::uint8_t* masks,
+                      std::uint8_t* kept) const override {
+    std::size_t size = 0;
+    for (std::size_t word = 0; word < words.size(); word += plane_words) {
+      const std::uint64_t mask = Isa::squeeze(Isa::load(&words[word]), kept + size);
+      std::memcpy(masks + word, &mask, sizeof mask);
+      size += std::popcount(mask & first_bytes(8 * (words.size() - word)));
+    }
+    return size;
+  }
+
+  bool expand(const std::uint8_t* masks, std::span<const std::uint8_t> kept,
+              std::span<std::uint64_t> words) const override {
+    std::size_t used = 0;
+    for (std::size_t word = 0; word < words.size() && used <= kept.size(); word += plane_words) {
+      std::uint64_t mask = 0;
+      std::memcpy(&mask, masks + word, sizeof mask);
+      mask &= first_bytes(8 * (words.size() - word));
+      Isa::store(&words[word], Isa::expand(mask, kept.data() + used));
+      used += std::popcount(mask);
+    }
+    return used == kept.size();
+  }
+
+  void unpack(PackedRun run, const PackedBlock& block, BlockBits& bits) const override {
+    const Plane flip = flip_for(block.occupancy.inverted());
+    const std::uint64_t* masks = run.masks.data() + block.first_mask;
+    const std::uint8_t* bytes = run.bytes.data() + block.first_byte;
+    for (std::size_t plane = 0; plane < planes_; ++plane) {
+      const std::uint64_t mask = (block.occupancy.planes() >> plane & 1U) != 0 ? *masks++ : 0;
+      Isa::store(&bits[plane], Isa::differ(Isa::expand(mask, bytes), flip));
+      bytes += std::popcount(mask);
+    }
+  }
+
+ private:
+  using Plane = typename Isa::Plane;
+
+  /// What one slot permutation does to the planes of one axis.
+  template <class Shuffle>
+  struct AxisMove {
+    std::array<Shuffle, max_class_planes> shuffles;
+    std::array<std::uint8_t, max_class_planes> target_offsets;
+  };
+
+  template <class Shuffle>
+  using AxisMoves = std::array<AxisMove<Shuffle>, quartet_count>;
+
+  struct Moves {
+    AxisMoves<typename Isa::BitShuffle> bits;
+    AxisMoves<typename Isa::ByteShuffle> bytes;
+    AxisMoves<typename Isa::WordShuffle> words;
+  };
+
+  struct Packing {
+    Occupancy occupancy;
+    std::size_t states = 0;
+    std::size_t bytes = 0;
+  };
+
+  template <class Shuffle>
+  static void fill(AxisMoves<Shuffle>& moves, const BlockShape& shape, std::size_t target_axis,
+                   const Quartet& renaming) {
+    for (std::size_t index = 0; index < quartet_count; ++index) {
+      for (std::size_t plane = 0; plane < max_class_planes; ++plane) {
+        const LaneShuffle shuffle = lane_shuffle(shape.class_sizes[target_axis], plane,
+                                                 static_cast<SlotPermutation>(index), renaming);
+        moves[index].shuffles[plane].set(shuffle);
+        moves[index].target_offsets[plane] =
+            static_cast<std::uint8_t>(shuffle.target_plane * shape.plane_stride(target_axis));
+      }
+    }
+  }
+
+  /// A plane's mask for its first `count` bytes.
+  static std::uint64_t first_bytes(std::size_t count) {
+    return count < plane_bytes ? (std::uint64_t{1} << count) - 1 : ~std::uint64_t{0};
+  }
+
+  static std::uint64_t count_bits(const std::uint8_t* bytes, std::size_t size) {
+    typename Isa::Tally tally;
+    for (; size >= plane_bytes; size -= plane_bytes, bytes += plane_bytes) {
+      tally.add(Isa::load(bytes));
+    }
+    tally.add(Isa::expand(first_bytes(size), bytes));
+    return tally.total();
+  }
+
+  static void prefetch(std::span<const Source> sources) {
+    for (const Source& source : sources) {
+      __builtin_prefetch(source.masks);
+      __builtin_prefetch(source.bytes);
+      __builtin_prefetch(source.bytes + plane_bytes);
+    }
+  }
+
+  [[nodiscard]] Plane flip_for(bool inverted) const { return Isa::load(&flips_[inverted ? 1 : 0]); }
+
+  /// ORs the states of one source into `sum`, and returns the planes that it wrote.
+  template <bool Mirrored>
+  PlaneSet add_source(const Source& source, BlockBits& sum) const {
+    const Moves& moves = Mirrored ? mirrored_ : plain_;
+    const auto& bit_move = moves.bits[index_of(source.reordering[Mirrored ? byte_axis : bit_axis])];
+    const auto& byte_move = moves.bytes[index_of(source.reordering[Mirrored ? bit_axis : byte_axis])];
+    const auto& word_move = moves.words[index_of(source.reordering[word_axis])];
+    const Plane flip = flip_for(source.occupancy.inverted());
+    const std::uint64_t* masks = source.masks;
+    const std::uint8_t* bytes = source.bytes;
+    PlaneSet written = 0;
+    for (PlaneSet planes = source.occupancy.planes(); planes != 0; planes &= planes - 1) {
+      const auto [along_bits, along_bytes, along_words, padding] = coordinates_[std::countr_zero(planes)];
+      const std::uint64_t mask = *masks++;
+      Plane plane = Isa::expand_shuffled(mask, bytes, bit_move.shuffles[along_bits],
+                                         byte_move.shuffles[along_bytes], word_move.shuffles[along_words]);
+      bytes += std::popcount(mask);
+      if constexpr (Mirrored) {
+        plane = Isa::transposed(plane);
+      }
+      const std::size_t target = bit_move.target_offsets[along_bits] + byte_move.target_offsets[along_bytes] +
+                                 word_move.target_offsets[along_words];
+      Isa::store(&sum[target], Isa::either(Isa::load(&sum[target]), Isa::differ(plane, flip)));
+      written |= PlaneSet{1} << target;
+    }
+    return written;
+  }
+
+  /// Packs some planes of `sum`. The others must be empty, or full if the block is to be inverted.
+  Packing pack(const BlockBits& sum, PlaneSet planes, bool inverted, std::uint64_t* masks,
+               std::uint8_t* bytes) const {
+    const Plane flip = flip_for(inverted);
+    typename Isa::Tally tally;
+    PlaneSet non_zero = 0;
+    std::size_t size = 0;
+    for (; planes != 0; planes &= planes - 1) {
+      const int index = std::countr_zero(planes);
+      const Plane plane = Isa::differ(Isa::load(&sum[index]), flip);
+      tally.add(plane);
+      const std::uint64_t mask = Isa::squeeze(plane, bytes + size);
+      size += std::popcount(mask);
+      const auto is_kept = static_cast<PlaneSet>(mask != 0);
+      *masks = mask;
+      masks += is_kept;
+      non_zero |= is_kept << index;
+    }
+    const std::size_t bits = tally.total();
+    return {
+        .occupancy = {non_zero, inverted}, .states = inverted ? block_states_ - bits : bits, .bytes = size};
+  }
+
+  /// `sum` is scratch space that is zero before and after.
+  Packing merge_block(std::span<const Source> sources, BlockBits& sum, std::uint64_t* masks,
+                      std::uint8_t* bytes) const {
+    PlaneSet written = 0;
+    PlaneSet unfilled = all_planes_;  // The planes that an inverted source leaves out are full.
+    bool inverted = false;
+    for (const Source& source : sources) {
+      const PlaneSet planes =
+          source.reordering.mirrored() ? add_source<true>(source, sum) : add_source<false>(source, sum);
+      written |= planes;
+      unfilled &= source.occupancy.inverted() ? planes : all_planes_;
+      inverted |= source.occupancy.inverted();
+    }
+    Packing packing = pack(sum, inverted ? unfilled : written, inverted, masks, bytes);
+    if (!inverted && 2 * packing.states > block_states_) {
+      packing = pack(sum, all_planes_, true, masks, bytes);
+    }
+    const Plane zero = flip_for(false);
+    for (std::size_t plane = 0; plane < planes_; ++plane) {
+      Isa::store(&sum[plane], zero);
+    }
+    return packing;
+  }
+
+  std::array<PlaneBits, 2> flips_;  ///< XORed in: nothing, or all used lanes
+  Moves plain_{};
+  Moves mirrored_{};
+  std::size_t planes_;
+  PlaneSet all_planes_;
+  std::size_t block_states_;
+  std::array<std::array<std::uint8_t, axis_count + 1>, max_block_planes> coordinates_{};
+};
+
+}  // namespace tilecensus
