@@ -1,0 +1,293 @@
+#include "enumerator/search/block_search.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "enumerator/puzzle/component.hpp"
+#include "enumerator/search/ball_reader.hpp"
+#include "enumerator/search/layer_step.hpp"
+#include "enumerator/search/runs.hpp"
+#include "storage/machine.hpp"
+#include "storage/memory_store.hpp"
+#include "tilecensus/errors.hpp"
+
+namespace tilecensus {
+namespace {
+
+constexpr double seconds_between_reports = 0.2;
+constexpr double seconds_between_saves = 5;
+
+SearchState new_state(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings) {
+  const LayoutWishes wishes{.mirror = options.symmetry, .variant = options.layout_variant};
+  SearchState state(puzzle, settings.layout ? *settings.layout : choose_layout(puzzle, wishes));
+  state.purpose = settings.purpose;
+  state.seed = puzzle.goal();
+  return state;
+}
+
+/// Refuses options that cannot work, before any folder is made.
+void check_options(const SearchState& state, const SearchOptions& options) {
+  resolve_kernel(options.kernel);
+  const Layout layout(state.puzzle, state.layout);
+  divide_budget(layout, Schedule(layout), options);
+}
+
+/// Whether so few states are left that the search may end within a period. It errs early, which costs disk
+/// space only while the balls are far past their largest.
+bool end_is_near(const Puzzle& puzzle, std::uint64_t states_left, std::uint64_t component_size) {
+  constexpr std::uint64_t few_states = 1 << 12;
+  // A dense graph's histogram can end abruptly; small ones can afford to keep balls from the middle on.
+  const bool may_end_abruptly = !puzzle.shape() && puzzle.cells() <= 12;
+  return states_left <= std::max(few_states, component_size / (may_end_abruptly ? 2 : 64));
+}
+
+}  // namespace
+
+std::unique_ptr<BlockSearch> BlockSearch::open(const Puzzle& puzzle, const SearchOptions& options,
+                                               const SearchSettings& settings) {
+  SearchState state = new_state(puzzle, options, settings);
+  check_options(state, options);
+  if (options.work_dirs.empty()) {
+    return std::make_unique<BlockSearch>(std::move(state), options,
+                                         make_memory_store(memory_store_bytes(options)));
+  }
+
+  DiskStoreOptions disk = settings.disk;
+  disk.folders = options.work_dirs;
+  disk.limit_bytes = options.disk_limit_bytes;
+  disk.reserved_names = {"result.json", "run.log"};
+  disk.cancelled = [stop = options.stop] { return stop.stop_requested(); };
+  disk.accept = [&](const std::string& text) {
+    SearchState found = state_from_text(text);
+    if (found.puzzle != puzzle || found.purpose != settings.purpose) {
+      throw InputError(fmt::format("{} holds a {} of ({}), not a {} of ({}): use another folder",
+                                   options.work_dirs.front().string(), found.purpose, to_string(found.puzzle),
+                                   settings.purpose, to_string(puzzle)));
+    }
+    state = std::move(found);
+  };
+  std::unique_ptr<RecordStore> store = open_disk_store(disk);
+  return store ? std::make_unique<BlockSearch>(std::move(state), options, std::move(store)) : nullptr;
+}
+
+BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store)
+    : state_(std::move(state)),
+      options_(std::move(options)),
+      store_(std::move(store)),
+      workshop_(state_.puzzle, state_.layout, options_, *store_),
+      cpu_at_account_(process_cpu_seconds()) {
+  if (state_.complete) {
+    return;
+  }
+  if (options_.compression != Compression::automatic) {
+    state_.compression = options_.compression;
+  }
+  state_.slice_counts.resize(workshop_.layout().slices());
+  state_.usage.threads = workshop_.budget().threads;
+  state_.usage.kernel = kernel_name(options_.kernel);
+  state_.usage.layout = to_string(state_.layout);
+  if (store_->state().empty()) {
+    // From here on the folder is this puzzle's, and has a status to show.
+    save();
+    store_->commit();
+  }
+}
+
+Census BlockSearch::run(const std::function<void()>& after_depth) {
+  component_size_ = Component(state_.puzzle).size();
+  const auto layer_is_empty = [&] { return !state_.depths.empty() && state_.depths.back().states == 0; };
+  const auto is_deep_enough = [&] { return options_.max_depth && next_depth() > *options_.max_depth; };
+  while (!layer_is_empty() && !is_deep_enough() && step()) {
+    if (after_depth) {
+      after_depth();
+    }
+  }
+  if (layer_is_empty() && !state_.complete) {
+    list_antipodes();
+    close();
+  }
+  store_->commit();
+  Census census = census_of(state_, options_.max_depth);
+  if (census.antipodes.size() > options_.antipode_limit) {
+    census.antipodes.resize(options_.antipode_limit, state_.puzzle.goal());
+  }
+  return census;
+}
+
+std::optional<std::uint64_t> BlockSearch::step() {
+  retain_for_antipodes();
+  if (!make_ball()) {
+    save();
+    store_->commit();
+    return std::nullopt;
+  }
+  count_ball();
+  save();
+  report(state_.depths.back());
+  return state_.depths.back().states;
+}
+
+bool BlockSearch::make_ball() {
+  const double share_before = state_.share_done;
+  const StepOrder order{
+      .depth = next_depth(),
+      .effort = effort(),
+      .seed = state_.seed,
+      .keep_inputs = state_.kept_from && *state_.kept_from < next_depth(),
+      .earlier_counts = state_.slice_counts,
+      .stop = options_.stop,
+      .on_task = [&](double share) { note_progress(share_before + share * (1 - share_before)); }};
+  try {
+    return run_layer_step(workshop_, order, state_.unfinished);
+  } catch (const OutOfSpaceError&) {
+    try {
+      store_->commit();
+    } catch (const OutOfSpaceError&) {  // NOLINT(bugprone-empty-catch): the commit before still stands
+    }
+    throw;
+  } catch (const OutOfMemoryError&) {
+    store_->commit();
+    throw;
+  }
+}
+
+void BlockSearch::count_ball() {
+  const Stopwatch watch;
+  const Layout& layout = workshop_.layout();
+  const Ball ball = stored_ball(*store_, layout, next_depth());
+  std::vector<std::uint64_t> by_blank(state_.puzzle.cells());
+  for (const SliceId slice : workshop_.schedule().outputs(next_depth())) {
+    const RecordInfo& record = ball[index_of(slice)];
+    const std::uint64_t earlier = std::exchange(state_.slice_counts[index_of(slice)], record.count);
+    if (record.count < earlier) {
+      throw CheckError(fmt::format("slice {} lost states at depth {}", index_of(slice), next_depth()));
+    }
+    state_.unfinished.ball_bytes += record.stored_bytes;
+    if (record.count > earlier) {
+      const SliceId image = layout.mirrored(slice);
+      by_blank[layout.blank_cell(slice)] += record.count - earlier;
+      by_blank[layout.blank_cell(image)] += image == slice ? 0 : record.count - earlier;
+    }
+  }
+  state_.unfinished.depth = next_depth();
+  state_.unfinished.states = std::reduce(by_blank.begin(), by_blank.end());
+  state_.unfinished.serial_seconds += watch.seconds();
+  account();
+  state_.depths.push_back(std::exchange(state_.unfinished, {}));
+  state_.by_blank.push_back(std::move(by_blank));
+  state_.seed.reset();
+  state_.share_done = 0;
+}
+
+/// The antipodes are the last ball less the one a period before, and the last is known only a step later.
+void BlockSearch::retain_for_antipodes() {
+  if (!component_size_ || next_depth() == 0) {
+    return;
+  }
+  const std::size_t latest = next_depth() - 1;
+  const std::uint64_t states_left = *component_size_ - progress_of(state_).states;
+  if (!state_.kept_from && end_is_near(state_.puzzle, states_left, *component_size_)) {
+    state_.kept_from = latest;
+    save();
+  }
+  if (state_.kept_from) {
+    erase_balls_before(latest - std::min(latest, workshop_.schedule().period()));
+  }
+}
+
+void BlockSearch::list_antipodes() {
+  const std::size_t radius = next_depth() - 2;
+  const std::size_t period = workshop_.schedule().period();
+  const Layout& layout = workshop_.layout();
+  if (!state_.kept_from || *state_.kept_from > radius - std::min(radius, period)) {
+    return;
+  }
+  const Ball earlier =
+      radius < period ? Ball(layout.slices()) : stored_ball(*store_, layout, radius - period);
+  // A later call may ask for more than this one, when the balls are gone.
+  const std::size_t limit = std::max(options_.antipode_limit, SearchOptions().antipode_limit);
+  state_.antipodes = first_gained(workshop_, earlier, stored_ball(*store_, layout, radius), limit);
+}
+
+void BlockSearch::erase_balls_before(std::size_t depth) {
+  for (const RecordInfo& record : store_->list()) {
+    if (record.id.set < depth) {
+      store_->erase(record.id);
+    }
+  }
+}
+
+void BlockSearch::close() {
+  state_.complete = true;
+  state_.slice_counts.clear();
+  state_.seconds_left.reset();
+  save();
+  erase_balls_before(next_depth());
+  store_->commit();
+}
+
+void BlockSearch::add_seed(const Position& position, std::string notes) {
+  const bool next_is_odd = next_depth() % 2 == 1;
+  const bool fits =
+      workshop_.schedule().period() == 1 || workshop_.layout().is_odd(position.blank()) == next_is_odd;
+  state_.seed = fits ? position : after(position, state_.puzzle.moves(position.blank()).front());
+  set_notes(std::move(notes));
+}
+
+void BlockSearch::set_notes(std::string notes) {
+  state_.notes = std::move(notes);
+  save();
+}
+
+Effort BlockSearch::effort() const {
+  if (state_.compression == Compression::automatic) {
+    return options_.work_dirs.empty() ? Effort::none : Effort::small;
+  }
+  return state_.compression == Compression::fast ? Effort::fast : Effort::small;
+}
+
+void BlockSearch::note_progress(double share_done) {
+  state_.share_done = share_done;
+  if (since_report_.seconds() >= seconds_between_reports) {
+    report(std::nullopt);
+  }
+  if (since_save_.seconds() >= seconds_between_saves) {
+    save();
+  }
+}
+
+void BlockSearch::report(std::optional<DepthReport> finished) {
+  since_report_.lap();
+  if (options_.on_progress) {
+    Progress progress = progress_of(state_);
+    progress.disk_bytes = options_.work_dirs.empty() ? 0 : store_->usage().bytes;
+    progress.finished = finished;
+    options_.on_progress(progress);
+  }
+}
+
+/// Books the time and space used since the last call.
+void BlockSearch::account() {
+  const double wall_seconds = since_account_.lap();
+  state_.unfinished.wall_seconds += wall_seconds;
+  Usage& usage = state_.usage;
+  usage.wall_seconds += wall_seconds;
+  const double cpu_before = std::exchange(cpu_at_account_, process_cpu_seconds());
+  usage.cpu_seconds += cpu_at_account_ - cpu_before;
+  usage.peak_memory_bytes = std::max(usage.peak_memory_bytes, process_peak_memory_bytes());
+  usage.peak_disk_bytes = options_.work_dirs.empty() ? 0 : store_->usage().peak_bytes;
+}
+
+void BlockSearch::save() {
+  account();
+  since_save_.lap();
+  if (!options_.work_dirs.empty()) {
+    store_->set_state(to_text(state_));
+    state_.unfinished.serial_seconds += since_save_.seconds();
+  }
+}
+
+}  // namespace tilecensus

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "enumerator/search/search_state.hpp"
+#include "enumerator/search/stopwatch.hpp"
+#include "enumerator/search/workshop.hpp"
+#include "storage/disk_store.hpp"
+
+namespace tilecensus {
+
+/// What a caller within the library may choose beyond the public options.
+struct SearchSettings {
+  /// A work folder is resumed only for the same puzzle and purpose.
+  std::string purpose = "run";
+  /// For a new search. By default, the one that the options ask for.
+  std::optional<LayoutSpec> layout;
+  /// The folders, the limit and the hooks are filled in from the options.
+  DiskStoreOptions disk;
+};
+
+/// The one layer loop: a search from the goal, a depth at a time, with its store and its saved state.
+class BlockSearch {
+ public:
+  /// Starts a search, or resumes the one in the work folders. Nothing if it was stopped while it checked
+  /// them.
+  static std::unique_ptr<BlockSearch> open(const Puzzle& puzzle, const SearchOptions& options,
+                                           const SearchSettings& settings = {});
+
+  BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store);
+
+  /// Searches the next depth, and returns the states that it found. If a stop was requested, it commits and
+  /// returns nothing.
+  std::optional<std::uint64_t> step();
+
+  /// Steps until a layer is empty, max_depth is done, or a stop is requested. It commits in each case.
+  /// `after_depth` is called after each step, while the latest ball is whole.
+  Census run(const std::function<void()>& after_depth = {});
+
+  /// Makes the next depth add a position's component to the search: the position, or else a neighbour of
+  /// the right colour. Only between depths, and only without a mirror or halving. The notes are saved with
+  /// it.
+  void add_seed(const Position& position, std::string notes);
+
+  /// Saves the owner's notes with the state. Only between depths.
+  void set_notes(std::string notes);
+
+  /// Marks the search complete, and erases its records.
+  void close();
+
+  [[nodiscard]] const SearchState& state() const { return state_; }
+  /// The depth that step() searches next; the latest ball is the one before.
+  [[nodiscard]] std::size_t next_depth() const { return state_.by_blank.size(); }
+  /// For the functions of ball_reader.hpp.
+  [[nodiscard]] Workshop& workshop() { return workshop_; }
+
+ private:
+  bool make_ball();
+  void count_ball();
+  void retain_for_antipodes();
+  void list_antipodes();
+  void erase_balls_before(std::size_t depth);
+  [[nodiscard]] Effort effort() const;
+
+  void note_progress(double share_done);
+  void report(std::optional<DepthReport> finished);
+  void account();
+  void save();
+
+  SearchState state_;
+  SearchOptions options_;
+  std::unique_ptr<RecordStore> store_;
+  Workshop workshop_;
+  /// Set while run() wants antipodes. Only a hint of when the end is near: an empty layer decides that.
+  std::optional<std::uint64_t> component_size_;
+
+  Stopwatch since_account_;
+  Stopwatch since_report_;
+  Stopwatch since_save_;
+  double cpu_at_account_;
+};
+
+}  // namespace tilecensus

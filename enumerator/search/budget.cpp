@@ -1,0 +1,77 @@
+#include "enumerator/search/budget.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "enumerator/blocks/gathering.hpp"
+#include "enumerator/search/slice_codec.hpp"
+#include "storage/machine.hpp"
+#include "tilecensus/errors.hpp"
+
+namespace tilecensus {
+namespace {
+
+constexpr std::uint64_t mebibyte = 1 << 20;
+
+/// The schedule, the task lists, the saved state and the store's table, with the copies made to commit it.
+constexpr std::uint64_t bookkeeping_bytes_per_slice = 768;
+/// A thread's stack and zstd's contexts.
+constexpr std::uint64_t thread_overhead_bytes = mebibyte;
+/// The room for a slice with which a search to a limited depth may start.
+constexpr std::uint64_t least_slice_bytes = mebibyte;
+
+}  // namespace
+
+std::size_t wanted_threads(const SearchOptions& options) {
+  constexpr std::size_t most_threads = 4096;
+  const std::size_t threads = options.threads ? *options.threads : allowed_cpus();
+  if (threads == 0 || threads > most_threads) {
+    throw InputError(
+        fmt::format("cannot search with {} threads: the range is 1 to {}", threads, most_threads));
+  }
+  return threads;
+}
+
+std::uint64_t wanted_memory_bytes(const SearchOptions& options) {
+  // The other half is left to the file cache, and to the people who share the machine.
+  const std::uint64_t allowed = allowed_memory_bytes();
+  return std::min(options.memory_bytes.value_or(allowed / 2), allowed);
+}
+
+void require_memory(const SearchOptions& options, std::uint64_t needed_bytes) {
+  const std::uint64_t budget = wanted_memory_bytes(options);
+  if (budget < needed_bytes) {
+    throw InputError(fmt::format("a memory budget of {} bytes is too small: this search needs at least {}M",
+                                 budget, (needed_bytes + mebibyte - 1) / mebibyte));
+  }
+}
+
+std::uint64_t memory_store_bytes(const SearchOptions& options) {
+  const std::uint64_t budget = wanted_memory_bytes(options);
+  return options.work_dirs.empty() && budget > program_bytes ? (budget - program_bytes) / 2 : 0;
+}
+
+Budget divide_budget(const Layout& layout, const Schedule& schedule, const SearchOptions& options) {
+  const std::uint64_t tables = Routes::memory_bytes(layout) + layout.slices() * bookkeeping_bytes_per_slice;
+  const std::uint64_t scratch = Gathering::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
+                                3 * run_capacity(layout).footprint() + thread_overhead_bytes;
+  const std::uint64_t densest = most_slice_bytes(layout);
+  const std::uint64_t slices_of_one_task = schedule.width() + 1;
+  const std::uint64_t required_slice = options.max_depth ? std::min(densest, least_slice_bytes) : densest;
+  const std::uint64_t least = tables + scratch + slices_of_one_task * required_slice;
+  require_memory(options, program_bytes + (options.work_dirs.empty() ? 2 * least : least));
+
+  const std::uint64_t spare =
+      wanted_memory_bytes(options) - program_bytes - memory_store_bytes(options) - tables;
+  // Each further thread needs its scratch space and a record, and brings about one more input into the cache.
+  const std::uint64_t slice = std::min(densest, (spare - scratch) / slices_of_one_task);
+  const std::uint64_t after_first = spare - scratch - slices_of_one_task * slice;
+  const std::size_t threads = std::min(wanted_threads(options), 1 + after_first / (scratch + 2 * slice));
+  return {.threads = threads,
+          .record_bytes = slice,
+          .cache_bytes = spare - threads * (scratch + slice),
+          .fixed_bytes = program_bytes + tables + threads * scratch};
+}
+
+}  // namespace tilecensus

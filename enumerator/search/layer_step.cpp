@@ -1,0 +1,268 @@
+#include "enumerator/search/layer_step.hpp"
+
+#include <fmt/core.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+
+#include <algorithm>
+
+#include "enumerator/search/balls.hpp"
+#include "enumerator/search/cache_plan.hpp"
+#include "enumerator/search/stopwatch.hpp"
+#include "tilecensus/errors.hpp"
+
+namespace tilecensus {
+namespace {
+
+/// Tasks differ in length, so several for each thread must be under way to keep all threads busy.
+constexpr std::size_t tasks_per_thread = 4;
+/// How many tasks ahead of the window the disk is asked to read.
+constexpr std::size_t read_ahead_tasks = 8;
+
+/// One state, packed as a slice.
+class PackedSeed {
+ public:
+  explicit PackedSeed(Address address)
+      : block_{.id = address.block, .occupancy = {PlaneSet{1} << index_of(address.bit) / plane_bits, false}},
+        mask_(std::uint64_t{1} << index_of(address.bit) % plane_bits / 8) {
+    bytes_[0] = 1U << index_of(address.bit) % 8;
+  }
+
+  PackedSlice slice() { return {{{&block_, 1}, {&mask_, 1}, {bytes_.data(), 1}}}; }
+
+ private:
+  PackedBlock block_;
+  std::uint64_t mask_;
+  std::array<std::uint8_t, 1 + packed_slack> bytes_{};
+};
+
+class LayerStep {
+ public:
+  LayerStep(Workshop& workshop, const StepOrder& order)
+      : workshop_(workshop),
+        order_(order),
+        layout_(workshop.layout()),
+        schedule_(workshop.schedule()),
+        inputs_(order.depth == 0 ? Ball(layout_.slices())
+                                 : stored_ball(workshop.store(), layout_, order.depth - 1)),
+        readers_left_(layout_.slices()),
+        decoded_(layout_.slices()) {
+    if (order.seed) {
+      seed_ = layout_.address(*order.seed);
+    }
+    list_tasks();
+    plan_loads();
+    weigh_inputs();
+  }
+
+  /// Each task passes five stages. The two parallel ones do the work; the others only keep the order.
+  bool run(DepthReport& report) {
+    erase_unread_inputs();
+    using tbb::filter_mode;
+    std::size_t admitted = 0;
+    const auto admit = [&](tbb::flow_control& flow) {
+      if (admitted == tasks_.size() || order_.stop.stop_requested()) {
+        flow.stop();
+        return admitted;
+      }
+      return admitted++;
+    };
+    const auto stage = [](filter_mode mode, auto work) {
+      return tbb::make_filter<std::size_t, std::size_t>(mode, [work](std::size_t task) {
+        work(task);
+        return task;
+      });
+    };
+    // Once a task is through this gate, every earlier task has loaded the inputs that they share.
+    const auto gate = [](std::size_t /*task*/) {};
+    const auto stages = tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, admit) &
+                        stage(filter_mode::parallel, [&](std::size_t task) { load(task); }) &
+                        stage(filter_mode::serial_in_order, gate) &
+                        stage(filter_mode::parallel, [&](std::size_t task) { make(task); }) &
+                        tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order,
+                                                            [&](std::size_t task) { retire(task, report); });
+    workshop_.run([&] { tbb::parallel_pipeline(plan_.window, stages); });
+    return admitted == tasks_.size();
+  }
+
+ private:
+  [[nodiscard]] bool is_full(SliceId input) const {
+    return inputs_[index_of(input)].count == layout_.states_per_slice();
+  }
+
+  [[nodiscard]] bool is_seeded(SliceId output) const { return seed_ && seed_->slice == output; }
+
+  /// The outputs that are neither made already nor empty. One with a full input is full, and reads nothing.
+  void list_tasks() {
+    const Ball made = stored_ball(workshop_.store(), layout_, order_.depth);
+    for (const SliceId output : schedule_.outputs(order_.depth)) {
+      if (made[index_of(output)].count > 0) {
+        continue;
+      }
+      std::vector<std::size_t> needs;
+      bool fills = false;
+      for (const SliceId input : schedule_.inputs(output)) {
+        ++readers_left_[index_of(input)];
+        fills = fills || is_full(input);
+        if (inputs_[index_of(input)].count > 0) {
+          needs.push_back(index_of(input));
+        }
+      }
+      if (!needs.empty() || is_seeded(output)) {
+        tasks_.push_back({output, fills});
+        needs_.push_back(fills ? std::vector<std::size_t>() : std::move(needs));
+      }
+    }
+  }
+
+  void plan_loads() {
+    std::vector<std::uint64_t> sizes;
+    for (const RecordInfo& input : inputs_) {
+      sizes.push_back(input.decoded_bytes);
+    }
+    const std::size_t threads = workshop_.budget().threads;
+    std::optional<CachePlan> plan =
+        plan_cache(needs_, sizes, workshop_.cache().size(), threads == 1 ? 1 : threads * tasks_per_thread);
+    if (!plan) {
+      throw_slices_too_large();
+    }
+    plan_ = std::move(*plan);
+    for (std::size_t task = 0; task < tasks_.size(); ++task) {
+      total_work_ += work_of(task);
+    }
+  }
+
+  /// The next ball's bytes will lie along the slices much as this one's do.
+  void weigh_inputs() {
+    bytes_through_.reserve(inputs_.size());
+    std::uint64_t bytes = 0;
+    for (const RecordInfo& input : inputs_) {
+      bytes += input.stored_bytes + 1;
+      bytes_through_.push_back(bytes);
+    }
+  }
+
+  [[nodiscard]] Expiry expiry_of(SliceId output) const {
+    const std::uint64_t before_last_reader = bytes_through_[index_of(schedule_.last_reader(output))];
+    return static_cast<Expiry>(before_last_reader * index_of(Expiry::last) / bytes_through_.back());
+  }
+
+  [[nodiscard]] std::uint64_t work_of(std::size_t task) const {
+    std::uint64_t bytes = 1;
+    for (const std::size_t input : needs_[task]) {
+      bytes += inputs_[input].decoded_bytes;
+    }
+    return bytes;
+  }
+
+  void erase(std::size_t input) {
+    decoded_[input] = PackedSlice();
+    if (inputs_[input].count > 0 && !order_.keep_inputs) {
+      workshop_.store().erase(inputs_[input].id);
+    }
+  }
+
+  void erase_unread_inputs() {
+    for (std::size_t input = 0; input < inputs_.size(); ++input) {
+      if (readers_left_[input] == 0) {
+        erase(input);
+      }
+    }
+  }
+
+  void load(std::size_t task) {
+    if (const std::size_t ahead = task + plan_.window + read_ahead_tasks; ahead < tasks_.size()) {
+      for (const Load& coming : plan_.loads[ahead]) {
+        workshop_.store().prefetch(inputs_[coming.input].id);
+      }
+    }
+    for (const auto [input, offset] : plan_.loads[task]) {
+      const auto room = workshop_.cache().subspan(offset, inputs_[input].decoded_bytes);
+      decoded_[input] = workshop_.worker().load(inputs_[input], room);
+    }
+  }
+
+  void make(std::size_t task) {
+    const auto [output, fills] = tasks_[task];
+    SliceWorker& worker = workshop_.worker();
+    const RecordInfo record =
+        fills ? RecordInfo{.id = record_id(order_.depth, output), .count = layout_.states_per_slice()}
+              : merge_inputs(worker, output);
+    const std::uint64_t earlier = order_.earlier_counts[index_of(output)];
+    if (record.count < earlier || record.count > layout_.states_per_slice()) {
+      throw CheckError(
+          fmt::format("slice {} went from {} states to {} at depth {}, which no sound search does",
+                      index_of(output), earlier, record.count, order_.depth));
+    }
+    worker.store(record, expiry_of(output));
+  }
+
+  RecordInfo merge_inputs(SliceWorker& worker, SliceId output) {
+    worker.begin();
+    for (const Move& move : schedule_.moves(layout_.blank_cell(output))) {
+      const Route route = workshop_.routes().into(output, move);
+      worker.add(decoded_[index_of(route.source())], route);
+    }
+    std::optional<PackedSeed> seed;
+    if (seed_ && is_seeded(output)) {
+      worker.add(seed.emplace(*seed_).slice(), workshop_.routes().into(output, {}));
+    }
+    return worker.finish(record_id(order_.depth, output), order_.effort);
+  }
+
+  void retire(std::size_t task, DepthReport& report) {
+    for (const SliceId input : schedule_.inputs(tasks_[task].output)) {
+      if (inputs_[index_of(input)].count > 0 && --readers_left_[index_of(input)] == 0) {
+        erase(index_of(input));
+      }
+    }
+    for (const Load& load : plan_.loads[task]) {
+      report.decoded_bytes += inputs_[load.input].stored_bytes;
+    }
+    ++report.tasks;
+    work_done_ += work_of(task);
+    if (order_.on_task) {
+      order_.on_task(static_cast<double>(work_done_) / static_cast<double>(total_work_));
+    }
+  }
+
+  struct Task {
+    SliceId output;
+    bool fills;
+  };
+
+  Workshop& workshop_;
+  const StepOrder& order_;
+  const Layout& layout_;
+  const Schedule& schedule_;
+  std::optional<Address> seed_;
+
+  // By slice.
+  Ball inputs_;
+  std::vector<std::size_t> readers_left_;
+  std::vector<PackedSlice> decoded_;
+  std::vector<std::uint64_t> bytes_through_;
+
+  // By task.
+  std::vector<Task> tasks_;
+  std::vector<std::vector<std::size_t>> needs_;
+  CachePlan plan_;
+
+  std::uint64_t total_work_ = 0;
+  std::uint64_t work_done_ = 0;
+};
+
+}  // namespace
+
+bool run_layer_step(Workshop& workshop, const StepOrder& order, DepthReport& report) {
+  const Stopwatch watch;
+  LayerStep step(workshop, order);
+  report.serial_seconds += watch.seconds();
+  const bool whole = step.run(report);
+  const StageSeconds stages = workshop.take_seconds();
+  report.kernel_seconds += stages.kernel;
+  report.codec_seconds += stages.codec;
+  report.io_seconds += stages.io;
+  return whole;
+}
+
+}  // namespace tilecensus

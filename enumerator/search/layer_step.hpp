@@ -1,0 +1,34 @@
+// One depth: makes each slice of the next ball from its inputs, and erases those as they fall out of use.
+//
+// An input is erased only after all its readers were put. So at every instant the store holds, for each
+// output, either the output or all its inputs, and a step that starts again needs to know nothing else.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+
+#include "enumerator/search/workshop.hpp"
+
+namespace tilecensus {
+
+struct StepOrder {
+  std::size_t depth = 0;  ///< of the ball to make
+  Effort effort = Effort::fast;
+  /// One more state for the ball, with a blank of this depth's colour. With a mirror, its own image.
+  std::optional<Position> seed;
+  bool keep_inputs = false;
+  /// By slice, its count when it was last written. Throws CheckError if one comes out smaller.
+  std::span<const std::uint64_t> earlier_counts;
+  std::stop_token stop;
+  /// Told the share of this call's work that is done, after each task, one call at a time.
+  std::function<void(double)> on_task;
+};
+
+/// Returns whether the ball is whole, which it is unless a stop was requested. Adds its costs to `report`.
+bool run_layer_step(Workshop& workshop, const StepOrder& order, DepthReport& report);
+
+}  // namespace tilecensus

@@ -1,0 +1,153 @@
+#include "enumerator/search/plain_search.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <numeric>
+
+#include "enumerator/search/budget.hpp"
+#include "enumerator/search/stopwatch.hpp"
+#include "storage/machine.hpp"
+#include "tilecensus/errors.hpp"
+#include "tilecensus/rank.hpp"
+
+namespace tilecensus {
+namespace {
+
+constexpr std::size_t most_plain_cells = 12;
+
+/// A bit for each rank.
+class RankSet {
+ public:
+  explicit RankSet(std::uint64_t ranks) : words_((ranks + 63) / 64) {}
+
+  /// Whether it is new. Any thread may call it.
+  bool insert(Rank rank) {
+    const auto value = static_cast<std::uint64_t>(rank);
+    const std::uint64_t bit = std::uint64_t{1} << value % 64;
+    std::atomic<std::uint64_t>& word = words_[value / 64];
+    return (word.load(std::memory_order_relaxed) & bit) == 0 && (word.fetch_or(bit) & bit) == 0;
+  }
+
+  [[nodiscard]] std::size_t words() const { return words_.size(); }
+
+  template <class Visitor>
+  void for_each_in_word(std::size_t word, Visitor visit) const {
+    for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) {
+      visit(Rank{64 * word + std::countr_zero(bits)});
+    }
+  }
+
+ private:
+  std::vector<std::atomic<std::uint64_t>> words_;
+};
+
+/// Puts the layer's unseen neighbours in `next`, and counts them by the blank's cell.
+std::vector<std::uint64_t> expand_layer(const Puzzle& puzzle, const RankSet& layer, RankSet& seen,
+                                        RankSet& next, const SearchOptions& options) {
+  const std::size_t cells = puzzle.cells();
+  std::vector<std::uint64_t> by_blank(cells);
+  std::uint64_t* counts = by_blank.data();
+  const auto threads = static_cast<int>(wanted_threads(options));
+#pragma omp parallel for schedule(dynamic, 1024) num_threads(threads) if (layer.words() > 1024) reduction(+ : counts[:cells])
+  for (std::size_t word = 0; word < layer.words(); ++word) {
+    if (options.stop.stop_requested()) {
+      continue;
+    }
+    layer.for_each_in_word(word, [&](Rank from) {
+      const Position position = unrank(from, cells);
+      for (const Move& move : puzzle.moves(position.blank())) {
+        const Rank to = rank(after(position, move));
+        if (seen.insert(to)) {
+          next.insert(to);
+          ++counts[move.back()];
+        }
+      }
+    });
+  }
+  return by_blank;
+}
+
+std::vector<Position> first_positions(const RankSet& layer, std::size_t cells, std::size_t limit) {
+  std::vector<Position> positions;
+  for (std::size_t word = 0; word < layer.words(); ++word) {
+    layer.for_each_in_word(word, [&](Rank member) {
+      if (positions.size() < limit) {
+        positions.push_back(unrank(member, cells));
+      }
+    });
+  }
+  return positions;
+}
+
+void check_plain_limits(const Puzzle& puzzle, const SearchOptions& options) {
+  if (puzzle.cells() > most_plain_cells) {
+    throw InputError(fmt::format("the puzzle has {} cells, and the plain engine's limit is {}",
+                                 puzzle.cells(), most_plain_cells));
+  }
+  if (!options.work_dirs.empty()) {
+    throw InputError("the plain engine works in memory, and takes no work folder");
+  }
+  constexpr std::uint64_t sets = 3;
+  require_memory(options, program_bytes + sets * factorial(puzzle.cells()) / 8);
+}
+
+void add_layer(Census& census, std::vector<std::uint64_t> by_blank, const Stopwatch& watch,
+               const SearchOptions& options) {
+  DepthReport report{.depth = census.histogram.size(),
+                     .states = std::reduce(by_blank.begin(), by_blank.end())};
+  report.wall_seconds = watch.seconds() - census.usage.wall_seconds;
+  census.usage.wall_seconds += report.wall_seconds;
+  census.histogram.push_back(report.states);
+  census.by_blank.push_back(std::move(by_blank));
+  if (options.on_progress) {
+    Progress progress;
+    progress.depth = census.histogram.size();
+    progress.states = census.states();
+    progress.states_per_second = static_cast<double>(progress.states) / watch.seconds();
+    progress.finished = report;
+    options.on_progress(progress);
+  }
+}
+
+}  // namespace
+
+Census plain_search(const Puzzle& puzzle, const SearchOptions& options) {
+  check_plain_limits(puzzle, options);
+  const Stopwatch watch;
+  const double cpu_at_start = process_cpu_seconds();
+  Census census;
+  census.usage.threads = wanted_threads(options);
+  census.usage.kernel = "plain";
+
+  const std::uint64_t ranks = factorial(puzzle.cells());
+  RankSet seen(ranks);
+  RankSet layer(ranks);
+  seen.insert(rank(puzzle.goal()));
+  layer.insert(rank(puzzle.goal()));
+  std::vector<std::uint64_t> by_blank(puzzle.cells());
+  by_blank[puzzle.goal().blank()] = 1;
+
+  while (!options.stop.stop_requested()) {
+    add_layer(census, by_blank, watch, options);
+    if (options.max_depth && census.histogram.size() > *options.max_depth) {
+      census.outcome = Outcome::depth_reached;
+      break;
+    }
+    RankSet next(ranks);
+    by_blank = expand_layer(puzzle, layer, seen, next, options);
+    if (std::ranges::max(by_blank) == 0 && !options.stop.stop_requested()) {
+      census.outcome = Outcome::complete;
+      census.antipodes = first_positions(layer, puzzle.cells(), options.antipode_limit);
+      break;
+    }
+    layer = std::move(next);
+  }
+  census.usage.cpu_seconds = process_cpu_seconds() - cpu_at_start;
+  census.usage.peak_memory_bytes = process_peak_memory_bytes();
+  return census;
+}
+
+}  // namespace tilecensus

@@ -1,0 +1,65 @@
+#include "enumerator/search/runs.hpp"
+
+#include <fmt/core.h>
+
+#include "enumerator/search/ball_reader.hpp"
+#include "enumerator/search/search_state.hpp"
+#include "storage/disk_store.hpp"
+#include "tilecensus/errors.hpp"
+
+namespace tilecensus {
+
+std::string kernel_name(Kernel wanted) {
+  const Kernel kernel = resolve_kernel(wanted);
+  if (kernel == Kernel::avx512) {
+    return "avx512";
+  }
+  return kernel == Kernel::avx2 ? "avx2" : "portable";
+}
+
+std::optional<RunStatus> read_status(const std::filesystem::path& work_dir) {
+  const std::optional<StoreSnapshot> snapshot = read_snapshot(work_dir);
+  if (!snapshot || snapshot->state.empty()) {
+    return std::nullopt;
+  }
+  const SearchState state = state_from_text(snapshot->state);
+  RunStatus status{.puzzle = state.puzzle,
+                   .census = census_of(state, std::nullopt),
+                   .depths = state.depths,
+                   .progress = progress_of(state),
+                   .live = snapshot->live};
+  status.progress.disk_bytes = snapshot->usage.bytes;
+  return status;
+}
+
+Verification verify_run(const std::vector<std::filesystem::path>& work_dirs) {
+  DiskStoreOptions disk;
+  disk.folders = work_dirs;
+  disk.read_only = true;
+  const std::unique_ptr<RecordStore> store = open_disk_store(disk);
+  if (store->state().empty()) {
+    return {};
+  }
+  const SearchState state = state_from_text(store->state());
+  SearchOptions options;
+  options.work_dirs = work_dirs;
+  Workshop workshop(state.puzzle, state.layout, options, *store);
+
+  const std::vector<RecordInfo> records = store->list();
+  decode_records(workshop, records);
+  Verification verification;
+  for (const RecordInfo& record : records) {
+    const bool is_latest_ball = record.id.set + 1 == state.by_blank.size() && !state.complete;
+    if (is_latest_ball && (record.id.index >= state.slice_counts.size() ||
+                           state.slice_counts[record.id.index] != record.count)) {
+      throw DamageError(fmt::format(
+          "slice {} of depth {} in {} is not the one that was counted: start again in an empty folder",
+          record.id.index, record.id.set, work_dirs.front().string()));
+    }
+    ++verification.records;
+    verification.bytes += record.stored_bytes;
+  }
+  return verification;
+}
+
+}  // namespace tilecensus

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "enumerator/blocks/gathering.hpp"
+#include "enumerator/blocks/vector_kernel.hpp"
+#include "enumerator/search/slice_codec.hpp"
+#include "storage/memory_region.hpp"
+#include "storage/record_store.hpp"
+
+namespace tilecensus {
+
+struct StageSeconds {
+  double kernel = 0;
+  double codec = 0;
+  double io = 0;
+};
+
+/// One thread's buffers, and the two things that it does with them: load a slice, and make one.
+class SliceWorker {
+ public:
+  SliceWorker(const Layout& layout, const VectorKernel& kernel, RecordStore& store, std::size_t width,
+              std::uint64_t record_bytes);
+
+  /// Decodes a record into `room`, which must have its decoded size. Throws DamageError unless it holds as
+  /// many states as were written.
+  PackedSlice load(const RecordInfo& record, std::span<std::uint8_t> room);
+
+  /// Making a slice: begin, add each input, finish, and store.
+  void begin();
+  void add(const PackedSlice& input, const Route& route);
+  /// Packs and encodes the union of the inputs, and describes the record that it makes.
+  RecordInfo finish(RecordId id, Effort effort);
+  void store(const RecordInfo& record, Expiry expiry);
+
+  /// The time spent since the last call.
+  StageSeconds take_seconds();
+
+ private:
+  const Layout& layout_;
+  const VectorKernel& kernel_;
+  RecordStore& store_;
+  Gathering gathering_;
+  RunBuffer run_;
+  SliceCodec codec_;
+  MemoryRegion record_;
+  StageSeconds seconds_;
+};
+
+/// Throws the OutOfMemoryError of a search whose slices have outgrown its budget.
+[[noreturn]] void throw_slices_too_large();
+
+}  // namespace tilecensus
