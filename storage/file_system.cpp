@@ -83,11 +83,13 @@ class PosixFile final : public File {
  public:
   PosixFile(int number, const char* action, const path& name) : file_(number, action, name) {}
 
-  std::uint64_t size() override {
-    struct stat status {};
-    file_.check(::fstat(file_.number(), &status), "examine");
-    return static_cast<std::uint64_t>(status.st_size);
+  struct stat status() {
+    struct stat result {};
+    file_.check(::fstat(file_.number(), &result), "examine");
+    return result;
   }
+
+  std::uint64_t size() override { return static_cast<std::uint64_t>(status().st_size); }
 
   std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) override {
     std::size_t done = 0;
@@ -182,7 +184,8 @@ class PosixFileSystem final : public FileSystem {
     if (number < 0 && errno == ENOENT) {
       return nullptr;
     }
-    return std::make_unique<PosixFile>(number, "open", name);
+    auto file = std::make_unique<PosixFile>(number, "open", name);
+    return S_ISREG(file->status().st_mode) ? std::move(file) : nullptr;
   }
 
   std::unique_ptr<File> create(const path& name) override {

@@ -56,7 +56,7 @@ class FileSystem {
   FileSystem& operator=(const FileSystem&) = delete;
   virtual ~FileSystem() = default;
 
-  /// Null if there is no such file.
+  /// Null if no regular file has this name.
   [[nodiscard]] virtual std::unique_ptr<File> open(const std::filesystem::path& path, Access access) = 0;
   /// A new, empty file. It is an error if the name is taken.
   [[nodiscard]] virtual std::unique_ptr<File> create(const std::filesystem::path& path) = 0;

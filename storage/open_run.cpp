@@ -96,7 +96,7 @@ class RunOpener {
     const auto& reserved = options_.reserved_names;
     for (const FolderSurvey& folder : folders_) {
       for (const std::string& name : folder.names) {
-        if ((name == checkpoint_name && folder.has_foreign_checkpoint) ||
+        if ((name == checkpoint_name && !folder.checkpoint) ||
             std::find(reserved.begin(), reserved.end(), name) != reserved.end()) {
           throw InputError(fmt::format(
               "{} is in the way, and belongs to no run there; move it, or choose another work folder",

@@ -92,12 +92,9 @@ FolderSurvey survey_folder(FileSystem& file_system, const std::filesystem::path&
   }
   // A listing may miss a name that a live run is replacing, so the checkpoint is looked up by itself.
   const auto path = folder / checkpoint_name;
-  if (const auto file = file_system.open(path, Access::read)) {
-    if (holds_a_run || starts_like_a_checkpoint(*file)) {
-      survey.checkpoint = read_checkpoint_file(file_system, path);
-    } else {
-      survey.has_foreign_checkpoint = true;
-    }
+  const auto file = file_system.open(path, Access::read);
+  if (file && (holds_a_run || starts_like_a_checkpoint(*file))) {
+    survey.checkpoint = read_checkpoint_file(file_system, path);
   }
   return survey;
 }

@@ -47,8 +47,7 @@ struct FolderSurvey {
   bool exists = false;
   std::vector<std::string> names;
   std::vector<RunFileName> run_files;
-  std::optional<Checkpoint> checkpoint;
-  bool has_foreign_checkpoint = false;  ///< someone else's file has the checkpoint's name
+  std::optional<Checkpoint> checkpoint;  ///< nothing, too, if someone else's file has that name
 
   [[nodiscard]] bool holds(const RunFileName& name) const;
   [[nodiscard]] std::optional<RunFileName> label() const;
