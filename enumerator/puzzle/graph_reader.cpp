@@ -85,7 +85,8 @@ Graph read_graph6(const TextLine& line) {
 Edge read_pair(std::size_t line, std::string_view text) {
   const std::vector<std::string_view> words = words_of(text, " \t,;|\"'->");
   const bool negative = trimmed(text, " \t\"").starts_with('-');
-  if (words.size() == 2 && !negative) {
+  const auto is_number = [](std::string_view word) { return has_any_of(word, "0123456789"); };
+  if (std::ranges::count_if(words, is_number) == 2 && !negative) {  // A label may follow.
     const std::optional<std::uint32_t> first = whole_number(words[0]);
     const std::optional<std::uint32_t> second = whole_number(words[1]);
     const std::string_view joint(words[0].end(), words[1].begin());
@@ -167,18 +168,31 @@ void reject_count_line(std::span<const WrittenEdge> edges) {
   }
 }
 
-/// Each innermost list becomes a line. In "0 1 {'weight': 2}" the braces hold only attributes.
+/// Brackets after an edge hold only its attributes: "0 1 {'weight': 2}".
+std::string_view without_attributes(std::string_view text) {
+  const std::string_view before = text.substr(0, text.find_first_of(opening_brackets));
+  return has_any_of(before, "123456789") && has_only(before, "0123456789 \t,;->") ? before : text;
+}
+
+/// "1: [2, 3]" is not the edge 2-3.
+bool lists_neighbours(std::string_view text) {
+  const std::vector<std::string_view> keys = words_of(text.substr(0, text.find(':')), " \t{'\"");
+  return has_any_of(text, ":") && has_any_of(text, opening_brackets) && !keys.empty() &&
+         whole_number(keys.back());
+}
+
+/// Each innermost list becomes a line.
 std::vector<TextLine> edge_lines(std::span<const TextLine> lines) {
   ListFlattener flattener;
   for (const TextLine& line : lines) {
-    const std::string_view before_braces = std::string_view(line.text).substr(0, line.text.find('{'));
-    const bool has_attributes = before_braces.size() < line.text.size() &&
-                                has_any_of(before_braces, "123456789") &&
-                                has_only(before_braces, "0123456789 \t");
-    const bool is_title =
-        &line == lines.data() && !has_any_of(line.text, "[=") && is_edge_list_title(line.text);
+    const std::string_view text =
+        flattener.is_in_list() ? std::string_view(line.text) : without_attributes(line.text);
+    if (lists_neighbours(text)) {
+      reject_line(line.number, "this is a list of neighbours: write each edge as a pair, such as '1 2'");
+    }
+    const bool is_title = &line == lines.data() && !has_any_of(text, "[=") && is_edge_list_title(text);
     if (!is_title) {
-      flattener.add(line.number, has_attributes ? before_braces : line.text);
+      flattener.add(line.number, text);
     }
   }
   return std::move(flattener).finish();

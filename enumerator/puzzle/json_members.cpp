@@ -16,6 +16,18 @@ bool opens_json_object(std::string_view text) {
   return text.starts_with('{') && trimmed(text.substr(1), " \t\n").starts_with('"');
 }
 
+/// Empties the lines that are only a comment. A comment's mark later in a line may be in a string.
+std::string without_comment_lines(std::string_view text) {
+  std::string kept;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    kept += comment_start(trimmed(line)) == 0 ? "" : line;
+    kept += '\n';
+  }
+  return kept;
+}
+
 JsonValue parse_json(std::string_view text, std::size_t line) {
   static constexpr int deepest = 16;
   const auto limit_depth = [line](int depth, JsonValue::parse_event_t /*event*/, const JsonValue& /*value*/) {
@@ -101,6 +113,8 @@ void add_members(const JsonValue& root, std::span<const std::string_view> keys, 
 
 std::optional<std::vector<TextLine>> json_members(std::string_view text,
                                                   std::span<const std::string_view> keys) {
+  const std::string uncommented = without_comment_lines(text);
+  text = uncommented;
   if (!opens_json_object(text)) {
     return std::nullopt;
   }

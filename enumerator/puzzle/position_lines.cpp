@@ -12,9 +12,9 @@
 namespace tilecensus {
 namespace {
 
-/// A table's rule, its padding, or a code fence. One or two dashes alone are a blank.
+/// A table's rule or its padding. One or two dashes alone are a blank.
 bool is_rule(std::string_view text) {
-  return has_only(text, "-+=|:_*~` \t") && (trimmed(text).size() > 2 || has_any_of(text, "+|"));
+  return has_only(text, "-+=|:_*~ \t") && (trimmed(text).size() > 2 || has_any_of(text, "+|"));
 }
 
 /// "start = CELLS" and "CELLS: solvable" lose their labels. "Moves: 22" loses everything.
@@ -32,7 +32,9 @@ std::string_view without_label(std::string_view text) {
   if (could_be_position(before)) {
     return before;
   }
-  const bool holds_cells = has_any_of(after, opening_brackets) || could_be_position(after) ||
+  const bool is_list =
+      has_any_of(after, opening_brackets) && !has_any_of(trimmed(after).substr(0, 1), "0123456789");
+  const bool holds_cells = is_list || could_be_position(after) ||
                            (is_mostly_cells(after, 2) && !has_any_of(after, "/") && !is_prose(text));
   return holds_cells ? after : "";
 }

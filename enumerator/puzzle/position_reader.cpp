@@ -218,6 +218,12 @@ std::vector<WrittenPosition> read_positions(std::string_view text, std::optional
   if (positions.empty()) {
     throw InputError("no position found: write one like '1 2 3/4 5 6/7 8 0'");
   }
+  // A stray 0, 1 or dash would pass for a board of one cell.
+  const auto stray = std::ranges::find(positions, Shape{1, 1}, &WrittenPosition::shape);
+  if (stray != positions.end() && positions.size() > 1) {
+    reject_line(stray->line,
+                "a single cell stands apart from the positions: remove it, or make it a # comment");
+  }
   return positions;
 }
 

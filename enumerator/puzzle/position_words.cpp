@@ -22,10 +22,13 @@ bool is_cell(std::string_view word) {
 
 /// A whole position in one word. Its characters all differ, which those of a long number seldom do.
 bool is_one_word_position(std::string_view word) {
-  constexpr std::size_t shortest = 6;
+  constexpr std::size_t shortest = 8;  // Longer than any tile.
+  if (word.size() < shortest || !is_run_together(word)) {
+    return false;
+  }
   std::string characters(word);
   std::ranges::sort(characters);
-  return word.size() >= shortest && is_run_together(word) && has_any_of(word, "1") && has_any_of(word, "2") &&
+  return has_any_of(word, "1") && has_any_of(word, "2") &&
          std::ranges::adjacent_find(characters) == characters.end();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <bitset>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -105,12 +106,16 @@ std::string to_ascii(std::string_view bytes) {
   return text;
 }
 
+std::size_t comment_start(std::string_view line) {
+  return trimmed(line).starts_with("```") ? 0 : std::min(line.find_first_of("#%"), line.find("//"));
+}
+
 std::vector<TextLine> lines_of(std::string_view text) {
   std::vector<TextLine> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
-    const std::string_view content = line.substr(0, std::min(line.find_first_of("#%"), line.find("//")));
+    const std::string_view content = line.substr(0, comment_start(line));
     const bool only_comment = content.size() < line.size() && trimmed(content).empty();
     const bool extends_gap = content.empty() && !lines.empty() && lines.back().text.empty();
     if (!only_comment && !extends_gap) {
@@ -121,12 +126,19 @@ std::vector<TextLine> lines_of(std::string_view text) {
 }
 
 std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
+  std::bitset<std::numeric_limits<unsigned char>::max() + 1> separates;
+  for (const char separator : separators) {
+    separates.set(static_cast<unsigned char>(separator));
+  }
   std::vector<std::string_view> words;
-  std::size_t begin = text.find_first_not_of(separators);
-  while (begin != std::string_view::npos) {
-    const std::size_t end = text.find_first_of(separators, begin);
-    words.push_back(text.substr(begin, end - begin));
-    begin = text.find_first_not_of(separators, end);
+  std::size_t begin = 0;
+  for (std::size_t end = 0; end <= text.size(); ++end) {
+    if (end == text.size() || separates[static_cast<unsigned char>(text[end])]) {
+      if (begin < end) {
+        words.push_back(text.substr(begin, end - begin));
+      }
+      begin = end + 1;
+    }
   }
   return words;
 }
@@ -147,7 +159,8 @@ std::string lower_case(std::string_view text) {
 }
 
 bool has_any_of(std::string_view text, std::string_view characters) {
-  return text.find_first_of(characters) != std::string_view::npos;
+  return std::ranges::any_of(characters,
+                             [&](char letter) { return text.find(letter) != std::string_view::npos; });
 }
 
 bool has_only(std::string_view text, std::string_view characters) {
@@ -160,12 +173,18 @@ bool has_letter(std::string_view text) {
 }
 
 std::optional<std::uint32_t> whole_number(std::string_view word) {
-  const std::string_view digits = word.substr(0, word.find('.'));
-  if (digits.empty() || !has_only(digits, "0123456789")) {
+  const char* const end = word.data() + word.size();
+  std::uint32_t plain = 0;
+  if (const auto [stop, error] = std::from_chars(word.data(), end, plain);
+      error == std::errc{} && stop == end) {
+    return plain;
+  }
+  const std::string_view digits = word.substr(0, word.find_first_of(".eE"));
+  const bool is_hex = digits.size() < word.size() && !has_any_of(word, ".+");  // "1e2"
+  if (digits.empty() || is_hex || !has_only(digits, "0123456789")) {
     return std::nullopt;
   }
   double value = 0;
-  const char* const end = word.data() + word.size();
   const auto [stop, error] = std::from_chars(word.data(), end, value);
   if (error != std::errc{} || stop != end || value != std::floor(value) ||
       value > std::numeric_limits<std::uint32_t>::max()) {

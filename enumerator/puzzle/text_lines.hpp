@@ -20,6 +20,9 @@ struct TextLine {
 /// Typographic spaces, dashes, quotes and box drawing become their look-alikes, and the rest '?'.
 std::string to_ascii(std::string_view bytes);
 
+/// Where a comment begins in the line, or npos. A Markdown code fence counts as one.
+std::size_t comment_start(std::string_view line);
+
 /// The lines of ASCII text without their comments. A line that is only a comment is left out.
 std::vector<TextLine> lines_of(std::string_view text);
 

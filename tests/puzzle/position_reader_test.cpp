@@ -89,11 +89,11 @@ TEST(PositionReader, ReadsSizeLines) {
 }
 
 TEST(PositionReader, SkipsTitlesLabelsAndNotes) {
-  expect_all_mean(square,
-                  {"Puzzle 1\n4 1 3\n7 0 5\n8 2 6\nMoves: 22", "Saved 01/02/2024 (draft)\n413705826",
-                   "start: 4 1 3/7 0 5/8 2 6", "4 1 3/7 0 5/8 2 6 (22 moves)", "(1) 4 1 3/7 0 5/8 2 6",
-                   "12 4 1 3 7 0 5 8 2 6", "1. 4 1 3/7 0 5/8 2 6", "```\n4 1 3\n# 2 more\n7 0 5\n8 2 6\n```",
-                   "id,tiles\n7,\"4,1,3,7,0,5,8,2,6\"", "one that took me a very long time,413705826"});
+  expect_all_mean(
+      square, {"Puzzle 1\n4 1 3\n7 0 5\n8 2 6\nMoves: 22 (optimal)", "Saved 01/02/2024 (draft)\n413705826",
+               "start: 4 1 3/7 0 5/8 2 6", "4 1 3/7 0 5/8 2 6 (22 moves)", "(1) 4 1 3/7 0 5/8 2 6",
+               "12 4 1 3 7 0 5 8 2 6", "1. 4 1 3/7 0 5/8 2 6", "```\n4 1 3\n# 2 more\n7 0 5\n8 2 6\n```",
+               "id,tiles\n7,\"4,1,3,7,0,5,8,2,6\"", "one that took me a very long time,413705826"});
 }
 
 TEST(PositionReader, ReadsAnyEncodingAndLineEnd) {
@@ -129,6 +129,7 @@ TEST(PositionReader, ReadsJsonObjects) {
        "{\"position\":\"413705826\",\"tiles\":[5,6]}\n{\"position\":\"012345687\"}\n",
        R"([{"board":[[4,1,3],[7,0,5],[8,2,6]]}, {"tiles":[0,1,2,3,4,5,6,8,7]}])"});
   EXPECT_EQ(reading_of(R"({"board":"1x4","position":"2 3 1 0"})"), "2 3 1 0");
+  EXPECT_EQ(reading_of("```json\n// saved\n{\"start\": \"412/530\", \"name\": \"#1\"}\n```"), oblong);
   EXPECT_EQ(reading_of(R"({"rows":2,"cols":3,"tiles":[4,1,2,5,3,0]})"), oblong);
 }
 
@@ -141,6 +142,7 @@ TEST(PositionReader, NamesTheLineAndTheCause) {
       {"1 2 3\n4 5 6\n7 8", "line 3: row 3 has 2 cells, not 3, and nothing shows"},
       {"1 2 3\n4 0 5 9\n6 7 8", "line 2: row 2 has 4 cells"},
       {"1 2 3 4\n10 11 9\n5 6 7 8", "line 2: row 2 has 3 cells, not 4"},
+      {"1 2/3 0\n1", "line 2: a single cell stands apart"},
       {"1 2 3 4 5 0", "6 cells make no square"},
       {"9 0 1 2 3 4 5 6 7 8", "10 cells make no square"},
       {"2\n1 2 3\n4 5 0", "the size line says 2x2 but the position has 2 rows of 3"},
@@ -176,6 +178,14 @@ TEST(PositionReader, RefusesBoardsPastTheLimit) {
       "the limit is 1000x1000"));
   EXPECT_EQ(read_positions(to_string(Position::ordered(2 * max_side), 2)).front().shape,
             (Shape{max_side, 2}));
+}
+
+TEST(PositionReader, DoesNotTakeALongTileForAPosition) {
+  const Position position = Position::ordered(130 * max_side);
+  std::string csv = to_string(position, max_side);
+  std::ranges::replace(csv, ' ', ',');
+  std::ranges::replace(csv, '/', '\n');
+  EXPECT_TRUE(read_positions(csv).front().position == position);  // It has a tile 123456.
 }
 
 TEST(PositionReader, ReadsBackShuffledGridsOfEveryShape) {

@@ -50,6 +50,7 @@ TEST(ReadGraph, ReadsEveryForm) {
            R"({"board": null, "graph": [[1,2],[1,3],[2,3],[3,4]], "histogram": [1,1]})",
            "c a comment\np edge 4 4\ne 1 2\ne 1 3\ne 2 3\ne 3 4",
            "p col 4 4\ne 1 2\ne 2 1\ne 1 3\ne 2 3\ne 3 4",
+           "```\n0 1 (rim)\n0,2,rim\n1E+00 2\n2 3\n```",
            "Cx\n",
            ">>graph6<<Cx",
        }) {
@@ -69,6 +70,7 @@ TEST(ReadGraph, NamesTheLineAndTheCause) {
       {"p edge 2 1\ne 0 1", "line 2: vertex 0 is out of range"},
       {"p edge 3 3\ne 1 2\ne 2 3", "3 edges are promised but 2 follow"},
       {"e 1 2\np edge 3 1\ne 2 3", "line 1: only comments may come before"},
+      {"ring = {0: [1, 3], 1: [0, 2], 2: [1, 3], 3: [0, 2]}", "list of neighbours"},
       {"Cxx", "has 2 characters, not 3"},
       {"Cx\nC~", "line 2: a second graph"},
       {"~??~", "1 to 16 vertices"},
