@@ -19,9 +19,6 @@ std::string activity_of(const RunStatus& status) {
   if (status.census.complete()) {
     return "complete";
   }
-  if (status.census.outcome == Outcome::depth_reached && !status.live) {
-    return "ended at its --max-depth";
-  }
   return fmt::format("{} in depth {}, {:.0f}% done", status.live ? "running" : "stopped",
                      status.progress.depth, 100 * status.progress.share_done);
 }

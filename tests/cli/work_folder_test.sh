@@ -63,6 +63,13 @@ test_the_folder_named_after_the_puzzle_is_used() {
   holds .complete tilecensus-2x3-mtm-blank-1-2/result.json
 }
 
+test_a_short_job_that_outgrows_its_memory_moves_to_disk() {
+  expect 0 run 3x4 --memory 24M --max-depth 28 --format json
+  has err "starts again on disk"
+  mv tilecensus-3x4 moved
+  matches_fresh_run 3x4 --max-depth 28
+}
+
 test_several_folders() {
   expect 0 run 2x5 --work-dir first --work-dir second --max-depth 30
   expect 0 verify first second
@@ -79,7 +86,7 @@ test_status() {
   expect 0 status work --format json
   holds '.live == false and .complete == false and .histogram[12] == 748 and .disk_bytes > 0'
   expect 0 status work
-  has out "--max-depth"
+  has out "stopped in depth 13"
   expect 0 run 3x3 --work-dir work
   expect 0 status work
   has out "radius         31"
