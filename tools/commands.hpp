@@ -8,6 +8,7 @@
 namespace tilecensus::tools {
 
 Command run_command();
+Command components_command();
 Command solvable_command();
 Command status_command();
 Command verify_command();
@@ -16,7 +17,8 @@ Command compare_command();
 /// In the order of --help.
 inline std::vector<Command> all_commands() {
   return {
-      run_command(), solvable_command(), status_command(), verify_command(), compare_command(),
+      run_command(),    components_command(), solvable_command(),
+      status_command(), verify_command(),     compare_command(),
   };
 }
 

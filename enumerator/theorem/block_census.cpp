@@ -1,6 +1,5 @@
 #include "enumerator/theorem/block_census.hpp"
 
-#include <fmt/core.h>
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -10,7 +9,7 @@
 #include <optional>
 #include <span>
 
-#include "tilecensus/errors.hpp"
+#include "enumerator/search/budget.hpp"
 
 namespace tilecensus {
 namespace {
@@ -129,28 +128,23 @@ std::vector<bool> group_of_loops(const BlockWalk& walk, const ClassIndex& index)
   return in_group;
 }
 
-void require_memory_for_walk(const ClassIndex& index, std::uint64_t memory_bytes) {
-  constexpr std::uint64_t mebibyte = 1 << 20;
-  constexpr std::uint64_t for_the_program = 8 * mebibyte;
+std::uint64_t bytes_for_census(const ClassIndex& index) {
   // A flag for each loop, and a list of members that holds two copies while it grows.
   const std::uint64_t for_the_group = index.ordering_bound() * (1 + 2 * sizeof(Ordering));
-  const std::uint64_t for_the_blocks = index.blocks() * (sizeof(BlockEntry) + sizeof(PackedPosition));
-  const std::uint64_t needed = for_the_program + for_the_group + for_the_blocks;
-  if (needed > memory_bytes) {
-    throw InputError(fmt::format("a census of {} blocks needs {}M of memory, but the limit is {}M",
-                                 index.blocks(), (needed + mebibyte - 1) / mebibyte,
-                                 memory_bytes / mebibyte));
-  }
+  return program_bytes + for_the_group + index.blocks() * (sizeof(BlockEntry) + sizeof(PackedPosition));
 }
 
 }  // namespace
 
-BlockCensus::BlockCensus(const Puzzle& puzzle, const WalkSettings& settings)
-    : index_(puzzle.cells(), settings.class_size) {
-  require_memory_for_walk(index_, settings.memory_bytes);
+BlockCensus::BlockCensus(const Puzzle& puzzle, std::size_t class_size, const SearchOptions& options)
+    : index_(puzzle.cells(), class_size) {
+  require_memory(options, bytes_for_census(index_));
   entries_ = std::vector<BlockEntry>(index_.blocks());
   BlockWalk walk(puzzle, index_, entries_);
-  tbb::task_arena(static_cast<int>(settings.threads)).execute([&] { walk.run(); });
+  // Asked for more threads than it has, TBB would print a warning.
+  const int threads =
+      std::min(static_cast<int>(wanted_threads(options)), tbb::this_task_arena::max_concurrency());
+  tbb::task_arena(threads).execute([&] { walk.run(); });
   in_group_ = group_of_loops(walk, index_);
   coverage_ = {.blocks = index_.blocks(),
                .states_per_block = index_.states_per_block(),

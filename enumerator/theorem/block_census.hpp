@@ -28,16 +28,10 @@ struct BlockCoverage {
   std::uint64_t group_order = 0;     ///< the component's states in each block reached
 };
 
-struct WalkSettings {
-  std::size_t threads = 1;
-  std::uint64_t memory_bytes = 0;
-  std::size_t class_size = ClassIndex::largest_class;
-};
-
 class BlockCensus {
  public:
-  /// Walks the blocks. Throws InputError if they do not fit in the memory.
-  BlockCensus(const Puzzle& puzzle, const WalkSettings& settings);
+  /// Walks the blocks, with the options' threads. Throws InputError if they do not fit the options' memory.
+  BlockCensus(const Puzzle& puzzle, std::size_t class_size, const SearchOptions& options);
 
   [[nodiscard]] const BlockCoverage& coverage() const { return coverage_; }
   /// Of the goal's component.

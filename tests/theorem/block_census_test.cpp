@@ -13,7 +13,12 @@
 namespace tilecensus {
 namespace {
 
-constexpr std::uint64_t ample_memory = 1 << 30;
+SearchOptions with_resources(std::size_t threads, std::uint64_t memory_bytes = 1 << 30) {
+  SearchOptions options;
+  options.threads = threads;
+  options.memory_bytes = memory_bytes;
+  return options;
+}
 
 TEST(ClassIndex, GivesEveryPositionAnAddressOfItsOwn) {
   constexpr std::size_t cells = 7;
@@ -47,8 +52,7 @@ TEST(BlockCensus, FindsTheSamePositionsWithClassesOfEverySize) {
                                theta_zero().with_goal(unrank(Rank{1234}, 7))}) {
     const Component expected(puzzle);
     for (std::size_t class_size = 1; class_size <= ClassIndex::largest_class; ++class_size) {
-      const BlockCensus census(puzzle,
-                               {.threads = 1, .memory_bytes = ample_memory, .class_size = class_size});
+      const BlockCensus census(puzzle, class_size, with_resources(1));
       EXPECT_EQ(census.size(), expected.size()) << to_string(puzzle);
       for (std::uint64_t each = 0; each < factorial(puzzle.cells()); ++each) {
         const Position position = unrank(Rank{each}, puzzle.cells());
@@ -62,7 +66,7 @@ TEST(BlockCensus, AccountsForEveryMoveOfEveryPositionWithAnyThreads) {
   const Puzzle puzzle({3, 4});
   const std::uint64_t all_moves = 2 * puzzle.graph().edges().size() * factorial(puzzle.cells() - 1);
   for (const std::size_t threads : {1, 2}) {
-    const BlockCensus census(puzzle, {.threads = threads, .memory_bytes = ample_memory, .class_size = 4});
+    const BlockCensus census(puzzle, 4, with_resources(threads));
     const BlockCoverage& coverage = census.coverage();
     EXPECT_EQ(coverage.blocks_reached, coverage.blocks);
     EXPECT_EQ(coverage.moves_followed * coverage.states_per_block, all_moves);
@@ -71,8 +75,8 @@ TEST(BlockCensus, AccountsForEveryMoveOfEveryPositionWithAnyThreads) {
 }
 
 TEST(BlockCensus, RefusesWhatDoesNotFitTheMemory) {
-  EXPECT_THROW(BlockCensus(Puzzle({4, 4}), {.memory_bytes = 100 << 20}), InputError);
-  EXPECT_THROW(BlockCensus(Puzzle({4, 4}), {.memory_bytes = ample_memory, .class_size = 1}), InputError);
+  EXPECT_THROW(BlockCensus(Puzzle({4, 4}), 5, with_resources(1, 100 << 20)), InputError);
+  EXPECT_THROW(BlockCensus(Puzzle({4, 4}), 1, with_resources(1)), InputError);
 }
 
 }  // namespace

@@ -1,0 +1,129 @@
+#include "enumerator/theorem/components.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "enumerator/puzzle/component.hpp"
+#include "enumerator/theorem/flood.hpp"
+#include "enumerator/theorem/representatives.hpp"
+#include "tilecensus/errors.hpp"
+#include "tilecensus/rank.hpp"
+
+namespace tilecensus {
+namespace {
+
+/// Serves only to choose a method, and to refuse a flood before it starts.
+std::uint64_t searches_in_flood(const Puzzle& puzzle) {
+  return factorial(puzzle.cells()) / Component(puzzle).size();
+}
+
+/// For the methods that measure the goal's component alone, and can say what it contains.
+template <typename GoalComponent>
+ComponentReport report_from(const GoalComponent& component, const Puzzle& puzzle, std::size_t limit) {
+  ComponentReport report;
+  report.component_size = component.size();
+  report.components = factorial(puzzle.cells()) / component.size();
+  const auto reaches_goal = [&](const Position& position) { return component.contains(position); };
+  report.representatives = find_representatives(puzzle.goal(), reaches_goal, limit);
+  if (report.representatives.size() != std::min<std::uint64_t>(report.components, limit)) {
+    throw CheckError(fmt::format("counted {} components but found positions in {}", report.components,
+                                 report.representatives.size()));
+  }
+  return report;
+}
+
+ComponentReport count_by_blocks(const Puzzle& puzzle, const ComponentOptions& options) {
+  const std::size_t smaller_by = options.search.layout_variant % ClassIndex::largest_class;
+  const BlockCensus census(puzzle, ClassIndex::largest_class - smaller_by, options.search);
+  ComponentReport report = report_from(census, puzzle, options.representative_limit);
+  report.coverage = census.coverage();
+  return report;
+}
+
+ComponentReport count_by_flood(const Puzzle& puzzle, const std::optional<Invariant>& invariant,
+                               const ComponentOptions& options) {
+  if (const std::uint64_t searches = searches_in_flood(puzzle); searches > most_flooded_components) {
+    throw InputError(
+        fmt::format("a flood takes at most {} components and this puzzle has {}: use the "
+                    "method blocks or group",
+                    most_flooded_components, searches));
+  }
+  const std::vector<FloodedComponent> flooded = flood(puzzle, invariant, options.search);
+  ComponentReport report;
+  report.components = flooded.size();
+  report.component_size = flooded.front().size;
+  for (const FloodedComponent& component : flooded) {
+    if (component.size * flooded.size() != factorial(puzzle.cells())) {
+      throw CheckError(fmt::format("one of {} components has {} positions, not an equal share of all {}",
+                                   flooded.size(), component.size, factorial(puzzle.cells())));
+    }
+    if (report.representatives.size() < options.representative_limit) {
+      report.representatives.push_back(component.seed);
+    }
+    if (invariant) {
+      report.tallies.push_back(component.tally);
+    }
+  }
+  return report;
+}
+
+std::vector<std::string> disagreements_with(const Theory& theory, const ComponentReport& report) {
+  std::vector<std::string> lines;
+  if (report.components != theory.prediction.components) {
+    lines.push_back(fmt::format("theory predicts {} components but the count is {}",
+                                theory.prediction.components, report.components));
+  }
+  if (const auto fault = theory.invariant ? find_fault(*theory.invariant, report.tallies) : std::nullopt) {
+    lines.push_back(*fault);
+  }
+  return lines;
+}
+
+}  // namespace
+
+Theory theory_of(const Puzzle& puzzle) {
+  return {predict_components(puzzle), invariant_of(puzzle)};
+}
+
+Method quick_method(const Puzzle& puzzle) {
+  // Each search of a flood sweeps what the earlier ones reached. This much admits 3x4.
+  constexpr std::uint64_t most_positions_swept = 1'000'000'000;
+  const std::uint64_t searches = searches_in_flood(puzzle);
+  const bool flood_is_quick =
+      searches <= most_flooded_components && searches * factorial(puzzle.cells()) <= most_positions_swept;
+  return flood_is_quick ? Method::flood : Method::blocks;
+}
+
+ComponentReport count_components(const Puzzle& puzzle, const Theory& theory,
+                                 const ComponentOptions& options) {
+  ComponentReport report;
+  switch (options.method) {
+    case Method::flood:
+      report = count_by_flood(puzzle, theory.invariant, options);
+      break;
+    case Method::blocks:
+      report = count_by_blocks(puzzle, options);
+      break;
+    case Method::group:
+      report = report_from(Component(puzzle), puzzle, options.representative_limit);
+      break;
+  }
+  report.method = options.method;
+  report.disagreements = disagreements_with(theory, report);
+  return report;
+}
+
+std::string to_string(Method method) {
+  switch (method) {
+    case Method::flood:
+      return "flood";
+    case Method::blocks:
+      return "blocks";
+    case Method::group:
+      break;
+  }
+  return "group";
+}
+
+}  // namespace tilecensus

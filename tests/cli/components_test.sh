@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# The components command: its formats, its refusals, and a flood's work folder.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+test_table_shows_the_count_the_verdict_and_each_component() {
+  expect 0 components 3x3
+  has out "181,440"
+  has out "agrees with theory"
+  has out "1 2 3/4 5 6/7 8 0  invariant even on 181,440, odd on 0"
+  has out "invariant even on 0, odd on 181,440"
+}
+
+test_json_of_a_board() {
+  expect 0 components 2x3 --topology mobius --format json
+  holds '.board == "2x3" and .components == 2 and .component_size == 360 and .method == "flood" and .agrees'
+  expect 0 components 1x16 --representatives 3 --format json
+  holds '.method == "blocks" and .components == 1307674368000 and (.representatives | length) == 3'
+}
+
+test_json_of_a_graph() {
+  printf '%s\n' "1 2" "2 3" "3 4" "4 5" "5 6" "6 1" "7 1" "7 4" >theta
+  expect 0 components --graph theta --method group --format json
+  holds '.board == null and (.graph | length) == 8 and .components == 6 and .component_size == 840'
+}
+
+test_refusals() {
+  refused "blocks or group" components 1x8 --method flood
+  refused "blocks or group" components 1x16 --method flood
+  refused "--method" components 3x3 --method guess
+  refused "--representatives" components 3x3 --representatives 1001
+  refused "needs at least" components 4x4 --memory 64M
+  refused "16 cells" components 5x5
+}
+
+test_a_stopped_flood_resumes() {
+  expect 75 components 2x5 --work-dir work --time-limit 0.001s
+  has err "resumes from 'work'"
+  expect 0 components 2x5 --work-dir work --format json
+  holds '.invariant.even_and_odd == [[1814400, 0], [0, 1814400]]'
+  refused "flood" run 2x5 --work-dir work
+}
+
+run_tests

@@ -1,0 +1,59 @@
+#include "enumerator/theorem/flood.hpp"
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <stop_token>
+#include <string>
+
+namespace tilecensus {
+namespace {
+
+class FloodInFolder : public testing::Test {
+ protected:
+  FloodInFolder() {
+    options.work_dirs = {testing::TempDir() + "tilecensus-flood-" + std::to_string(getpid())};
+  }
+  ~FloodInFolder() override { std::filesystem::remove_all(options.work_dirs.front()); }
+
+  /// Nothing if the flood was not over by then.
+  std::optional<std::vector<FloodedComponent>> flood_until_after_depth(std::size_t depth) {
+    std::stop_source stop;
+    SearchOptions stopping = options;
+    stopping.stop = stop.get_token();
+    stopping.on_progress = [&](const Progress& progress) {
+      if (progress.finished && progress.finished->depth >= depth) {
+        stop.request_stop();
+      }
+    };
+    try {
+      return flood(puzzle, invariant_of(puzzle), stopping);
+    } catch (const FloodStopped&) {
+      return std::nullopt;
+    }
+  }
+
+  Puzzle puzzle{Shape{2, 2}};
+  SearchOptions options;
+};
+
+TEST_F(FloodInFolder, GivesTheSameComponentsWhenStoppedAfterEveryDepth) {
+  const std::vector<FloodedComponent> expected = flood(puzzle, invariant_of(puzzle), {});
+  std::size_t depth = 0;
+  std::optional<std::vector<FloodedComponent>> resumed;
+  while (!resumed) {
+    resumed = flood_until_after_depth(depth++);
+  }
+  EXPECT_GT(depth, 14) << "each of the two components has seven layers";
+  EXPECT_EQ(resumed, expected);
+  EXPECT_EQ(flood(puzzle, invariant_of(puzzle), options), expected) << "a finished folder keeps the answer";
+}
+
+TEST_F(FloodInFolder, RefusesTheFolderOfAHalvedSearch) {
+  enumerate(puzzle, options);
+  EXPECT_THROW(flood(puzzle, std::nullopt, options), InputError);
+}
+
+}  // namespace
+}  // namespace tilecensus
