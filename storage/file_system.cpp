@@ -108,6 +108,12 @@ class PosixFile final : public File {
 
   void write(std::uint64_t offset, std::span<const std::uint8_t> head,
              std::span<const std::uint8_t> body) override {
+    // Reserving the blocks in one call spares ext4 doing so for each. If it fails, the write will tell why.
+    constexpr std::size_t least_bytes_worth_reserving = std::size_t{64} << 10;
+    if (body.size() >= least_bytes_worth_reserving) {
+      ::fallocate(file_.number(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
+                  static_cast<off_t>(head.size() + body.size()));
+    }
     while (!head.empty() || !body.empty()) {
       const std::array<iovec, 2> parts{{{const_cast<std::uint8_t*>(head.data()), head.size()},
                                         {const_cast<std::uint8_t*>(body.data()), body.size()}}};

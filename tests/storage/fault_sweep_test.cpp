@@ -177,6 +177,31 @@ TEST(FaultSweep, PowerCutInRecoveryFromAKill) {
   });
 }
 
+// With more files than descriptors, some are closed before they are synced, and a close can lose data.
+TEST(FaultSweep, AFailedCloseIsNeverCommitted) {
+  constexpr std::uint32_t files = 40;
+  bool struck = true;
+  for (std::uint64_t delay = 0; struck; ++delay) {
+    Rig rig;
+    rig.options.least_commit_bytes = 1 << 20;
+    auto store = rig.open();
+    rig.disk->fail_at(rig.disk->steps() + delay, Fault::no_space, Lasting::no);
+    std::size_t committed = files;
+    try {
+      for (std::uint32_t set = 0; set < files; ++set) {
+        put_record(*store, {set, 0}, 10);
+      }
+      struck = rig.disk->faults_struck() > 0;
+      rig.disk->heal();
+      store->commit();
+    } catch (const OutOfSpaceError&) {
+      committed = 0;
+    }
+    store.reset();
+    EXPECT_EQ(rig.open()->list().size(), committed) << "step " << delay;
+  }
+}
+
 TEST(FaultSweep, WithoutSyncsAPowerCutLosesTheRun) {
   Rig rig;
   rig.options.sync = false;
