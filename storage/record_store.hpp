@@ -14,7 +14,7 @@ struct RecordId {
   std::uint32_t set = 0;
   std::uint32_t index = 0;
 
-  auto operator<=>(const RecordId&) const = default;
+  auto operator<=>(const RecordId&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// What the store tells of a record without reading it. Only the owner gives meaning to the last two.
