@@ -83,19 +83,18 @@ class PassageBuilder {
     const auto is_row = [](std::string_view field) {
       return !has_any_of(field, "/") && is_mostly_cells(field, 2);
     };
-    if (std::ranges::all_of(fields, is_prose)) {
+    const bool has_position = std::ranges::any_of(fields, could_be_position);
+    if (std::ranges::all_of(fields, is_prose) || (!has_position && is_prose(line.text))) {
       end_passage();
     } else if (std::ranges::all_of(fields, is_row)) {  // "1 2 3" or "1 2 3; 4 5 0"
       for (const std::string_view field : fields) {
         add_row(line, field);
       }
-    } else if (std::ranges::any_of(fields, could_be_position)) {  // "7,1 2 3/4 5 0,easy"
+    } else if (has_position) {  // "7,1 2 3/4 5 0,easy"
       std::erase_if(fields, [](std::string_view field) { return !could_be_position(field); });
       for (const std::string_view field : fields) {
         add_position(line, field);
       }
-    } else if (is_prose(line.text)) {
-      end_passage();
     } else if (has_any_of(line.text, "/")) {
       add_position(line, line.text);
     } else {
