@@ -10,6 +10,7 @@ namespace tilecensus::tools {
 Command run_command();
 Command components_command();
 Command solvable_command();
+Command solve_command();
 Command status_command();
 Command verify_command();
 Command compare_command();
@@ -17,7 +18,7 @@ Command compare_command();
 /// In the order of --help.
 inline std::vector<Command> all_commands() {
   return {
-      run_command(),    components_command(), solvable_command(),
+      run_command(),    components_command(), solvable_command(), solve_command(),
       status_command(), verify_command(),     compare_command(),
   };
 }

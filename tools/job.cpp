@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "enumerator/search/runs.hpp"
+#include "enumerator/search/table_builder.hpp"
 #include "tilecensus/errors.hpp"
 #include "tools/console.hpp"
 #include "tools/progress_display.hpp"
@@ -34,7 +35,8 @@ Result search_with_progress(const Job& job) {
       log->record(*progress.finished);
     }
   };
-  return {job.puzzle, enumerate(job.puzzle, options)};
+  return {job.puzzle,
+          job.table ? enumerate_with_table(job.puzzle, options, *job.table) : enumerate(job.puzzle, options)};
 }
 
 /// A lower --max-depth than before gives only a part of what the folder knows.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct Job {
   bool quiet = false;
   /// Shown once the search is under way, so that a refusal stays one line.
   std::vector<std::string> notes;
+  /// Where to save the distance table.
+  std::optional<std::string> table = std::nullopt;
 };
 
 /// Searches, with all that the program adds to enumerate(): a work folder where one is needed, the progress

@@ -19,6 +19,7 @@ namespace {
 
 constexpr Option run_format_option{"--format", "NAME", "table (default), csv, json or bfile"};
 constexpr Option out_option{"--out", "DIR", "Also write JSON, CSV, the antipodes and an SVG plot there"};
+constexpr Option save_table_option{"--save-table", "FILE", "Also write the distance table, for solve"};
 
 enum class RunFormat { table, csv, json, bfile };
 
@@ -30,8 +31,12 @@ RunFormat run_format_from(const Arguments& arguments) {
 }
 
 Job job_from(const Arguments& arguments, const Puzzle& puzzle) {
-  return {puzzle, search_options_from(arguments), arguments.command_line(), arguments.has(quiet_option),
-          /*notes=*/{}};
+  return {.puzzle = puzzle,
+          .options = search_options_from(arguments),
+          .command_line = arguments.command_line(),
+          .quiet = arguments.has(quiet_option),
+          .notes = {},
+          .table = arguments.text(save_table_option)};
 }
 
 std::optional<OutFolder> out_folder_from(const Arguments& arguments, const std::string& subfolder = "") {
@@ -93,6 +98,9 @@ ExitStatus run_each_blank(const Arguments& arguments, RunFormat format) {
   if (arguments.has(goal_option)) {
     throw InputError("give --goal or --blank, not both");
   }
+  if (arguments.has(save_table_option)) {
+    throw InputError("a table has one goal: give one --blank cell with --save-table");
+  }
   if (format == RunFormat::bfile) {
     throw InputError("a b-file holds one histogram: give one --blank cell, or another --format");
   }
@@ -138,7 +146,8 @@ Command run_command() {
            "tilecensus run 4x4 --max-depth 34 --work-dir /data/w --threads 8 --memory 6G --format csv",
            "tilecensus run 3x3 --metric mtm --blank all    (each distinct cell, and the diameter)",
            "tilecensus run 2x5 --topology mobius --out mobius-2x5"},
-      .options = joined({puzzle_options(), {run_format_option, out_option}, search_options()}),
+      .options =
+          joined({puzzle_options(), {run_format_option, out_option, save_table_option}, search_options()}),
       .run = run_census,
   };
 }

@@ -1,0 +1,133 @@
+#!/usr/bin/env bash
+# run --save-table, solve, and the cache of tables.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# One of the two hardest positions, 31 moves from the goal (Alexander Reinefeld, 1993; OEIS A089473).
+hardest='8 6 7/2 5 4/3 0 1'
+# The cache must not reach the user's own.
+export HOME=/dev/null
+unset XDG_CACHE_HOME
+
+# spoil FILE OFFSET
+spoil() {
+  printf 'spoilt' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
+
+test_answers() {
+  export XDG_CACHE_HOME=$PWD/cache
+  expect 0 solve "$hardest" --format json
+  holds '.distance == 31 and (.tiles | length) == 31 and .solvable'
+  expect 0 solve '1 2 3/4 5 6/7 8 0' --format json
+  holds '.distance == 0 and .tiles == []'
+  expect 0 solve '2 1 3/4 5 6/7 8 0' --format json
+  holds '.distance == null and .solvable == false'
+  expect 0 solve '1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'
+  has out unsolvable
+  refused 'needs --table' solve '1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15'
+
+  printf '1 2/0 3\n\n1 2 3/0 4 5\n' | expect 0 solve --file - --format json
+  [[ $(jq -c .tiles out | paste -s) == $'[3]\t[4,5]' ]] || fail "$(cat out)"
+}
+
+test_letters() {
+  export XDG_CACHE_HOME=$PWD/cache
+  expect 0 solve '0 2 3/1 4 5'
+  has out "Tiles: 1 4 5"
+  has out "Moves (the tile's direction): U L L"
+  expect 0 solve '0 2 3/1 4 5' --notation blank
+  has out "Moves (the blank's direction): D R R"
+  expect 0 solve '0 2 3/1 4 5' --metric mtm --format json
+  holds '.distance == 2 and .tiles == [1, 5] and .moves == "U L2"'
+  expect 0 solve '1 2 3/0 5 4' --topology cylinder --format json
+  holds '.moves == "R"'
+  expect 0 solve '0 2 3/4 5 1' --topology mobius --format json
+  holds '.moves == "R"'
+  expect 0 solve '1 0/3 4/5 2' --topology torus --format json
+  holds '.moves == "D"'
+  printf '1 2\n2 3\n3 4\n1 3\n' >graph.txt
+  expect 0 solve '0 2 1 3' --graph graph.txt --format json
+  holds '.tiles == [1, 3] and .moves == null'
+}
+
+test_a_table_knows_its_puzzle() {
+  expect 0 run 2x3 --metric mtm --goal first --save-table table
+  [[ ! -e table.partial ]]
+  expect 0 solve '1 2 0/3 4 5' --table table --format json
+  holds '.distance == 1 and .metric == "mtm"'
+  expect 0 solve 1 2 0 3 4 5 --table table --metric mtm --goal first --board 2x3 --topology plane
+  refused 'the table is for 2x3' solve "$hardest" --table table
+  refused 'the table is for 2x3' solve '1 2/0 3/4 5' --table table
+  local option
+  for option in --metric=stm --goal=last --topology=torus --board=3x2; do
+    refused 'another puzzle' solve 1 2 0 3 4 5 --table table "$option"
+  done
+}
+
+test_refusals() {
+  refused 'maximum depth' run 3x3 --max-depth 40 --save-table table
+  refused 'block engine' run 3x3 --engine plain --save-table table
+  refused 'one goal' run 3x3 --blank all --save-table table
+  refused 'there is no table' solve "$hardest" --table table
+  echo precious >notes.txt
+  refused 'not a distance table' run 3x3 --save-table notes.txt
+  refused 'not a distance table' run 3x3 --save-table .
+  refused 'not a distance table' solve "$hardest" --table notes.txt
+  has notes.txt precious
+  mkdir table.partial
+  mv notes.txt table.partial
+  refused 'in the way' run 3x3 --save-table table
+  expect 0 run 3x3 --max-depth 5 --work-dir work
+  refused 'without this table' run 3x3 --work-dir work --save-table other
+  [[ ! -e other && ! -e other.partial ]]
+}
+
+test_damage_is_named() {
+  expect 0 run 2x3 --save-table table
+  spoil table $(($(wc -c <table) - 20))
+  expect 1 solve '4 5 0/1 2 3' --table table
+  has err 'is damaged'
+  expect 0 run 2x3 --save-table table
+  expect 0 solve '4 5 0/1 2 3' --table table
+}
+
+test_a_stopped_run_resumes_its_table() {
+  local run=(run 2x5 --quiet --work-dir work --save-table table) milliseconds=10
+  until "$program" "${run[@]}" --time-limit "$((milliseconds / 1000)).$(printf %03d $((milliseconds % 1000)))s" >out 2>err; do
+    (($? == 75)) || fail "$(cat err)"
+    milliseconds=$((milliseconds + 10))
+  done
+  expect 0 "${run[@]}"
+  expect 0 run 2x5 --save-table fresh
+  cmp table fresh
+}
+
+test_the_cache_is_built_once_and_mended() {
+  export XDG_CACHE_HOME=$PWD/cache
+  local user table=cache/tilecensus/tilecensus-3x3.table
+  for user in 1 2 3 4; do
+    "$program" solve "$hardest" >"out$user" 2>>notes &
+  done
+  wait
+  [[ $(cat out? | grep -c 'distance 31') == 4 && $(wc -l <notes) == 1 ]] || fail "$(cat out? notes)"
+
+  cp "$table" sound
+  local offset
+  for offset in 0 40 1000; do
+    spoil "$table" "$offset"
+    expect 0 solve "$hardest"
+    has out 'distance 31'
+    cmp "$table" sound
+  done
+}
+
+test_an_unwritable_cache() {
+  touch cache
+  mkdir temporary
+  XDG_CACHE_HOME=$PWD/cache TMPDIR=$PWD/temporary expect 0 solve "$hardest"
+  has out 'distance 31'
+  has err 'cannot be cached'
+  rmdir temporary
+}
+
+run_tests
