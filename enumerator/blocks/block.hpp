@@ -48,7 +48,7 @@ constexpr std::size_t index_of(Id id) {
 /// What all blocks of a layout have in common.
 struct BlockShape {
   std::array<std::size_t, axis_count> class_sizes{};
-  /// What the mirror makes of each member of the word axis's class.
+  /// What the mirror makes of each member of the bit axis's class.
   Quartet mirror_renaming = identity_quartet;
 
   /// How far apart two planes lie that differ by one along an axis.
@@ -95,7 +95,7 @@ class Reordering {
   /// Follows what is there with a further permutation of one axis.
   void then(std::size_t axis, SlotPermutation permutation) { set(axis, compose((*this)[axis], permutation)); }
 
-  /// The mirror comes before the permutations: it exchanges the bit and byte axes and renames the third.
+  /// The mirror comes before the permutations: it renames the bit axis and exchanges the other two.
   [[nodiscard]] bool mirrored() const { return (bytes_ & mirror_flag) != 0; }
   void set_mirrored() { bytes_ |= mirror_flag; }
 

@@ -158,8 +158,16 @@ struct Avx2 {
     return plane;
   }
 
+  /// Interleaves words by twos, then by fours, then all eight.
   static Plane transposed(Plane plane) {
-    return {transposed_half(plane.low), transposed_half(plane.high)};
+    const Half by_twos = broadcast(_mm_setr_epi8(0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15));
+    const Half low = _mm256_shuffle_epi8(plane.low, by_twos);
+    const Half high = _mm256_shuffle_epi8(plane.high, by_twos);
+    const Half words_0145 = _mm256_permute2x128_si256(low, high, 0x20);
+    const Half words_2367 = _mm256_permute2x128_si256(low, high, 0x31);
+    const Half by_eights = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    return {_mm256_permutevar8x32_epi32(_mm256_unpacklo_epi16(words_0145, words_2367), by_eights),
+            _mm256_permutevar8x32_epi32(_mm256_unpackhi_epi16(words_0145, words_2367), by_eights)};
   }
 
  private:
@@ -203,15 +211,6 @@ struct Avx2 {
     const __m256 from_low = _mm256_permutevar8x32_ps(_mm256_castsi256_ps(plane.low), sources);
     const __m256 from_high = _mm256_permutevar8x32_ps(_mm256_castsi256_ps(plane.high), sources);
     return _mm256_castps_si256(_mm256_blendv_ps(from_low, from_high, _mm256_castsi256_ps(sources)));
-  }
-
-  static Half transposed_half(Half half) {
-    for (const auto& [distance, lower_bits] : transposing_swaps) {
-      const Half apart = _mm256_xor_si256(half, _mm256_srli_epi64(half, distance));
-      const Half changes = _mm256_and_si256(apart, _mm256_set1_epi64x(static_cast<long long>(lower_bits)));
-      half = _mm256_xor_si256(half, _mm256_xor_si256(changes, _mm256_slli_epi64(changes, distance)));
-    }
-    return half;
   }
 };
 

@@ -87,10 +87,11 @@ struct Avx512 {
   }
 
   static Plane transposed(Plane plane) {
-    // With a word as the matrix, the unit vectors read off its columns; its rows count from the last byte.
-    const Plane reversed_bytes = _mm512_set4_epi32(0x08090a0b, 0x0c0d0e0f, 0x00010203, 0x04050607);
-    const Plane unit_vectors = _mm512_set1_epi64(static_cast<long long>(0x8040201008040201U));
-    return _mm512_gf2p8affine_epi64_epi8(unit_vectors, _mm512_shuffle_epi8(plane, reversed_bytes), 0);
+    constexpr long long each_byte = 0x0101010101010101;
+    const Plane own_word = _mm512_set_epi64(7 * each_byte, 6 * each_byte, 5 * each_byte, 4 * each_byte,
+                                            3 * each_byte, 2 * each_byte, each_byte, 0);
+    const Plane word_starts = _mm512_set1_epi64(0x3830282018100800);
+    return _mm512_permutexvar_epi8(either(own_word, word_starts), plane);
   }
 };
 

@@ -4,7 +4,7 @@
 //   BitShuffle ByteShuffle WordShuffle a LaneShuffle in the form that the instructions want
 //   expand(mask, bytes)                puts bytes where the mask has ones, and zeros elsewhere
 //   expand_shuffled(mask, bytes, ...)  the same, then a shuffle of each axis
-//   transposed(plane)                  exchanges the bit and byte axes
+//   transposed(plane)                  exchanges the byte and word axes
 //   squeeze(plane, bytes)              writes the non-zero bytes and returns their mask
 //   Tally                              counts the bits of planes
 #pragma once
@@ -20,19 +20,20 @@ class KernelLoops final : public VectorKernel {
       : flips_{PlaneBits{}, shape.used_lanes()},
         planes_(shape.planes()),
         all_planes_(shape.all_planes()),
-        block_states_(shape.states()) {
+        block_states_(shape.states()),
+        most_plane_bytes_(shape.lanes(byte_axis) * shape.lanes(word_axis)) {
     for (std::size_t plane = 0; plane < planes_; ++plane) {
       for (std::size_t axis = 0; axis < axis_count; ++axis) {
         coordinates_[plane][axis] = static_cast<std::uint8_t>(shape.plane_along(axis, plane));
       }
     }
-    // The mirror's transposition comes last here, so its bit shuffle serves the target's byte axis.
+    // The mirror's transposition comes last here, so its byte shuffle serves the target's word axis.
     fill(plain_.bits, shape, bit_axis, identity_quartet);
     fill(plain_.bytes, shape, byte_axis, identity_quartet);
     fill(plain_.words, shape, word_axis, identity_quartet);
-    fill(mirrored_.bits, shape, byte_axis, identity_quartet);
-    fill(mirrored_.bytes, shape, bit_axis, identity_quartet);
-    fill(mirrored_.words, shape, word_axis, shape.mirror_renaming);
+    fill(mirrored_.bits, shape, bit_axis, shape.mirror_renaming);
+    fill(mirrored_.bytes, shape, word_axis, identity_quartet);
+    fill(mirrored_.words, shape, byte_axis, identity_quartet);
   }
 
   [[nodiscard]] Merged merge(const Gathering& gathering, std::span<const BlockId> blocks,
@@ -44,13 +45,12 @@ class KernelLoops final : public VectorKernel {
     std::uint64_t states = 0;
     while (size.blocks < most_blocks && size.masks + planes_ <= room.masks.size() &&
            size.bytes + planes_ * plane_bytes <= room.bytes.size()) {
-      if (size.blocks + lookahead < blocks.size()) {
-        prefetch(gathering.sources(blocks[size.blocks + lookahead]));
-      }
+      const auto coming = gathering.sources(blocks[std::min(size.blocks + lookahead, blocks.size() - 1)]);
+      prefetch_starts(coming);
       const BlockId block = blocks[size.blocks];
       Packing packing{.occupancy = Occupancy::full(), .states = block_states_};
       if (!gathering.is_full(block)) {
-        packing = merge_block(gathering.sources(block), sum, room.masks.data() + size.masks,
+        packing = merge_block(gathering.sources(block), coming, sum, room.masks.data() + size.masks,
                               room.bytes.data() + size.bytes);
       }
       room.blocks[size.blocks++] = {block, packing.occupancy, static_cast<std::uint32_t>(size.masks),
@@ -129,6 +129,42 @@ class KernelLoops final : public VectorKernel {
     return used == kept.size();
   }
 
+  PileSizes sort_into_piles(PackedRun run, std::size_t bands, std::uint8_t* pile_of_plane) const override {
+    const std::size_t band_scale = (bands << 8) / (most_plane_bytes_ + 1);
+    PileSizes sizes{};
+    const std::uint64_t* masks = run.masks.data();
+    for (const PackedBlock block : run.blocks) {
+      const std::size_t first_kind = block.occupancy.inverted() ? max_class_planes : 0;
+      for (PlaneSet planes = block.occupancy.planes(); planes != 0; planes &= planes - 1) {
+        const std::size_t bytes = std::popcount(*masks++);
+        const std::size_t band = std::min(bytes * band_scale >> 8, bands - 1);
+        const std::size_t pile =
+            band * piles_per_band + first_kind + coordinates_[std::countr_zero(planes)][bit_axis];
+        *pile_of_plane++ = static_cast<std::uint8_t>(pile);
+        sizes[pile] += bytes;
+      }
+    }
+    return sizes;
+  }
+
+  void deal(PackedRun run, const std::uint8_t* pile_of_plane, Piles piles) const override {
+    const std::uint8_t* bytes = run.bytes.data();
+    for (const std::uint64_t mask : run.masks) {
+      std::uint8_t*& pile = piles[*pile_of_plane++];
+      Isa::store(std::exchange(pile, pile + std::popcount(mask)), Isa::load(bytes));
+      bytes += std::popcount(mask);
+    }
+  }
+
+  void collect(Piles piles, const std::uint8_t* pile_of_plane, PackedRun run) const override {
+    std::uint8_t* bytes = run.bytes.data();
+    for (const std::uint64_t mask : run.masks) {
+      std::uint8_t*& pile = piles[*pile_of_plane++];
+      Isa::store(bytes, Isa::load(std::exchange(pile, pile + std::popcount(mask))));
+      bytes += std::popcount(mask);
+    }
+  }
+
   void unpack(PackedRun run, const PackedBlock& block, BlockBits& bits) const override {
     const Plane flip = flip_for(block.occupancy.inverted());
     const std::uint64_t* masks = run.masks.data() + block.first_mask;
@@ -193,9 +229,10 @@ class KernelLoops final : public VectorKernel {
     return tally.total();
   }
 
-  static void prefetch(std::span<const Source> sources) {
+  static void prefetch_starts(std::span<const Source> sources) {
     for (const Source& source : sources) {
       __builtin_prefetch(source.masks);
+      __builtin_prefetch(source.masks + plane_words);
       __builtin_prefetch(source.bytes);
       __builtin_prefetch(source.bytes + plane_bytes);
     }
@@ -203,22 +240,26 @@ class KernelLoops final : public VectorKernel {
 
   [[nodiscard]] Plane flip_for(bool inverted) const { return Isa::load(&flips_[inverted ? 1 : 0]); }
 
-  /// ORs the states of one source into `sum`, and returns the planes that it wrote.
+  /// ORs the states of one source into `sum`, and returns the planes that it wrote. As it goes, it prefetches
+  /// as far into `coming`: the wait for memory, not the shuffling, is what limits this loop.
   template <bool Mirrored>
-  PlaneSet add_source(const Source& source, BlockBits& sum) const {
+  PlaneSet add_source(const Source& source, const Source& coming, BlockBits& sum) const {
     const Moves& moves = Mirrored ? mirrored_ : plain_;
-    const auto& bit_move = moves.bits[index_of(source.reordering[Mirrored ? byte_axis : bit_axis])];
-    const auto& byte_move = moves.bytes[index_of(source.reordering[Mirrored ? bit_axis : byte_axis])];
-    const auto& word_move = moves.words[index_of(source.reordering[word_axis])];
+    const auto& bit_move = moves.bits[index_of(source.reordering[bit_axis])];
+    const auto& byte_move = moves.bytes[index_of(source.reordering[Mirrored ? word_axis : byte_axis])];
+    const auto& word_move = moves.words[index_of(source.reordering[Mirrored ? byte_axis : word_axis])];
     const Plane flip = flip_for(source.occupancy.inverted());
     const std::uint64_t* masks = source.masks;
     const std::uint8_t* bytes = source.bytes;
+    const std::uint8_t* coming_bytes = coming.bytes + 2 * plane_bytes;
+    __builtin_prefetch(coming.masks + 2 * plane_words);
     PlaneSet written = 0;
     for (PlaneSet planes = source.occupancy.planes(); planes != 0; planes &= planes - 1) {
       const auto [along_bits, along_bytes, along_words, padding] = coordinates_[std::countr_zero(planes)];
       const std::uint64_t mask = *masks++;
       Plane plane = Isa::expand_shuffled(mask, bytes, bit_move.shuffles[along_bits],
                                          byte_move.shuffles[along_bytes], word_move.shuffles[along_words]);
+      __builtin_prefetch(coming_bytes + (bytes - source.bytes));
       bytes += std::popcount(mask);
       if constexpr (Mirrored) {
         plane = Isa::transposed(plane);
@@ -255,14 +296,16 @@ class KernelLoops final : public VectorKernel {
   }
 
   /// `sum` is scratch space that is zero before and after.
-  Packing merge_block(std::span<const Source> sources, BlockBits& sum, std::uint64_t* masks,
-                      std::uint8_t* bytes) const {
+  Packing merge_block(std::span<const Source> sources, std::span<const Source> coming, BlockBits& sum,
+                      std::uint64_t* masks, std::uint8_t* bytes) const {
     PlaneSet written = 0;
     PlaneSet unfilled = all_planes_;  // The planes that an inverted source leaves out are full.
     bool inverted = false;
-    for (const Source& source : sources) {
-      const PlaneSet planes =
-          source.reordering.mirrored() ? add_source<true>(source, sum) : add_source<false>(source, sum);
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+      const Source& source = sources[index];
+      const Source& ahead = index < coming.size() ? coming[index] : source;
+      const PlaneSet planes = source.reordering.mirrored() ? add_source<true>(source, ahead, sum)
+                                                           : add_source<false>(source, ahead, sum);
       written |= planes;
       unfilled &= source.occupancy.inverted() ? planes : all_planes_;
       inverted |= source.occupancy.inverted();
@@ -284,6 +327,7 @@ class KernelLoops final : public VectorKernel {
   std::size_t planes_;
   PlaneSet all_planes_;
   std::size_t block_states_;
+  std::size_t most_plane_bytes_;
   std::array<std::array<std::uint8_t, axis_count + 1>, max_block_planes> coordinates_{};
 };
 

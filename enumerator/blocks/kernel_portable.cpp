@@ -88,14 +88,13 @@ struct Portable {
     return std::bit_cast<Plane>(plane);
   }
 
-  static Plane transposed(Plane plane) {
-    for (std::uint64_t& word : plane) {
-      for (const auto& [distance, lower_bits] : transposing_swaps) {
-        const std::uint64_t changes = (word ^ word >> distance) & lower_bits;
-        word ^= changes ^ changes << distance;
-      }
+  static Plane transposed(const Plane& plane) {
+    const auto before = std::bit_cast<Bytes>(plane);
+    Bytes after{};
+    for (std::size_t index = 0; index < plane_bytes; ++index) {
+      after[index] = before[8 * (index % 8) + index / 8];
     }
-    return plane;
+    return std::bit_cast<Plane>(after);
   }
 };
 

@@ -102,14 +102,15 @@ void Layout::learn_mirror() {
     const Membership own = membership_[tile];
     const Membership image = membership_[number(tile_images_[tile])];
     require_of_layout(image.colour == mirrored_class(own.colour), "the mirror splits a class");
-    if (own.colour == word_axis) {
+    if (own.colour == bit_axis) {
       shape_.mirror_renaming[own.member] = image.member;
     } else if (own.colour < axis_count) {
-      require_of_layout(image.member == own.member, "the mirror must match the first two axes tile for tile");
+      require_of_layout(image.member == own.member,
+                        "the mirror must match the byte and word axes tile for tile");
     }
   }
   const Quartet& renaming = shape_.mirror_renaming;
-  require_of_layout(shape_.class_sizes[word_axis] < max_class_size || (renaming[0] ^ renaming[1]) == 1,
+  require_of_layout(shape_.class_sizes[bit_axis] < max_class_size || (renaming[0] ^ renaming[1]) == 1,
                     "the mirror splits a pair");
 }
 
@@ -224,7 +225,7 @@ Position Layout::mirrored(const Position& position) const {
 
 std::size_t Layout::mirrored_class(std::size_t colour) const {
   if (colour < axis_count) {
-    constexpr std::array<std::size_t, axis_count> axis_images{byte_axis, bit_axis, word_axis};
+    constexpr std::array<std::size_t, axis_count> axis_images{bit_axis, word_axis, byte_axis};
     return axis_images[colour];
   }
   return membership_[number(tile_images_[number(spec_.classes[colour].front())])].colour;

@@ -49,14 +49,19 @@ Spread arbitrary_spread(const Puzzle& puzzle, unsigned variant) {
   return spread;
 }
 
-GroupSizes group_sizes(std::size_t tiles, bool halve) {
+/// The axes are as even as can be. A mirror needs the last two equal; otherwise the bits get the most.
+GroupSizes group_sizes(std::size_t tiles, bool halve, bool mirror) {
   const std::size_t alike = halve && tiles >= 2 ? 2 : 0;
   const std::size_t on_axes = std::min(tiles - alike, axis_count * max_class_size);
   const std::size_t third = (on_axes + 1) / axis_count;
-  return {third, third, on_axes - 2 * third, alike, tiles - alike - on_axes};
+  GroupSizes sizes{on_axes - 2 * third, third, third, alike, tiles - alike - on_axes};
+  if (!mirror && sizes[bit_axis] < sizes[word_axis]) {
+    std::swap(sizes[bit_axis], sizes[word_axis]);
+  }
+  return sizes;
 }
 
-/// Branch and bound for the groups of least spread. With a mirror, the bit and byte axes are each other's
+/// Branch and bound for the groups of least spread. With a mirror, the byte and word axes are each other's
 /// images, member for member, and every other group is its own.
 class Dealer {
  public:
@@ -70,6 +75,7 @@ class Dealer {
 
  private:
   static constexpr std::size_t most_steps = 1'000'000;
+  static constexpr GroupSizes image_groups{bit_axis, word_axis, byte_axis, alike_group, singles_group};
 
   void deal_from(std::uint32_t next, std::size_t cost) {  // NOLINT(misc-no-recursion): one level a tile
     if (cost >= best_cost_ || (best_ && ++steps_ > most_steps)) {
@@ -86,8 +92,8 @@ class Dealer {
       return;
     }
     // Ties go to the first deal found, which fixes the class farthest from a blank that starts last.
-    for (const std::size_t group : {word_axis, bit_axis, byte_axis, singles_group, alike_group}) {
-      const std::size_t image_group = group == bit_axis ? byte_axis : group == byte_axis ? bit_axis : group;
+    for (const std::size_t group : {bit_axis, byte_axis, word_axis, singles_group, alike_group}) {
+      const std::size_t image_group = image_groups[group];
       const bool has_image = !images_.empty() && images_[next] != tile;
       if (!images_.empty() && !has_image && image_group != group) {
         continue;
@@ -147,11 +153,11 @@ std::vector<Tile> paired(const std::vector<Tile>& tiles, const Spread& spread,
 
 std::vector<std::vector<Tile>> to_classes(const Groups& groups, const Spread& spread,
                                           const std::vector<Tile>& images) {
-  std::vector<std::vector<Tile>> classes{paired(groups[bit_axis], spread, {}),
+  std::vector<std::vector<Tile>> classes{paired(groups[bit_axis], spread, images),
                                          paired(groups[byte_axis], spread, {}),
-                                         paired(groups[word_axis], spread, images)};
-  for (std::size_t member = 0; !images.empty() && member < classes[bit_axis].size(); ++member) {
-    classes[byte_axis][member] = images[number(classes[bit_axis][member])];
+                                         paired(groups[word_axis], spread, {})};
+  for (std::size_t member = 0; !images.empty() && member < classes[byte_axis].size(); ++member) {
+    classes[word_axis][member] = images[number(classes[byte_axis][member])];
   }
   if (!groups[alike_group].empty()) {
     classes.push_back(groups[alike_group]);
@@ -222,8 +228,9 @@ std::vector<Tile> mirrored_tiles(const Puzzle& puzzle, const std::vector<Cell>& 
 
 LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutWishes& wishes) {
   const Spread spread = wishes.variant == 0 ? goal_spread(puzzle) : arbitrary_spread(puzzle, wishes.variant);
-  const GroupSizes sizes = group_sizes(puzzle.cells() - 1, wishes.halve && puzzle.graph().is_bipartite());
-  LayoutSpec spec{.cell_order = reading_order(puzzle), .classes = {}, .fixed_class = word_axis, .mirror = {}};
+  const bool halve = wishes.halve && puzzle.graph().is_bipartite();
+  // With the bit axis fixed, the bits of a byte mean the same throughout a slice, which the codec exploits.
+  LayoutSpec spec{.cell_order = reading_order(puzzle), .classes = {}, .fixed_class = bit_axis, .mirror = {}};
   if (wishes.variant % 2 == 1) {
     std::ranges::reverse(spec.cell_order);
   }
@@ -232,7 +239,7 @@ LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutWishes& wishes) {
   mirrors.emplace_back();  // The last resort, no mirror, fits any groups.
   for (const std::vector<Cell>& mirror : mirrors) {
     const std::vector<Tile> images = mirrored_tiles(puzzle, mirror);
-    const Dealer dealer(spread, sizes, images);
+    const Dealer dealer(spread, group_sizes(puzzle.cells() - 1, halve, !mirror.empty()), images);
     if (const std::optional<Groups>& groups = dealer.best()) {
       spec.classes = to_classes(*groups, spread, images);
       spec.mirror = mirror;

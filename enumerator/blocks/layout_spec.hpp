@@ -39,7 +39,7 @@ bool is_mirror_of(const Puzzle& puzzle, const std::vector<Cell>& mirror);
 /// By tile number, the tile whose goal cell is the mirror image of this one's.
 std::vector<Tile> mirrored_tiles(const Puzzle& puzzle, const std::vector<Cell>& mirror);
 
-/// "3,4,7,8; 9,13,10,14; [1,6,2,5]; 12,15; 11; mirror", with the fixed class in brackets.
+/// "[1,6,5,2]; 3,4,7,8; 9,13,10,14; 12,15; 11; mirror", with the fixed class in brackets.
 std::string to_string(const LayoutSpec& spec);
 
 }  // namespace tilecensus

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,6 +18,14 @@ struct Merged {
   PackedRun run;
   std::uint64_t states = 0;
 };
+
+// For entropy coding, a run's planes are dealt into piles whose bytes are alike. Along the bit axis, each
+// plane has its own nearer and farther lanes, and inversion reverses them: that makes six kinds of plane.
+// Bands divide those further, by how many bytes a plane has.
+inline constexpr std::size_t piles_per_band = 2 * max_class_planes;
+inline constexpr std::size_t max_bands = 3;
+using PileSizes = std::array<std::size_t, max_bands * piles_per_band>;
+using Piles = std::array<std::uint8_t*, max_bands * piles_per_band>;  ///< the start of each, which has slack
 
 /// The inner loops for one block shape on one instruction set. All sets give the same bytes.
 class VectorKernel {
@@ -46,6 +55,12 @@ class VectorKernel {
   /// Both inputs and the output need slack.
   virtual bool expand(const std::uint8_t* masks, std::span<const std::uint8_t> kept,
                       std::span<std::uint64_t> words) const = 0;
+
+  /// Writes the pile of each of an indexed run's planes, from its blocks and masks alone.
+  virtual PileSizes sort_into_piles(PackedRun run, std::size_t bands, std::uint8_t* pile_of_plane) const = 0;
+  /// Copies a run's bytes to their piles, and back.
+  virtual void deal(PackedRun run, const std::uint8_t* pile_of_plane, Piles piles) const = 0;
+  virtual void collect(Piles piles, const std::uint8_t* pile_of_plane, PackedRun run) const = 0;
 
   /// One block of an indexed run, as plain bits.
   virtual void unpack(PackedRun run, const PackedBlock& block, BlockBits& bits) const = 0;

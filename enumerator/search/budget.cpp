@@ -55,7 +55,7 @@ std::uint64_t memory_store_bytes(const SearchOptions& options) {
 Budget divide_budget(const Layout& layout, const Schedule& schedule, const SearchOptions& options) {
   const std::uint64_t tables = Routes::memory_bytes(layout) + layout.slices() * bookkeeping_bytes_per_slice;
   const std::uint64_t scratch = Gathering::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
-                                3 * run_capacity(layout).footprint() + thread_overhead_bytes;
+                                4 * run_capacity(layout).footprint() + thread_overhead_bytes;
   const std::uint64_t densest = most_slice_bytes(layout);
   const std::uint64_t slices_of_one_task = schedule.width() + 1;
   const std::uint64_t required_slice = options.max_depth ? std::min(densest, least_slice_bytes) : densest;

@@ -14,6 +14,12 @@ constexpr RunSize largest_run{.blocks = 16384, .masks = 32768, .bytes = 524288};
 /// Below this, a Huffman table costs more than it saves.
 constexpr std::size_t least_compressed_bytes = 128;
 
+/// Each pile has its own Huffman table, which takes time and about a hundred bytes.
+std::size_t bands_worth_having(std::size_t bytes) {
+  constexpr std::array<std::size_t, max_bands> least_bytes{16 << 10, 160 << 10, 400 << 10};
+  return std::ranges::upper_bound(least_bytes, bytes) - least_bytes.begin();
+}
+
 /// Space for a stream and its slack.
 std::vector<std::uint8_t> stream_scratch(std::size_t size) {
   return std::vector<std::uint8_t>(size + packed_slack);
@@ -138,7 +144,9 @@ SliceCodec::SliceCodec(const Layout& layout, const VectorKernel& kernel)
       steps_(stream_scratch(most_step_bytes(capacity_.blocks, layout.blocks_per_slice()))),
       plane_sets_(stream_scratch(most_plane_set_bytes(capacity_.blocks))),
       word_masks_(stream_scratch(capacity_.masks)),
-      byte_masks_(stream_scratch(capacity_.masks * plane_words)) {}
+      byte_masks_(stream_scratch(capacity_.masks * plane_words)),
+      pile_of_plane_(capacity_.masks),
+      piles_(capacity_.bytes + Piles().size() * packed_slack) {}
 
 std::optional<std::size_t> SliceCodec::encode(PackedRun run, BlockId next, Effort effort,
                                               std::span<std::uint8_t> room) {
@@ -153,8 +161,33 @@ std::optional<std::size_t> SliceCodec::encode(PackedRun run, BlockId next, Effor
   writer.stream(list.plane_sets, compress);
   writer.stream({word_masks_.data(), run.masks.size()}, compress);
   writer.stream({byte_masks_.data(), byte_masks}, effort == Effort::small);
-  writer.stream(run.bytes, effort == Effort::small);
+  encode_bytes(writer, run, effort);
   return writer.size();
+}
+
+void SliceCodec::encode_bytes(Writer& writer, PackedRun run, Effort effort) {
+  const std::size_t bands = effort == Effort::small ? bands_worth_having(run.bytes.size()) : 0;
+  writer.number(bands);
+  if (bands == 0) {
+    writer.stream(run.bytes, effort == Effort::small);
+    return;
+  }
+  const PileSizes sizes = kernel_.sort_into_piles(run, bands, pile_of_plane_.data());
+  const Piles piles = lay_out_piles(sizes);
+  kernel_.deal(run, pile_of_plane_.data(), piles);
+  for (std::size_t pile = 0; pile < bands * piles_per_band; ++pile) {
+    writer.stream({piles[pile], sizes[pile]}, true);
+  }
+}
+
+Piles SliceCodec::lay_out_piles(const PileSizes& sizes) {
+  Piles piles{};
+  std::size_t offset = 0;
+  for (std::size_t pile = 0; pile < piles.size(); ++pile) {
+    piles[pile] = &piles_[offset];
+    offset += sizes[pile] + packed_slack;
+  }
+  return piles;
 }
 
 std::optional<PackedSlice> SliceCodec::decode(std::span<const std::uint8_t> record,
@@ -193,7 +226,23 @@ bool SliceCodec::decode_run(Reader& reader, BlockId next, PackedRun run) {
       kernel_.index(run) != size_of(run)) {
     return false;
   }
-  return reader.stream(run.bytes).size() == run.bytes.size() && reader.sound();
+  return decode_bytes(reader, run) && reader.sound();
+}
+
+bool SliceCodec::decode_bytes(Reader& reader, PackedRun run) {
+  const std::size_t bands = reader.number(max_bands);
+  if (bands == 0) {
+    return reader.stream(run.bytes).size() == run.bytes.size();
+  }
+  const PileSizes sizes = kernel_.sort_into_piles(run, bands, pile_of_plane_.data());
+  const Piles piles = lay_out_piles(sizes);
+  for (std::size_t pile = 0; pile < bands * piles_per_band; ++pile) {
+    if (reader.stream({piles[pile], sizes[pile]}).size() != sizes[pile]) {
+      return false;
+    }
+  }
+  kernel_.collect(piles, pile_of_plane_.data(), run);
+  return true;
 }
 
 }  // namespace tilecensus

@@ -16,7 +16,7 @@ namespace tilecensus {
 /// How much work goes into a record's size. Every record decodes alike, whatever made it.
 enum class Effort {
   none,   ///< packing alone, for records that stay in memory
-  fast,   ///< zstd on the block lists and masks
+  fast,   ///< zstd on the block lists and word masks
   small,  ///< zstd on everything
 };
 
@@ -43,7 +43,10 @@ class SliceCodec {
   class Writer;
   class Reader;
 
+  void encode_bytes(Writer& writer, PackedRun run, Effort effort);
   bool decode_run(Reader& reader, BlockId next, PackedRun run);
+  bool decode_bytes(Reader& reader, PackedRun run);
+  Piles lay_out_piles(const PileSizes& sizes);
 
   const Layout& layout_;
   const VectorKernel& kernel_;
@@ -53,6 +56,8 @@ class SliceCodec {
   std::vector<std::uint8_t> plane_sets_;
   std::vector<std::uint8_t> word_masks_;
   std::vector<std::uint8_t> byte_masks_;
+  std::vector<std::uint8_t> pile_of_plane_;
+  std::vector<std::uint8_t> piles_;
 };
 
 }  // namespace tilecensus
