@@ -23,17 +23,15 @@ class KernelLoops final : public VectorKernel {
         block_states_(shape.states()),
         most_plane_bytes_(shape.lanes(byte_axis) * shape.lanes(word_axis)) {
     for (std::size_t plane = 0; plane < planes_; ++plane) {
-      for (std::size_t axis = 0; axis < axis_count; ++axis) {
-        coordinates_[plane][axis] = static_cast<std::uint8_t>(shape.plane_along(axis, plane));
-      }
+      along_bits_[plane] = static_cast<std::uint8_t>(shape.plane_along(bit_axis, plane));
     }
     // The mirror's transposition comes last here, so its byte shuffle serves the target's word axis.
-    fill(plain_.bits, shape, bit_axis, identity_quartet);
-    fill(plain_.bytes, shape, byte_axis, identity_quartet);
-    fill(plain_.words, shape, word_axis, identity_quartet);
-    fill(mirrored_.bits, shape, bit_axis, shape.mirror_renaming);
-    fill(mirrored_.bytes, shape, word_axis, identity_quartet);
-    fill(mirrored_.words, shape, byte_axis, identity_quartet);
+    fill(plain_.bits, shape, bit_axis, bit_axis, identity_quartet);
+    fill(plain_.bytes, shape, byte_axis, byte_axis, identity_quartet);
+    fill(plain_.words, shape, word_axis, word_axis, identity_quartet);
+    fill(mirrored_.bits, shape, bit_axis, bit_axis, shape.mirror_renaming);
+    fill(mirrored_.bytes, shape, byte_axis, word_axis, identity_quartet);
+    fill(mirrored_.words, shape, word_axis, byte_axis, identity_quartet);
   }
 
   [[nodiscard]] Merged merge(const Gathering& gathering, std::span<const BlockId> blocks,
@@ -138,8 +136,7 @@ class KernelLoops final : public VectorKernel {
       for (PlaneSet planes = block.occupancy.planes(); planes != 0; planes &= planes - 1) {
         const std::size_t bytes = std::popcount(*masks++);
         const std::size_t band = std::min(bytes * band_scale >> 8, bands - 1);
-        const std::size_t pile =
-            band * piles_per_band + first_kind + coordinates_[std::countr_zero(planes)][bit_axis];
+        const std::size_t pile = band * piles_per_band + first_kind + along_bits_[std::countr_zero(planes)];
         *pile_of_plane++ = static_cast<std::uint8_t>(pile);
         sizes[pile] += bytes;
       }
@@ -179,11 +176,14 @@ class KernelLoops final : public VectorKernel {
  private:
   using Plane = typename Isa::Plane;
 
-  /// What one slot permutation does to the planes of one axis.
+  /// A number for each plane of a block, padded to a vector's length.
+  using PlaneNumbers = std::array<std::uint8_t, 32>;
+
+  /// What one slot permutation on one axis does to each plane of a block.
   template <class Shuffle>
   struct AxisMove {
-    std::array<Shuffle, max_class_planes> shuffles;
-    std::array<std::uint8_t, max_class_planes> target_offsets;
+    std::array<Shuffle, max_block_planes> shuffles;
+    PlaneNumbers target_offsets;  ///< those of the three axes add up to the target plane
   };
 
   template <class Shuffle>
@@ -202,12 +202,13 @@ class KernelLoops final : public VectorKernel {
   };
 
   template <class Shuffle>
-  static void fill(AxisMoves<Shuffle>& moves, const BlockShape& shape, std::size_t target_axis,
-                   const Quartet& renaming) {
+  static void fill(AxisMoves<Shuffle>& moves, const BlockShape& shape, std::size_t source_axis,
+                   std::size_t target_axis, const Quartet& renaming) {
     for (std::size_t index = 0; index < quartet_count; ++index) {
-      for (std::size_t plane = 0; plane < max_class_planes; ++plane) {
-        const LaneShuffle shuffle = lane_shuffle(shape.class_sizes[target_axis], plane,
-                                                 static_cast<SlotPermutation>(index), renaming);
+      for (std::size_t plane = 0; plane < shape.planes(); ++plane) {
+        const LaneShuffle shuffle =
+            lane_shuffle(shape.class_sizes[source_axis], shape.plane_along(source_axis, plane),
+                         static_cast<SlotPermutation>(index), renaming);
         moves[index].shuffles[plane].set(shuffle);
         moves[index].target_offsets[plane] =
             static_cast<std::uint8_t>(shuffle.target_plane * shape.plane_stride(target_axis));
@@ -241,31 +242,43 @@ class KernelLoops final : public VectorKernel {
   [[nodiscard]] Plane flip_for(bool inverted) const { return Isa::load(&flips_[inverted ? 1 : 0]); }
 
   /// ORs the states of one source into `sum`, and returns the planes that it wrote. As it goes, it prefetches
-  /// as far into `coming`: the wait for memory, not the shuffling, is what limits this loop.
+  /// as far into `coming`: otherwise it would mostly wait for memory. Inlined, it runs out of registers.
   template <bool Mirrored>
-  PlaneSet add_source(const Source& source, const Source& coming, BlockBits& sum) const {
+  [[gnu::noinline]] PlaneSet add_source(const Source& source, const Source& coming, BlockBits& sum) const {
     const Moves& moves = Mirrored ? mirrored_ : plain_;
     const auto& bit_move = moves.bits[index_of(source.reordering[bit_axis])];
     const auto& byte_move = moves.bytes[index_of(source.reordering[Mirrored ? word_axis : byte_axis])];
     const auto& word_move = moves.words[index_of(source.reordering[Mirrored ? byte_axis : word_axis])];
+    PlaneNumbers targets;
+    for (std::size_t plane = 0; plane < targets.size(); ++plane) {
+      targets[plane] =
+          bit_move.target_offsets[plane] + byte_move.target_offsets[plane] + word_move.target_offsets[plane];
+    }
     const Plane flip = flip_for(source.occupancy.inverted());
     const std::uint64_t* masks = source.masks;
-    const std::uint8_t* bytes = source.bytes;
-    const std::uint8_t* coming_bytes = coming.bytes + 2 * plane_bytes;
+    const std::uint8_t* const bytes = source.bytes;
+    const std::uint8_t* const coming_bytes = coming.bytes + 2 * plane_bytes;
     __builtin_prefetch(coming.masks + 2 * plane_words);
+
+    // Each target is looked up a turn early. Where a CPU may not let loads pass a store of unknown address,
+    // as in many virtual machines, that look-up would otherwise set the pace.
+    constexpr PlaneSet end_marker = PlaneSet{1} << max_block_planes;
+    PlaneSet planes = source.occupancy.planes() | end_marker;
+    std::size_t next_target = targets[std::countr_zero(planes)];
+    std::size_t offset = 0;
     PlaneSet written = 0;
-    for (PlaneSet planes = source.occupancy.planes(); planes != 0; planes &= planes - 1) {
-      const auto [along_bits, along_bytes, along_words, padding] = coordinates_[std::countr_zero(planes)];
+    while (planes != end_marker) {
+      const std::size_t index = std::countr_zero(planes);
+      planes &= planes - 1;
+      const std::size_t target = std::exchange(next_target, targets[std::countr_zero(planes)]);
       const std::uint64_t mask = *masks++;
-      Plane plane = Isa::expand_shuffled(mask, bytes, bit_move.shuffles[along_bits],
-                                         byte_move.shuffles[along_bytes], word_move.shuffles[along_words]);
-      __builtin_prefetch(coming_bytes + (bytes - source.bytes));
-      bytes += std::popcount(mask);
+      Plane plane = Isa::expand_shuffled(mask, bytes + offset, bit_move.shuffles[index],
+                                         byte_move.shuffles[index], word_move.shuffles[index]);
+      __builtin_prefetch(coming_bytes + offset);
+      offset += std::popcount(mask);
       if constexpr (Mirrored) {
         plane = Isa::transposed(plane);
       }
-      const std::size_t target = bit_move.target_offsets[along_bits] + byte_move.target_offsets[along_bytes] +
-                                 word_move.target_offsets[along_words];
       Isa::store(&sum[target], Isa::either(Isa::load(&sum[target]), Isa::differ(plane, flip)));
       written |= PlaneSet{1} << target;
     }
@@ -328,7 +341,7 @@ class KernelLoops final : public VectorKernel {
   PlaneSet all_planes_;
   std::size_t block_states_;
   std::size_t most_plane_bytes_;
-  std::array<std::array<std::uint8_t, axis_count + 1>, max_block_planes> coordinates_{};
+  PlaneNumbers along_bits_{};
 };
 
 }  // namespace tilecensus

@@ -42,9 +42,39 @@ constexpr auto products = [] {
   return table;
 }();
 
-bool fits_class(const Quartet& quartet, std::size_t class_size) {
+constexpr bool fits_class(const Quartet& quartet, std::size_t class_size) {
   return std::equal(quartet.begin() + class_size, quartet.end(), identity_quartet.begin() + class_size);
 }
+
+constexpr Lane find_lane(const Quartet& members, std::size_t class_size) {
+  if (class_size < max_class_size) {
+    return {0, prefix_rank(members, class_size)};
+  }
+  Quartet slot_of{};
+  for (std::uint8_t slot = 0; slot < max_class_size; ++slot) {
+    slot_of[members[slot]] = slot;
+  }
+  const std::size_t partner_of_first = slot_of[members[0] ^ 1U];
+  const std::size_t first_pair_reversed = slot_of[0] > slot_of[1] ? 1 : 0;
+  const std::size_t second_pair_reversed = slot_of[2] > slot_of[3] ? 2 : 0;
+  const std::size_t second_pair_leads = members[0] >= 2 ? 4 : 0;
+  return {partner_of_first - 1, first_pair_reversed + second_pair_reversed + second_pair_leads};
+}
+
+/// By class size, plane and lane.
+constexpr auto orderings_by_lane = [] {
+  using ClassOrderings = std::array<std::array<Quartet, lanes_per_plane>, max_class_planes>;
+  std::array<ClassOrderings, max_class_size + 1> orderings{};
+  for (std::size_t class_size = 0; class_size <= max_class_size; ++class_size) {
+    for (const Quartet& members : all_quartets) {
+      if (fits_class(members, class_size)) {
+        const Lane lane = find_lane(members, class_size);
+        orderings[class_size][lane.plane][lane.lane] = members;
+      }
+    }
+  }
+  return orderings;
+}();
 
 }  // namespace
 
@@ -71,25 +101,11 @@ SlotPermutation slot_cycle(std::size_t from, std::size_t to) {
 }
 
 Lane lane_of(const Quartet& members, std::size_t class_size) {
-  if (class_size < max_class_size) {
-    return {0, prefix_rank(members, class_size)};
-  }
-  Quartet slot_of{};
-  for (std::uint8_t slot = 0; slot < max_class_size; ++slot) {
-    slot_of[members[slot]] = slot;
-  }
-  const std::size_t partner_of_first = slot_of[members[0] ^ 1U];
-  const std::size_t first_pair_reversed = slot_of[0] > slot_of[1] ? 1 : 0;
-  const std::size_t second_pair_reversed = slot_of[2] > slot_of[3] ? 2 : 0;
-  const std::size_t second_pair_leads = members[0] >= 2 ? 4 : 0;
-  return {partner_of_first - 1, first_pair_reversed + second_pair_reversed + second_pair_leads};
+  return find_lane(members, class_size);
 }
 
 Quartet ordering_at(Lane lane, std::size_t class_size) {
-  return *std::ranges::find_if(all_quartets, [&](const Quartet& members) {
-    const Lane found = lane_of(members, class_size);
-    return fits_class(members, class_size) && found.plane == lane.plane && found.lane == lane.lane;
-  });
+  return orderings_by_lane[class_size][lane.plane][lane.lane];
 }
 
 bool LaneShuffle::keeps_lanes() const {
@@ -110,7 +126,7 @@ LaneShuffle lane_shuffle(std::size_t class_size, std::size_t plane, SlotPermutat
   std::iota(shuffle.to.begin(), shuffle.to.end(), 0);
   shuffle.from = shuffle.to;
   const Quartet target_slot = to_quartet(permutation);
-  if (plane >= class_planes(class_size) || !fits_class(target_slot, class_size)) {
+  if (!fits_class(target_slot, class_size)) {
     return shuffle;
   }
   for (std::size_t lane = 0; lane < class_lanes(class_size); ++lane) {
