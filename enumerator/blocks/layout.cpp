@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "enumerator/puzzle/mirrors.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {

@@ -11,6 +11,8 @@
 #include <random>
 
 #include "enumerator/blocks/block.hpp"
+#include "enumerator/puzzle/mirrors.hpp"
+#include "tilecensus/rank.hpp"
 
 namespace tilecensus {
 namespace {
@@ -61,13 +63,42 @@ GroupSizes group_sizes(std::size_t tiles, bool halve, bool mirror) {
   return sizes;
 }
 
+/// The tiles by how far their goal cells lie from the blank's, farthest first, then in reading order.
+std::vector<Tile> farthest_first(const Puzzle& puzzle, std::vector<Cell> cells) {
+  const auto distances = puzzle.graph().distances_from(puzzle.goal().blank());
+  std::ranges::stable_sort(cells, std::greater(), [&](Cell cell) { return distances[cell]; });
+  cells.pop_back();  // the blank's own
+  std::vector<Tile> tiles;
+  std::ranges::transform(cells, std::back_inserter(tiles), [&](Cell cell) { return puzzle.goal()[cell]; });
+  return tiles;
+}
+
+/// Every transposition flips the hidden order of the alike pair, so it should be two neighbours that the
+/// search disturbs last. By measurement, they lie across a board that is two wide, and along any other.
+std::vector<Tile> far_pair(const Puzzle& puzzle, const std::vector<Tile>& far_tiles, const Spread& spread) {
+  std::vector<Tile> others(far_tiles.begin() + 1, far_tiles.end());
+  std::ranges::stable_sort(others, {}, [&](Tile tile) { return spread[number(far_tiles[0])][number(tile)]; });
+  const Shape shape = puzzle.shape().value_or(Shape{});
+  const bool along = std::min(shape.rows, shape.columns) > 2;
+  return {far_tiles[0], others[along ? 1 : 0]};
+}
+
 /// Branch and bound for the groups of least spread. With a mirror, the byte and word axes are each other's
-/// images, member for member, and every other group is its own.
+/// images, and every other group is its own.
 class Dealer {
  public:
-  Dealer(const Spread& spread, GroupSizes sizes, std::vector<Tile> images)
-      : spread_(spread), sizes_(sizes), images_(std::move(images)) {
-    deal_from(1, 0);
+  /// Ties go to the first deal found, which puts the first tiles on the bit axis.
+  Dealer(const Spread& spread, GroupSizes sizes, std::vector<Tile> images, std::vector<Tile> tiles,
+         const std::vector<Tile>& alike)
+      : spread_(spread),
+        sizes_(sizes),
+        images_(std::move(images)),
+        tiles_(std::move(tiles)),
+        dealt_(spread.size()) {
+    for (const Tile tile : alike) {
+      add(tile, alike_group);
+    }
+    deal_from(0, 0);
   }
 
   /// Nothing if the mirror fits no groups of these sizes.
@@ -76,35 +107,38 @@ class Dealer {
  private:
   static constexpr std::size_t most_steps = 1'000'000;
   static constexpr GroupSizes image_groups{bit_axis, word_axis, byte_axis, alike_group, singles_group};
+  /// Likeness within a byte is worth more to the codec than within a word or a plane.
+  static constexpr GroupSizes weights{4, 3, 2, 2, 0};
 
-  void deal_from(std::uint32_t next, std::size_t cost) {  // NOLINT(misc-no-recursion): one level a tile
+  void deal_from(std::size_t next, std::size_t cost) {  // NOLINT(misc-no-recursion): one level a tile
     if (cost >= best_cost_ || (best_ && ++steps_ > most_steps)) {
       return;
     }
-    if (next == spread_.size()) {
+    while (next < tiles_.size() && dealt_[number(tiles_[next])]) {
+      ++next;
+    }
+    if (next == tiles_.size()) {
       best_ = groups_;
       best_cost_ = cost;
       return;
     }
-    const Tile tile{next};
-    if (!images_.empty() && images_[next] < tile) {
-      deal_from(next + 1, cost);  // It was dealt with its image.
-      return;
-    }
-    // Ties go to the first deal found, which fixes the class farthest from a blank that starts last.
+    const Tile tile = tiles_[next];
+    const bool has_image = !images_.empty() && images_[number(tile)] != tile;
+    const bool is_own_image = !images_.empty() && !has_image;
     for (const std::size_t group : {bit_axis, byte_axis, word_axis, singles_group, alike_group}) {
-      const std::size_t image_group = image_groups[group];
-      const bool has_image = !images_.empty() && images_[next] != tile;
-      if (!images_.empty() && !has_image && image_group != group) {
+      if (is_own_image && image_groups[group] != group) {
         continue;
       }
-      const std::size_t added = add(tile, group) + (has_image ? add(images_[next], image_group) : 0);
+      std::size_t added = add(tile, group);
+      if (has_image) {
+        added += add(images_[number(tile)], image_groups[group]);
+      }
       if (groups_[group].size() <= sizes_[group]) {
         deal_from(next + 1, cost + added);
       }
-      groups_[group].pop_back();
+      take_back(group);
       if (has_image) {
-        groups_[image_group].pop_back();
+        take_back(image_groups[group]);
       }
     }
   }
@@ -112,15 +146,23 @@ class Dealer {
   std::size_t add(Tile tile, std::size_t group) {
     std::size_t cost = 0;
     for (const Tile other : groups_[group]) {
-      cost += spread_[number(tile)][number(other)];
+      cost += weights[group] * spread_[number(tile)][number(other)];
     }
     groups_[group].push_back(tile);
-    return group == singles_group ? 0 : cost;
+    dealt_[number(tile)] = true;
+    return cost;
+  }
+
+  void take_back(std::size_t group) {
+    dealt_[number(groups_[group].back())] = false;
+    groups_[group].pop_back();
   }
 
   const Spread& spread_;
   GroupSizes sizes_;
   std::vector<Tile> images_;
+  std::vector<Tile> tiles_;
+  std::vector<bool> dealt_;  ///< by tile number
   Groups groups_;
   std::optional<Groups> best_;
   std::size_t best_cost_ = std::numeric_limits<std::size_t>::max();
@@ -168,24 +210,20 @@ std::vector<std::vector<Tile>> to_classes(const Groups& groups, const Spread& sp
   return classes;
 }
 
-/// The reflections of a board that pass through the goal's blank, where they are mirrors of the puzzle.
-std::vector<std::vector<Cell>> mirrors_of(const Puzzle& puzzle) {
-  const auto [rows, columns] = puzzle.shape().value_or(Shape{1, puzzle.cells()});
-  const std::size_t blank_row = puzzle.goal().blank() / columns;
-  const std::size_t blank_column = puzzle.goal().blank() % columns;
-  std::vector<std::vector<Cell>> mirrors(4);
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t column = 0; column < columns; ++column) {
-      mirrors[0].push_back(column * columns + row);
-      mirrors[1].push_back((columns - 1 - column) * columns + (rows - 1 - row));
-      mirrors[2].push_back(row * columns + (2 * blank_column + columns - column) % columns);
-      mirrors[3].push_back((2 * blank_row + rows - row) % rows * columns + column);
-    }
+/// The bit axis, where that leaves large slices: then a byte's bits mean the same throughout a slice. Small
+/// slices lose more to their Huffman tables and their bookkeeping, so there a smaller class is fixed.
+std::size_t class_to_fix(const LayoutSpec& spec) {
+  constexpr std::uint64_t least_slice_states = 1 << 23;
+  const bool halved = spec.classes.size() > alike_group && spec.classes[alike_group].size() == 2;
+  const std::size_t bit_tiles = spec.classes[bit_axis].size();
+  const std::size_t free_cells = spec.cell_order.size() - 1 - bit_tiles;
+  if (factorial(free_cells) * factorial(bit_tiles) / (halved ? 2 : 1) >= least_slice_states) {
+    return bit_axis;
   }
-  std::erase_if(mirrors, [&](const std::vector<Cell>& mirror) {
-    return !is_mirror_of(puzzle, mirror) || std::ranges::is_sorted(mirror);
-  });
-  return mirrors;
+  if (halved) {
+    return alike_group;
+  }
+  return spec.mirror.empty() && spec.classes[word_axis].size() < bit_tiles ? word_axis : bit_axis;
 }
 
 /// Reading across the short side keeps a move within few places, and a slice's readers near each other.
@@ -201,51 +239,31 @@ std::vector<Cell> reading_order(const Puzzle& puzzle) {
 
 }  // namespace
 
-bool is_mirror_of(const Puzzle& puzzle, const std::vector<Cell>& mirror) {
-  const auto on_board = [&](Cell cell) { return cell < puzzle.cells(); };
-  if (mirror.size() != puzzle.cells() || !std::ranges::all_of(mirror, on_board)) {
-    return false;
-  }
-  for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
-    const std::span<const Move> images = puzzle.moves(mirror[cell]);
-    for (Move move : puzzle.moves(cell)) {
-      std::ranges::transform(move, move.begin(), [&](Cell step) { return mirror[step]; });
-      if (mirror[mirror[cell]] != cell || std::ranges::find(images, move) == images.end()) {
-        return false;
-      }
-    }
-  }
-  return mirror[puzzle.goal().blank()] == puzzle.goal().blank();
-}
-
-std::vector<Tile> mirrored_tiles(const Puzzle& puzzle, const std::vector<Cell>& mirror) {
-  std::vector<Tile> images(mirror.size());
-  for (Cell cell = 0; cell < mirror.size(); ++cell) {
-    images[number(puzzle.goal()[cell])] = puzzle.goal()[mirror[cell]];
-  }
-  return images;
-}
-
 LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutWishes& wishes) {
   const Spread spread = wishes.variant == 0 ? goal_spread(puzzle) : arbitrary_spread(puzzle, wishes.variant);
   const bool halve = wishes.halve && puzzle.graph().is_bipartite();
-  // With the bit axis fixed, the bits of a byte mean the same throughout a slice, which the codec exploits.
-  LayoutSpec spec{.cell_order = reading_order(puzzle), .classes = {}, .fixed_class = bit_axis, .mirror = {}};
+  LayoutSpec spec;
+  spec.cell_order = reading_order(puzzle);
   if (wishes.variant % 2 == 1) {
     std::ranges::reverse(spec.cell_order);
   }
+  const std::vector<Tile> tiles = farthest_first(puzzle, spec.cell_order);
 
   std::vector<std::vector<Cell>> mirrors = wishes.mirror ? mirrors_of(puzzle) : decltype(mirrors){};
   mirrors.emplace_back();  // The last resort, no mirror, fits any groups.
   for (const std::vector<Cell>& mirror : mirrors) {
     const std::vector<Tile> images = mirrored_tiles(puzzle, mirror);
-    const Dealer dealer(spread, group_sizes(puzzle.cells() - 1, halve, !mirror.empty()), images);
+    const GroupSizes sizes = group_sizes(tiles.size(), halve, !mirror.empty());
+    const bool pair_is_free = mirror.empty() && sizes[alike_group] > 0;
+    const Dealer dealer(spread, sizes, images, tiles,
+                        pair_is_free ? far_pair(puzzle, tiles, spread) : std::vector<Tile>());
     if (const std::optional<Groups>& groups = dealer.best()) {
       spec.classes = to_classes(*groups, spread, images);
       spec.mirror = mirror;
       break;
     }
   }
+  spec.fixed_class = class_to_fix(spec);
   return spec;
 }
 

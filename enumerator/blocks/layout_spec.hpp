@@ -33,12 +33,6 @@ struct LayoutWishes {
 
 LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutWishes& wishes = {});
 
-/// Whether `mirror` is its own inverse, keeps the goal's blank in place and takes moves to moves.
-bool is_mirror_of(const Puzzle& puzzle, const std::vector<Cell>& mirror);
-
-/// By tile number, the tile whose goal cell is the mirror image of this one's.
-std::vector<Tile> mirrored_tiles(const Puzzle& puzzle, const std::vector<Cell>& mirror);
-
 /// "[1,6,5,2]; 3,4,7,8; 9,13,10,14; 12,15; 11; mirror", with the fixed class in brackets.
 std::string to_string(const LayoutSpec& spec);
 

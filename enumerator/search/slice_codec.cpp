@@ -11,12 +11,12 @@ namespace {
 /// The format's limits on a run. Its bytes and their frames fit a second-level cache.
 constexpr RunSize largest_run{.blocks = 16384, .masks = 32768, .bytes = 524288};
 
-/// Below this, a Huffman table costs more than it saves.
-constexpr std::size_t least_compressed_bytes = 128;
+/// A Huffman table takes as long to build as some kilobytes take to code.
+constexpr std::size_t least_compressed_bytes = 512;
 
 /// Each pile has its own Huffman table, which takes time and about a hundred bytes.
 std::size_t bands_worth_having(std::size_t bytes) {
-  constexpr std::array<std::size_t, max_bands> least_bytes{16 << 10, 160 << 10, 400 << 10};
+  constexpr std::array<std::size_t, max_bands> least_bytes{32 << 10, 256 << 10, 480 << 10};
   return std::ranges::upper_bound(least_bytes, bytes) - least_bytes.begin();
 }
 
