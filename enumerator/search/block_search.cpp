@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <utility>
 
 #include "enumerator/puzzle/component.hpp"
 #include "enumerator/search/ball_reader.hpp"
-#include "enumerator/search/layer_step.hpp"
 #include "enumerator/search/runs.hpp"
 #include "storage/machine.hpp"
 #include "storage/memory_store.hpp"
@@ -134,7 +134,7 @@ bool BlockSearch::make_ball() {
   const double share_before = state_.share_done;
   const StepOrder order{
       .depth = next_depth(),
-      .effort = effort(),
+      .effort = effort_rule(),
       .seed = state_.seed,
       .keep_inputs = state_.kept_from && *state_.kept_from < next_depth(),
       .earlier_counts = state_.slice_counts,
@@ -242,11 +242,17 @@ void BlockSearch::set_notes(std::string notes) {
   save();
 }
 
-Effort BlockSearch::effort() const {
-  if (state_.compression == Compression::automatic) {
-    return options_.work_dirs.empty() ? Effort::none : Effort::small;
+EffortRule BlockSearch::effort_rule() const {
+  if (state_.compression == Compression::small) {
+    return {.threshold_bytes = 0};
   }
-  return state_.compression == Compression::fast ? Effort::fast : Effort::small;
+  if (state_.compression == Compression::fast) {
+    return {.threshold_bytes = std::numeric_limits<std::uint64_t>::max()};
+  }
+  if (options_.work_dirs.empty()) {
+    return {.cheap = Effort::none, .threshold_bytes = memory_store_bytes(options_) / 2};
+  }
+  return {.threshold_bytes = std::uint64_t{1} << 30};
 }
 
 void BlockSearch::note_progress(double share_done) {

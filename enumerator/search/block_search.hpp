@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "enumerator/search/layer_step.hpp"
 #include "enumerator/search/search_state.hpp"
 #include "enumerator/search/stopwatch.hpp"
 #include "enumerator/search/workshop.hpp"
@@ -65,7 +66,7 @@ class BlockSearch {
   void retain_for_antipodes();
   void list_antipodes();
   void erase_balls_before(std::size_t depth);
-  [[nodiscard]] Effort effort() const;
+  [[nodiscard]] EffortRule effort_rule() const;
 
   void note_progress(double share_done);
   void report(std::optional<DepthReport> finished);

@@ -206,7 +206,7 @@ class LayerStep {
     if (seed_ && is_seeded(output)) {
       worker.add(seed.emplace(*seed_).slice(), workshop_.routes().into(output, {}));
     }
-    return worker.finish(record_id(order_.depth, output), order_.effort);
+    return worker.finish(record_id(order_.depth, output), order_.effort.at(workshop_.store().usage()));
   }
 
   void retire(std::size_t task, DepthReport& report) {

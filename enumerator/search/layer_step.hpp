@@ -15,9 +15,21 @@
 
 namespace tilecensus {
 
+/// Only the peak of the disk use matters, so a slice is coded cheaply while the store holds less than a
+/// threshold, and tightly from there on. The use then hovers at the threshold for as long as that is
+/// possible.
+struct EffortRule {
+  Effort cheap = Effort::fast;
+  std::uint64_t threshold_bytes = 0;
+
+  [[nodiscard]] Effort at(StoreUsage usage) const {
+    return usage.bytes < threshold_bytes ? cheap : Effort::small;
+  }
+};
+
 struct StepOrder {
   std::size_t depth = 0;  ///< of the ball to make
-  Effort effort = Effort::fast;
+  EffortRule effort;
   /// One more state for the ball, with a blank of this depth's colour. With a mirror, its own image.
   std::optional<Position> seed;
   bool keep_inputs = false;
