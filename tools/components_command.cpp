@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <filesystem>
+
 #include "enumerator/theorem/components.hpp"
 #include "enumerator/theorem/flood.hpp"
 #include "tilecensus/rank.hpp"
@@ -121,19 +123,24 @@ ComponentOptions component_options_from(const Arguments& arguments, const Puzzle
   return options;
 }
 
-/// Like `run`, a flood stays in memory if it is short and fits, and otherwise takes a folder of its own.
+/// A flood stays in memory if it fits, and otherwise takes a folder of its own.
 ComponentReport flood_in_memory_or_folder(const Puzzle& puzzle, const Theory& theory,
-                                          ComponentOptions& options) {
-  if (options.search.work_dirs.empty() && is_short_job(puzzle, options.search)) {
+                                          ComponentOptions& options, bool quiet) {
+  if (!options.search.work_dirs.empty()) {
+    return count_components(puzzle, theory, options);
+  }
+  const std::filesystem::path folder = default_work_folder(puzzle) += "-flood";
+  if (!std::filesystem::is_directory(folder) && flood_fits_memory(puzzle, options.search)) {
     try {
       return count_components(puzzle, theory, options);
     } catch (const OutOfMemoryError&) {
       print_note("the flood outgrew its memory, so it starts again on disk");
     }
   }
-  if (options.search.work_dirs.empty()) {
-    options.search.work_dirs = {default_work_folder(puzzle) += "-flood"};
+  if (!quiet) {
+    print_note(fmt::format("working in '{}' (--work-dir chooses another folder)", folder.string()));
   }
+  options.search.work_dirs = {folder};
   return count_components(puzzle, theory, options);
 }
 
@@ -142,10 +149,11 @@ std::optional<ComponentReport> flood_with_progress(const Puzzle& puzzle, const T
                                                    ComponentOptions options, const Arguments& arguments) {
   const StopWatcher watcher(time_limit_from(arguments));
   options.search.stop = watcher.token();
+  const bool quiet = arguments.has(quiet_option);
   try {
-    const ProgressDisplay display(arguments.has(quiet_option) || quick_method(puzzle) == Method::flood);
+    const ProgressDisplay display(quiet || quick_method(puzzle) == Method::flood);
     options.search.on_progress = [&](const Progress& progress) { display.show(progress); };
-    return flood_in_memory_or_folder(puzzle, theory, options);
+    return flood_in_memory_or_folder(puzzle, theory, options, quiet);
   } catch (const FloodStopped&) {
     const auto& folders = options.search.work_dirs;
     print_note(folders.empty()
@@ -178,7 +186,7 @@ Command components_command() {
       .name = "components",
       .summary = "Count the components of all n! positions, and compare with theory",
       .examples = {"tilecensus components 4x4", "tilecensus components 2x3 --topology mobius",
-                   "tilecensus components 2x7 --method flood --work-dir flood-2x7",
+                   "tilecensus components 2x7 --method flood --memory 16G",
                    "tilecensus components --graph theta0.g6 --format json"},
       .options = joined({puzzle_options(),
                          {method_option, representatives_option, components_format_option, work_dir_option,

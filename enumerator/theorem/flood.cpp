@@ -9,6 +9,7 @@
 
 #include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/block_search.hpp"
+#include "enumerator/search/budget.hpp"
 #include "enumerator/theorem/invariant_planes.hpp"
 #include "tilecensus/rank.hpp"
 
@@ -112,6 +113,12 @@ void flood_last(FloodState& state, BlockSearch& search, const std::optional<Inva
 }
 
 }  // namespace
+
+bool flood_fits_memory(const Puzzle& puzzle, const SearchOptions& options) {
+  // A bit for each place, and a third more for masks and for the part of the next ball that is made early.
+  const std::uint64_t places = factorial(puzzle.cells()) / (puzzle.graph().is_bipartite() ? 2 : 1);
+  return places / 6 <= memory_store_bytes(options);
+}
 
 std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<Invariant>& invariant,
                                     const SearchOptions& options) {

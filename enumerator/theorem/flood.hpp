@@ -29,6 +29,9 @@ class FloodStopped : public Error {
   FloodStopped() : Error("the flood was stopped") {}
 };
 
+/// Whether the largest ball is expected to fit the options' memory, where a flood is several times faster.
+bool flood_fits_memory(const Puzzle& puzzle, const SearchOptions& options);
+
 /// Every component, the goal's first. Each costs a search, so the caller makes sure that they are few.
 std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<Invariant>& invariant,
                                     const SearchOptions& options);
