@@ -13,7 +13,7 @@ Committer::Committer(const DiskStoreOptions& options, std::mutex& mutex, Ledger&
   if (options.background_commits && !options.read_only) {
     try {
       committing_ = std::thread(&Committer::keep_committing, this);
-      deleting_ = std::thread(&Committer::keep_deleting, this);
+      doing_chores_ = std::thread(&Committer::keep_doing_chores, this);
     } catch (...) {
       stop_threads();
       throw;
@@ -34,8 +34,11 @@ Committer::~Committer() {
 
 void Committer::commit() {
   Lock lock(mutex_);
-  if (!attempt(lock, &Committer::write_checkpoint) || !attempt(lock, &Committer::delete_loose_files)) {
-    rethrow_failure(lock);
+  // Shedding first makes room for the checkpoint on a full disk.
+  for (const auto step : {&Committer::shed_all, &Committer::write_checkpoint, &Committer::shed_all}) {
+    if (!attempt(lock, step)) {
+      rethrow_failure(lock);
+    }
   }
 }
 
@@ -44,7 +47,7 @@ void Committer::pace(Lock& lock) {
     notice_change(lock);
     space_freed_.wait(lock, [&] { return failure_ || !ledger_.is_overfull(); });
   } else if (!commit_is_due() || attempt(lock, &Committer::write_checkpoint)) {
-    attempt(lock, &Committer::delete_loose_files);
+    attempt(lock, &Committer::do_chores);
   }
   rethrow_failure(lock);
 }
@@ -53,8 +56,8 @@ void Committer::notice_change(const Lock& /*lock*/) {
   if (ledger_.commit_is_due()) {
     commit_wanted_.notify_one();
   }
-  if (ledger_.next_loose_file()) {
-    deletion_wanted_.notify_one();
+  if (ledger_.next_chore()) {
+    chore_wanted_.notify_one();
   }
   if (!ledger_.is_overfull()) {
     space_freed_.notify_all();
@@ -75,7 +78,7 @@ void Committer::rethrow_failure(const Lock& /*lock*/) const {
 }
 
 /// The order is what makes a power cut harmless: the data, its names, the checkpoint, and only then
-/// deletions.
+/// reuse and deletion.
 void Committer::write_checkpoint() {
   const std::scoped_lock alone(one_commit_);
   Lock lock(mutex_);
@@ -122,17 +125,29 @@ void Committer::sync_frontier_files(const Ledger::Commit& commit) {
   }
 }
 
-void Committer::delete_loose_files() {
-  const std::scoped_lock alone(one_deletion_);
+void Committer::do_chores() {
+  const std::scoped_lock alone(one_chore_);
   Lock lock(mutex_);
-  while (const auto file = ledger_.next_loose_file()) {
+  while (const auto chore = ledger_.next_chore()) {
     rethrow_failure(lock);
     lock.unlock();
-    pool_.remove(*file);
+    if (chore->file.length == 0) {
+      pool_.remove(chore->file);
+    } else {
+      pool_.open(chore->file).file().truncate(chore->file.length);
+    }
     lock.lock();
-    ledger_.forget_next_loose_file();
+    ledger_.finish_next_chore();
     notice_change(lock);
   }
+}
+
+void Committer::shed_all() {
+  {
+    const Lock lock(mutex_);
+    ledger_.shed_all();
+  }
+  do_chores();
 }
 
 void Committer::keep_committing() {
@@ -148,13 +163,13 @@ void Committer::keep_committing() {
   }
 }
 
-void Committer::keep_deleting() {
+void Committer::keep_doing_chores() {
   Lock lock(mutex_);
   while (!stopping_ && !failure_) {
-    if (ledger_.next_loose_file()) {
-      attempt(lock, &Committer::delete_loose_files);
+    if (ledger_.next_chore()) {
+      attempt(lock, &Committer::do_chores);
     } else {
-      deletion_wanted_.wait(lock);
+      chore_wanted_.wait(lock);
     }
   }
 }
@@ -165,8 +180,8 @@ void Committer::stop_threads() {
     stopping_ = true;
   }
   commit_wanted_.notify_one();
-  deletion_wanted_.notify_one();
-  for (std::thread* thread : {&committing_, &deleting_}) {
+  chore_wanted_.notify_one();
+  for (std::thread* thread : {&committing_, &doing_chores_}) {
     if (thread->joinable()) {
       thread->join();
     }

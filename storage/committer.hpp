@@ -12,7 +12,7 @@
 
 namespace tilecensus {
 
-/// Makes the ledger durable and deletes dead files, each in a thread of its own so that a slow deletion
+/// Makes the ledger durable and does its chores, each in a thread of its own so that a slow deletion
 /// never delays a commit. Its first failure, or the first that it is told of, stops both for good.
 ///
 /// `mutex` guards the ledger and is never held during I/O. Methods that take a Lock need it held.
@@ -26,7 +26,7 @@ class Committer {
   /// Deletes the files that were never committed.
   ~Committer();
 
-  /// Commits, and deletes every file that was dead before the call.
+  /// Commits, and gives back the space of all that was dead before the call, spares and tails too.
   void commit();
   /// Holds a writer back while too much is waiting to be committed or deleted.
   void pace(Lock& lock);
@@ -39,9 +39,10 @@ class Committer {
 
   void write_checkpoint();
   void sync_frontier_files(const Ledger::Commit& commit);
-  void delete_loose_files();
+  void do_chores();
+  void shed_all();
   void keep_committing();
-  void keep_deleting();
+  void keep_doing_chores();
   void stop_threads();
   /// Runs a step without the lock. False if it failed; the failure is kept.
   bool attempt(Lock& lock, void (Committer::*step)());
@@ -53,15 +54,15 @@ class Committer {
   FilePool& pool_;
 
   std::mutex one_commit_;
-  std::mutex one_deletion_;
+  std::mutex one_chore_;
   std::condition_variable commit_wanted_;
-  std::condition_variable deletion_wanted_;
+  std::condition_variable chore_wanted_;
   std::condition_variable space_freed_;
   Clock::time_point last_commit_ = Clock::now();
   std::exception_ptr failure_;
   bool stopping_ = false;
   std::thread committing_;
-  std::thread deleting_;
+  std::thread doing_chores_;
 };
 
 }  // namespace tilecensus

@@ -151,7 +151,7 @@ class DiskStore final : public RecordStore {
     return Lock(mutex_);
   }
 
-  /// Frees the space of dead files. False if there are none.
+  /// Frees the space of dead files and tails. False if there are none.
   bool reclaim(Lock& lock) {
     if (ledger_.reclaimable_bytes() == 0) {
       return false;
@@ -198,7 +198,10 @@ class DiskStore final : public RecordStore {
     committer_.notice_change(lock);
     try {
       const Unlocked unlocked(lock);
-      if (!claim.exists) {
+      if (claim.spare) {
+        pool_.rename(*claim.spare, claim.file);
+        claim.exists = true;
+      } else if (!claim.exists) {
         claim.file.folder = choose_folder(claim.file.number, full, peak_bytes);
       }
       const auto loan = claim.exists ? pool_.open(claim.file) : pool_.create(claim.file);

@@ -18,9 +18,9 @@ struct DiskStoreOptions {
   /// One to sixteen, in any order. A new run creates those that are missing.
   std::vector<std::filesystem::path> folders;
   std::shared_ptr<FileSystem> file_system = posix_file_system();
-  /// The most that the frontier files may hold.
+  /// The most that the frontier files may hold, spares and tails included.
   std::optional<std::uint64_t> limit_bytes;
-  /// Commits come after about a fortieth of the largest set, but no sooner than this.
+  /// Commits come after a small share of the largest set, but no sooner than this.
   std::uint64_t least_commit_bytes = std::uint64_t{2} << 20;
   std::chrono::milliseconds commit_interval = std::chrono::seconds(20);
   /// If false, commits run inside put(), so that one thread's I/O steps have a repeatable order.

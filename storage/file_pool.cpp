@@ -48,15 +48,24 @@ FilePool::Loan FilePool::open(const FrontierFile& file) {
 
 void FilePool::remove(const FrontierFile& file) {
   file_system_.remove(path_of(file));
+  close_handles(file.number);
+}
+
+void FilePool::rename(const FrontierFile& from, const FrontierFile& to) {
+  file_system_.rename(path_of(from), path_of(to));
+  close_handles(from.number);
+}
+
+void FilePool::close_handles(FileNumber number) {
   // Closing the last handle frees the space, which is slow, so it happens after the lock is released.
   HandleList closing;
   std::unique_lock lock(mutex_);
   returned_.wait(lock, [&] {
     return std::none_of(handles_.begin(), handles_.end(),
-                        [&](const Handle& handle) { return handle.number == file.number && handle.lent; });
+                        [&](const Handle& handle) { return handle.number == number && handle.lent; });
   });
   for (auto next = handles_.begin(); next != handles_.end();) {
-    if (const auto handle = next++; handle->number == file.number) {
+    if (const auto handle = next++; handle->number == number) {
       closing.splice(closing.end(), handles_, handle);
     }
   }

@@ -48,12 +48,14 @@ class FilePool {
   /// Throws DamageError if the file is missing.
   [[nodiscard]] Loan open(const FrontierFile& file);
   void remove(const FrontierFile& file);
+  void rename(const FrontierFile& from, const FrontierFile& to);
 
   /// Throws if closing a file has ever failed, which may have lost what was written to it.
   void check_closes() const;
 
  private:
   Loan borrow(const FrontierFile& file);
+  void close_handles(FileNumber number);
   void take_back(HandleList::iterator handle);
   [[nodiscard]] std::filesystem::path path_of(const FrontierFile& file) const;
 

@@ -110,7 +110,7 @@ class PosixFile final : public File {
              std::span<const std::uint8_t> body) override {
     // Reserving the blocks in one call spares ext4 doing so for each. If it fails, the write will tell why.
     constexpr std::size_t least_bytes_worth_reserving = std::size_t{64} << 10;
-    if (body.size() >= least_bytes_worth_reserving) {
+    if (body.size() >= least_bytes_worth_reserving && offset + head.size() + body.size() > size()) {
       ::fallocate(file_.number(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
                   static_cast<off_t>(head.size() + body.size()));
     }

@@ -9,14 +9,9 @@
 namespace tilecensus {
 namespace {
 
-// Erased records take up room in two ways. In live files they wait for their neighbours, which fine ranges of
-// expiry and short files keep to about a hundredth of a set. In dead files they wait for a commit. Writers
-// stall when the two together exceed a few steps.
+// Erased records in live files wait for their neighbours, which fine ranges of expiry keep to about a
+// hundredth of a set.
 constexpr std::uint64_t most_expiry_ranges = 64;
-constexpr std::uint64_t least_files_per_set = 32;
-constexpr std::uint64_t steps_per_set = 40;
-constexpr std::uint64_t steps_of_slack = 3;
-constexpr std::uint64_t least_step_in_checkpoints = 4;
 
 std::uint64_t bytes_on_disk(const RecordInfo& info) {
   return info.stored_bytes == 0 ? 0 : record_header_bytes + info.stored_bytes;
@@ -29,7 +24,8 @@ Ledger::Ledger(const Checkpoint& checkpoint, std::uint64_t least_commit_bytes)
   head_.files.clear();
   head_.records.clear();
   for (const FrontierFile& file : checkpoint.files) {
-    files_[file.number] = {.file = file, .takes = std::nullopt, .committed_length = file.length};
+    files_[file.number] = {
+        .file = file, .takes = std::nullopt, .committed_length = file.length, .size = file.length};
     bytes_ += file.length;
   }
   for (const StoredRecord& record : checkpoint.records) {
@@ -43,54 +39,54 @@ void Ledger::set_state(std::string state) {
   has_changes_ = true;
 }
 
-std::vector<RecordInfo> Ledger::list() const {
-  std::vector<RecordInfo> infos;
-  infos.reserve(records_.size());
-  for (const auto& [id, record] : records_) {
-    infos.push_back(record.info);
-  }
-  return infos;
-}
-
 Ledger::Claim Ledger::claim(const RecordInfo& info, Expiry expiry, bool needs_new_file) {
   const Cohort cohort = cohort_of(info.id, expiry);
-  const std::uint64_t full_length = std::max(least_commit_bytes_, live_bytes_ / least_files_per_set);
-  auto found = std::find_if(files_.begin(), files_.end(), [&](const auto& entry) {
-    const LiveFile& candidate = entry.second;
-    return candidate.takes == cohort && !candidate.claimed && candidate.file.length < full_length;
-  });
-  const bool exists = found != files_.end() && !needs_new_file;
-  if (!exists) {
-    const FileNumber number = head_.next_file;
-    head_.next_file = FileNumber{static_cast<std::uint64_t>(number) + 1};
-    found = files_.emplace(number, LiveFile{.file = {.number = number}, .takes = cohort}).first;
+  Claim claim;
+  if (const auto taker = takers_.find(cohort); taker != takers_.end() && !needs_new_file) {
+    claim.file = file(taker->second);
+    claim.exists = true;
+    takers_.erase(taker);
+  } else {
+    claim = begin_file(cohort, !needs_new_file);
   }
-  found->second.claimed = true;
-  bytes_ += bytes_on_disk(info);
+  claim.bytes = bytes_on_disk(info);
+  LiveFile& live = files_.at(claim.file.number);
+  live.claimed = true;
+  const std::uint64_t size = std::max(live.size, live.file.length + claim.bytes);
+  bytes_ += size - std::exchange(live.size, size);
   head_.peak_bytes = std::max(head_.peak_bytes, bytes_);
-  return {.file = found->second.file, .bytes = bytes_on_disk(info), .exists = exists};
+  if (!claim.exists || bytes_ - chore_bytes_ > pacing().shed_above) {
+    shed_excess();
+  }
+  return claim;
 }
 
 void Ledger::fill(const Claim& claim, const StoredRecord& record) {
   LiveFile& live = files_.at(claim.file.number);
   live.file = claim.file;
   live.file.length += claim.bytes;
-  live.claimed = false;
   written_bytes_ += claim.bytes;
+  all_written_bytes_ += claim.bytes;
+  live.filled_at = all_written_bytes_;
   add(record);
+  release(live);
 }
 
 void Ledger::abandon(const Claim& claim) {
-  bytes_ -= claim.bytes;
-  if (!claim.exists) {
-    files_.erase(claim.file.number);
+  LiveFile& live = files_.at(claim.file.number);
+  bytes_ -= live.size - live.file.length;
+  if (claim.exists) {
+    live.file = claim.file;
+    live.size = live.file.length;
+    live.takes.reset();
+    release(live);
     return;
   }
-  LiveFile& live = files_.at(claim.file.number);
-  live.file = claim.file;
-  live.claimed = false;
-  live.takes.reset();
-  retire_if_dead(claim.file.number);
+  files_.erase(claim.file.number);
+  if (claim.spare) {
+    bytes_ += claim.spare->length;
+    add_spare(*claim.spare);
+  }
 }
 
 void Ledger::add_empty(const RecordInfo& info) {
@@ -103,15 +99,17 @@ void Ledger::erase(RecordId id) {
   live_bytes_ -= bytes_on_disk(erased.info);
   has_changes_ = true;
   if (erased.file != FileNumber::none) {
-    --files_.at(erased.file).records;
-    retire_if_dead(erased.file);
+    if (LiveFile& live = files_.at(erased.file); --live.records == 0 && !live.claimed) {
+      withdraw(live);
+      retire(live);
+    }
   }
 }
 
 bool Ledger::commit_is_due() const {
   // Below the peak there is room to commit less often, and files that die young are then never synced.
   const std::uint64_t headroom = head_.peak_live_bytes - live_bytes_;
-  return std::max(written_bytes_, held_bytes_) >= std::max(commit_step(), headroom / 2) ||
+  return std::max(written_bytes_, held_bytes_) >= std::max(pacing().step, headroom / 2) ||
          (held_bytes_ > 0 && is_overfull());
 }
 
@@ -134,10 +132,7 @@ Ledger::Commit Ledger::begin_commit() {
       live.committed_length = live.file.length;
     }
   }
-  commit.checkpoint.records.reserve(records_.size());
-  for (const auto& [id, record] : records_) {
-    commit.checkpoint.records.push_back(record);
-  }
+  commit.checkpoint.records = records_.updated_row();
   written_bytes_ = 0;
   held_bytes_ = 0;
   has_changes_ = false;
@@ -145,28 +140,63 @@ Ledger::Commit Ledger::begin_commit() {
 }
 
 void Ledger::end_commit(const Commit& commit, std::uint64_t checkpoint_bytes) {
-  loose_.insert(loose_.end(), commit.released_files.begin(), commit.released_files.end());
   checkpoint_bytes_ = checkpoint_bytes;
+  for (const FrontierFile& file : commit.released_files) {
+    dead_bytes_ -= file.length;
+    add_spare(file);
+  }
+  shed_excess();
+}
+
+std::uint64_t Ledger::reclaimable_bytes() const {
+  std::uint64_t bytes = dead_bytes_ + spare_bytes_ + chore_bytes_;
+  for (const auto& [number, live] : files_) {
+    bytes += live.has_free_tail() ? live.size - live.file.length : 0;
+  }
+  return bytes;
 }
 
 bool Ledger::is_overfull() const {
-  const std::uint64_t step = commit_step();
-  return dead_bytes_ >= step && bytes_ > head_.peak_live_bytes &&
-         (bytes_ - head_.peak_live_bytes) / steps_of_slack >= step;
+  const Pacing sizes = pacing();
+  const bool chores_lag = chore_bytes_ > 0 && bytes_ > sizes.shed_above + sizes.step / 4;
+  return chores_lag ||
+         (spares_.empty() && dead_bytes_ + chore_bytes_ >= sizes.step && bytes_ > sizes.wait_above);
 }
 
-std::optional<FrontierFile> Ledger::next_loose_file() const {
-  return loose_.empty() ? std::nullopt : std::optional(loose_.front());
+void Ledger::shed_all() {
+  while (!spares_.empty()) {
+    shed_oldest_spare();
+  }
+  for (auto& [number, live] : files_) {
+    if (live.has_free_tail()) {
+      shed_tail(live);
+    }
+  }
 }
 
-void Ledger::forget_next_loose_file() {
-  bytes_ -= loose_.front().length;
-  dead_bytes_ -= loose_.front().length;
-  loose_.pop_front();
+std::optional<Ledger::Chore> Ledger::next_chore() const {
+  return chores_.empty() ? std::nullopt : std::optional(chores_.front());
+}
+
+void Ledger::finish_next_chore() {
+  const Chore chore = chores_.front();
+  chores_.pop_front();
+  bytes_ -= chore.freed_bytes;
+  chore_bytes_ -= chore.freed_bytes;
+  if (chore.file.length > 0) {
+    LiveFile& live = files_.at(chore.file.number);
+    live.size = live.file.length;
+    release(live);
+  }
 }
 
 std::vector<FrontierFile> Ledger::unneeded_files() const {
-  std::vector<FrontierFile> unneeded(loose_.begin(), loose_.end());
+  std::vector<FrontierFile> unneeded(spares_.begin(), spares_.end());
+  for (const Chore& chore : chores_) {
+    if (chore.file.length == 0) {
+      unneeded.push_back(chore.file);
+    }
+  }
   for (const auto& [number, live] : files_) {
     if (live.committed_length == 0) {
       unneeded.push_back(live.file);
@@ -182,13 +212,29 @@ Ledger::Cohort Ledger::cohort_of(RecordId id, Expiry expiry) const {
   return {.set = id.set, .ranges = ranges, .range = static_cast<std::uint64_t>(expiry) * ranges / expiries};
 }
 
-std::uint64_t Ledger::commit_step() const {
-  return std::max({least_commit_bytes_, head_.peak_live_bytes / steps_per_set,
-                   least_step_in_checkpoints * checkpoint_bytes_});
+Pacing Ledger::pacing() const {
+  return pacing_for(head_.peak_live_bytes, checkpoint_bytes_, least_commit_bytes_);
+}
+
+/// Takes the newest spare, which is the likeliest to be in the page cache.
+Ledger::Claim Ledger::begin_file(Cohort cohort, bool may_reuse) {
+  Claim claim;
+  claim.file.number = head_.next_file;
+  head_.next_file = FileNumber{static_cast<std::uint64_t>(claim.file.number) + 1};
+  std::uint64_t size = 0;
+  if (may_reuse && !spares_.empty()) {
+    claim.spare = spares_.back();
+    claim.file.folder = spares_.back().folder;
+    size = spares_.back().length;
+    spare_bytes_ -= size;
+    spares_.pop_back();
+  }
+  files_[claim.file.number] = {.file = claim.file, .takes = cohort, .size = size};
+  return claim;
 }
 
 void Ledger::add(const StoredRecord& record) {
-  records_.emplace(record.info.id, record);
+  records_.add(record);
   if (record.file != FileNumber::none) {
     ++files_.at(record.file).records;
   }
@@ -197,20 +243,80 @@ void Ledger::add(const StoredRecord& record) {
   has_changes_ = true;
 }
 
-void Ledger::retire_if_dead(FileNumber number) {
-  const LiveFile& live = files_.at(number);
-  if (live.records > 0 || live.claimed) {
+/// Ends a claim. A file takes records until it has no tail, within reason, so that few need cutting.
+void Ledger::release(LiveFile& live) {
+  live.claimed = false;
+  const std::uint64_t file_bytes = pacing().file_bytes;
+  if (live.records == 0) {
+    retire(live);
+  } else if (live.takes && live.file.length < std::clamp(live.size, file_bytes, 2 * file_bytes)) {
+    takers_.emplace(*live.takes, live.file.number);
+  }
+}
+
+void Ledger::withdraw(const LiveFile& live) {
+  std::erase_if(takers_, [&](const auto& taker) { return taker.second == live.file.number; });
+}
+
+void Ledger::retire(const LiveFile& live) {
+  const FrontierFile dead{live.file.number, live.file.folder, live.size};
+  const bool may_be_named = live.committed_length > 0;
+  files_.erase(dead.number);
+  if (may_be_named) {
+    held_.push_back(dead);
+    held_bytes_ += dead.length;
+    dead_bytes_ += dead.length;
+    has_changes_ = true;
+  } else {
+    add_spare(dead);
+    shed_excess();
+  }
+}
+
+void Ledger::add_spare(const FrontierFile& file) {
+  if (file.length == 0) {
+    add_chore({file, 0});
     return;
   }
-  dead_bytes_ += live.file.length;
-  if (live.committed_length == 0) {
-    loose_.push_back(live.file);
-  } else {
-    held_.push_back(live.file);
-    held_bytes_ += live.file.length;
-    has_changes_ = true;
+  spares_.push_back(file);
+  spare_bytes_ += file.length;
+}
+
+void Ledger::add_chore(const Chore& chore) {
+  chores_.push_back(chore);
+  chore_bytes_ += chore.freed_bytes;
+}
+
+/// Gives up what is least likely to be overwritten soon: idle tails, then spares, then any tails.
+void Ledger::shed_excess() {
+  const Pacing sizes = pacing();
+  const auto exceeds = [&](std::uint64_t bound) { return bytes_ - chore_bytes_ > bound; };
+  const auto shed_tails = [&](std::uint64_t bound, std::uint64_t least_idle_bytes) {
+    for (auto next = files_.begin(); next != files_.end() && exceeds(bound); ++next) {
+      if (LiveFile& live = next->second;
+          live.has_free_tail() && all_written_bytes_ - live.filled_at >= least_idle_bytes) {
+        shed_tail(live);
+      }
+    }
+  };
+  shed_tails(head_.peak_live_bytes, 2 * sizes.step);
+  while (!spares_.empty() && (exceeds(sizes.shed_above) || spare_bytes_ > live_bytes_)) {
+    shed_oldest_spare();
   }
-  files_.erase(number);
+  shed_tails(sizes.shed_above, 0);
+}
+
+void Ledger::shed_oldest_spare() {
+  const FrontierFile spare = spares_.front();
+  spares_.pop_front();
+  spare_bytes_ -= spare.length;
+  add_chore({{spare.number, spare.folder, 0}, spare.length});
+}
+
+void Ledger::shed_tail(LiveFile& live) {
+  withdraw(live);
+  live.claimed = true;
+  add_chore({live.file, live.size - live.file.length});
 }
 
 }  // namespace tilecensus

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "storage/checkpoint.hpp"
+#include "storage/pacing.hpp"
 #include "storage/record_store.hpp"
+#include "storage/record_table.hpp"
 
 namespace tilecensus {
 
@@ -16,15 +18,23 @@ namespace tilecensus {
 /// takes no lock.
 ///
 /// A file is *live* until its last record is erased. It is then *held* if a checkpoint may name it, until one
-/// without it is durable, and then *loose* until it is deleted. A file that no checkpoint named skips the
-/// wait.
+/// without it is durable, and then *spare*. Overwriting costs far less than deleting and growing anew, so a
+/// spare gets a new number and is refilled from its start; what is left of its old content is its *tail*.
+/// Spares and tails for which there is no room become *chores*. A dead file's length is its whole size.
 class Ledger {
  public:
   /// The end of a file, lent to one writer for one record.
   struct Claim {
     FrontierFile file;  ///< its length is the record's offset
     std::uint64_t bytes = 0;
-    bool exists = false;  ///< if not, the writer creates the file, and sets this and its folder
+    bool exists = false;                ///< if not, the writer makes the file, and sets this and its folder
+    std::optional<FrontierFile> spare;  ///< to be renamed, instead of creating a file
+  };
+
+  /// Space to give back.
+  struct Chore {
+    FrontierFile file;  ///< is cut to this length, or deleted if that is 0
+    std::uint64_t freed_bytes = 0;
   };
 
   /// The work of one commit.
@@ -39,7 +49,7 @@ class Ledger {
 
   [[nodiscard]] const std::string& state() const { return head_.state; }
   void set_state(std::string state);
-  [[nodiscard]] std::vector<RecordInfo> list() const;
+  [[nodiscard]] std::vector<RecordInfo> list() const { return records_.list(); }
   [[nodiscard]] bool contains(RecordId id) const { return records_.contains(id); }
   [[nodiscard]] const StoredRecord& record(RecordId id) const { return records_.at(id); }
   [[nodiscard]] const FrontierFile& file(FileNumber number) const { return files_.at(number).file; }
@@ -48,6 +58,7 @@ class Ledger {
   /// Every claim is either filled or abandoned.
   [[nodiscard]] Claim claim(const RecordInfo& info, Expiry expiry, bool needs_new_file);
   void fill(const Claim& claim, const StoredRecord& record);
+  /// The writer has cut the file back to its length, if it exists.
   void abandon(const Claim& claim);
   void add_empty(const RecordInfo& info);
   void erase(RecordId id);
@@ -57,12 +68,14 @@ class Ledger {
   [[nodiscard]] Commit begin_commit();
   void end_commit(const Commit& commit, std::uint64_t checkpoint_bytes);
 
-  /// What a commit and the deletions after it would free.
-  [[nodiscard]] std::uint64_t reclaimable_bytes() const { return dead_bytes_; }
+  /// What a commit and shed_all() would free.
+  [[nodiscard]] std::uint64_t reclaimable_bytes() const;
   /// Whether writers should wait for dead files to go.
   [[nodiscard]] bool is_overfull() const;
-  [[nodiscard]] std::optional<FrontierFile> next_loose_file() const;
-  void forget_next_loose_file();
+  /// Makes chores of all spares, and of the tails of all files that are not being written.
+  void shed_all();
+  [[nodiscard]] std::optional<Chore> next_chore() const;
+  void finish_next_chore();
   /// The files that no checkpoint needs, were the store to end now.
   [[nodiscard]] std::vector<FrontierFile> unneeded_files() const;
 
@@ -73,32 +86,49 @@ class Ledger {
     std::uint64_t ranges = 0;
     std::uint64_t range = 0;
 
-    bool operator==(const Cohort&) const = default;
+    auto operator<=>(const Cohort&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
   };
 
   struct LiveFile {
     FrontierFile file;
     std::optional<Cohort> takes;         ///< nothing once it may not grow
     std::uint64_t committed_length = 0;  ///< 0 until a commit names it
+    std::uint64_t size = 0;              ///< with its tail, or its claim
+    std::uint64_t filled_at = 0;         ///< `all_written_bytes_` after its last record
     std::uint64_t records = 0;
-    bool claimed = false;
+    bool claimed = false;  ///< by a writer or a chore
+
+    [[nodiscard]] bool has_free_tail() const { return !claimed && size > file.length; }
   };
 
   [[nodiscard]] Cohort cohort_of(RecordId id, Expiry expiry) const;
-  [[nodiscard]] std::uint64_t commit_step() const;
+  [[nodiscard]] Pacing pacing() const;
+  [[nodiscard]] Claim begin_file(Cohort cohort, bool may_reuse);
   void add(const StoredRecord& record);
-  void retire_if_dead(FileNumber number);
+  void release(LiveFile& live);
+  void withdraw(const LiveFile& live);
+  void retire(const LiveFile& live);
+  void add_spare(const FrontierFile& file);
+  void add_chore(const Chore& chore);
+  void shed_excess();
+  void shed_oldest_spare();
+  void shed_tail(LiveFile& live);
 
   Checkpoint head_;  ///< without its tables of files and records
   std::uint64_t least_commit_bytes_;
-  std::map<RecordId, StoredRecord> records_;
+  RecordTable records_;
   std::map<FileNumber, LiveFile> files_;
+  std::multimap<Cohort, FileNumber> takers_;  ///< the unclaimed files that have room
   std::vector<FrontierFile> held_;
-  std::deque<FrontierFile> loose_;
+  std::deque<FrontierFile> spares_;  ///< the oldest comes first
+  std::deque<Chore> chores_;
 
   std::uint64_t bytes_ = 0;       ///< of all files and claims
   std::uint64_t live_bytes_ = 0;  ///< of records that are not erased
-  std::uint64_t dead_bytes_ = 0;  ///< of held and loose files
+  std::uint64_t dead_bytes_ = 0;  ///< of held files, until their commit ends
+  std::uint64_t spare_bytes_ = 0;
+  std::uint64_t chore_bytes_ = 0;
+  std::uint64_t all_written_bytes_ = 0;
   std::uint64_t checkpoint_bytes_ = 0;
 
   // Since the last commit began:

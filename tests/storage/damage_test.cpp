@@ -88,6 +88,19 @@ TEST_F(Damage, AStaleFileFromBeforeACrash) {
   expect_damage_in(file);
 }
 
+TEST_F(Damage, ARefilledFileWithItsFormerContent) {
+  auto store = rig.open();
+  put_record(*store, {9, 1}, 20);
+  const Bytes former = content_of(rig.files_ending("000005.tcf").front());
+  store->erase({9, 1});
+  put_record(*store, {9, 1}, 20);
+  EXPECT_TRUE(rig.files_ending("000005.tcf").empty());
+  store->commit();
+  store.reset();
+  rig.disk->overwrite(rig.files_ending("000006.tcf").front(), former);
+  rig.expect_refusal<DamageError>("belongs elsewhere");
+}
+
 TEST_F(Damage, AStaleCheckpoint) {
   const Bytes stale = content_of("/a/checkpoint");
   auto store = rig.open();

@@ -18,7 +18,7 @@ class Life {
     instants_.emplace_back();
     for (std::uint32_t set = 0; set < sets; ++set) {
       for (std::uint32_t index = 0; index < records; ++index) {
-        add({Verb::put, info_of({set, index}, index == 2 ? 0 : 300 + 50 * index)});
+        add({Verb::put, info_of({set, index}, index == 2 ? 0 : 1400 - 200 * set + 50 * index)});
         if (set > 0) {
           add({Verb::erase, instants_.back().records.front()});
         }
@@ -88,8 +88,10 @@ class Life {
           store.erase(info.id);
         } else {
           store.set_state(instants_[now + 1].state);
-          store.commit();
-          committed_ = now + 1;
+          if (info.id.set != 1) {  // A commit sheds the spares, so one set hands them on to the next.
+            store.commit();
+            committed_ = now + 1;
+          }
         }
       }
     } catch (const StorageError&) {
@@ -116,6 +118,14 @@ void sweep_steps(const std::vector<Path>& folders, const Trial& trial) {
       EXPECT_GT(step, 100U) << "the sweep ended too soon to mean much";
       return;
     }
+  }
+}
+
+TEST(FaultSweep, TheLifeRefillsCommittedFilesAndCutsTheirTails) {
+  for (const Rig& rig : {Rig({"/a"}), Rig({"/a", "/b"})}) {
+    EXPECT_TRUE(Life().resume(rig));
+    EXPECT_GT(rig.disk->overwritten_bytes(), 2000U);
+    EXPECT_GT(rig.disk->truncations(), 0U);
   }
 }
 

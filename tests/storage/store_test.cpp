@@ -3,6 +3,8 @@
 
 #include "storage/frontier_file.hpp"
 #include "storage/memory_store.hpp"
+#include "storage/pacing.hpp"
+#include "storage/run_files.hpp"
 #include "tests/storage/store_helpers.hpp"
 
 namespace tilecensus::store_tests {
@@ -87,6 +89,43 @@ TEST(DiskStore, PeaksWithinATenthOfASet) {
               records_per_set * (record_header_bytes + bytes_per_record) * 11 / 10);
     store->commit();
     EXPECT_EQ(store->usage().bytes, rig.frontier_bytes());
+  }
+}
+
+TEST(DiskStore, RefillsDeadFilesAndCountsThem) {
+  const Rig rig;
+  const auto store = rig.open();
+  std::minstd_rand random(1);
+  std::uint64_t written = 0;
+  for (std::uint32_t index = 0; index < 3 * records_per_set; ++index) {
+    const std::uint64_t size = bytes_per_record / 2 + random() % bytes_per_record;
+    const auto id_of = [](std::uint32_t count) {
+      return RecordId{count / records_per_set, count % records_per_set};
+    };
+    put_record(*store, id_of(index), size,
+               static_cast<Expiry>(id_of(index).index * 0xffff / records_per_set));
+    if (index >= records_per_set) {
+      store->erase(id_of(index - records_per_set));
+      written += size;
+    }
+    if (index % 50 == 0) {
+      EXPECT_EQ(store->usage().bytes, rig.frontier_bytes());
+    }
+  }
+  EXPECT_GT(rig.disk->overwritten_bytes(), written / 2);
+  expect_all_to_read_back(*store);
+
+  store->commit();
+  std::uint64_t checked_bytes = 0;
+  for (const FrontierFile& file : read_checkpoint_file(*rig.disk, "/a/checkpoint").files) {
+    checked_bytes += file.length;
+  }
+  EXPECT_EQ(rig.frontier_bytes(), checked_bytes);
+}
+
+TEST(DiskStore, LargeSetsGetASmallerShareOfSlack) {
+  for (const std::uint64_t peak : {13'000'000'000U, 50'000'000'000U}) {
+    EXPECT_LT(pacing_for(peak, 500'000, 2 << 20).shed_above, peak + peak * 3 / 100);
   }
 }
 

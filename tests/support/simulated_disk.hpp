@@ -34,6 +34,9 @@ class SimulatedDisk final : public FileSystem {
   [[nodiscard]] std::uint64_t steps() const { return locked(steps_); }
   [[nodiscard]] std::uint64_t faults_struck() const { return locked(faults_struck_); }
   [[nodiscard]] std::uint64_t syncs() const { return locked(syncs_); }
+  [[nodiscard]] std::uint64_t truncations() const { return locked(truncations_); }
+  /// How much was written over content that had been synced.
+  [[nodiscard]] std::uint64_t overwritten_bytes() const { return locked(overwritten_bytes_); }
   [[nodiscard]] std::size_t most_open_files() const { return locked(most_open_files_); }
 
   /// This step and all later ones fail and have no effect.
@@ -232,10 +235,14 @@ class SimulatedDisk final : public FileSystem {
       Bytes bytes(head.begin(), head.end());
       bytes.insert(bytes.end(), body.begin(), body.end());
       const auto fault = disk_.next_fault(Space::needed);
-      std::size_t count = std::min<std::size_t>(bytes.size(), disk_.room_in(path_.parent_path()));
+      const std::uint64_t in_place =
+          node_->visible.size() - std::min<std::uint64_t>(offset, node_->visible.size());
+      std::size_t count = std::min<std::size_t>(bytes.size(), in_place + disk_.room_in(path_.parent_path()));
       if (fault) {
         count = fault == Fault::short_write ? count / 2 : 0;
       }
+      disk_.overwritten_bytes_ +=
+          offset < node_->durable.size() ? std::min<std::uint64_t>(count, in_place) : 0;
       node_->visible.resize(std::max<std::size_t>(node_->visible.size(), offset + count));
       std::copy_n(bytes.data(), count, node_->visible.data() + offset);
       raise(fault, "write", path_);
@@ -246,6 +253,7 @@ class SimulatedDisk final : public FileSystem {
       const Lock lock = disk_.step("truncate", path_);
       require(access_ == Access::write, EBADF, "truncate", path_);
       node_->visible.resize(size);
+      ++disk_.truncations_;
     }
 
     void sync() override {
@@ -267,9 +275,10 @@ class SimulatedDisk final : public FileSystem {
     /// A failure here loses the unsynced bytes, though a second try would report success.
     void flush(const char* action) {
       const auto fault = disk_.next_fault(Space::needed);
-      if (fault && node_->visible.size() > node_->durable.size()) {
-        const auto unsynced = std::span(node_->visible).subspan(node_->durable.size());
-        std::fill(unsynced.begin(), unsynced.end(), 0);
+      if (fault) {
+        const std::size_t size = node_->visible.size();
+        node_->visible = node_->durable;
+        node_->visible.resize(size);
       }
       raise(fault, action, path_);
     }
@@ -367,6 +376,8 @@ class SimulatedDisk final : public FileSystem {
   std::uint64_t steps_ = 0;
   std::uint64_t faults_struck_ = 0;
   std::uint64_t syncs_ = 0;
+  std::uint64_t truncations_ = 0;
+  std::uint64_t overwritten_bytes_ = 0;
   std::size_t open_files_ = 0;
   std::size_t most_open_files_ = 0;
 };
