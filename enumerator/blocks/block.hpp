@@ -93,7 +93,10 @@ class Reordering {
     bytes_ |= static_cast<std::uint32_t>(permutation) << (8 * axis);
   }
   /// Follows what is there with a further permutation of one axis.
-  void then(std::size_t axis, SlotPermutation permutation) { set(axis, compose((*this)[axis], permutation)); }
+  void then(std::size_t axis, SlotPermutation permutation) {
+    const SlotPermutation before = (*this)[axis];
+    set(axis, before == SlotPermutation::identity ? permutation : compose(before, permutation));
+  }
 
   /// The mirror comes before the permutations: it renames the bit axis and exchanges the other two.
   [[nodiscard]] bool mirrored() const { return (bytes_ & mirror_flag) != 0; }

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <random>
+#include <vector>
+
+#include "enumerator/blocks/layout.hpp"
+
+namespace tilecensus {
+
+/// Every kind of layout: halved and whole, mirrored in several ways, with each class size and kind of move.
+inline const std::vector<Layout>& sample_layouts() {
+  static const std::vector<Layout> layouts = [] {
+    const Puzzle fifteen({4, 4});
+    const std::vector<std::pair<Puzzle, LayoutWishes>> samples{
+        {Puzzle({1, 2}), {}},
+        {Puzzle({2, 3}), {}},
+        {Puzzle({3, 3}), {}},
+        {Puzzle({3, 4}), {.halve = false}},
+        {Puzzle({3, 4}, Topology::mobius), {.variant = 1}},
+        {Puzzle({2, 7}, Topology::plane, Metric::multi_tile), {}},
+        {Puzzle({3, 5}).with_goal(Position::ordered(15, 2)), {}},
+        {fifteen, {}},
+        {fifteen, {.halve = false, .mirror = false}},
+        {fifteen.with_goal(Position::ordered(16, 6)), {.variant = 2}},
+        {Puzzle({4, 4}, Topology::plane, Metric::multi_tile), {}}};
+    std::vector<Layout> built;
+    built.reserve(samples.size());
+    for (const auto& [puzzle, wishes] : samples) {
+      built.emplace_back(puzzle, choose_layout(puzzle, wishes));
+    }
+    return built;
+  }();
+  return layouts;
+}
+
+inline Position random_reachable(const Puzzle& puzzle, std::mt19937& random) {
+  Position position = puzzle.goal();
+  for (std::size_t steps = 300 + random() % 2; steps > 0; --steps) {
+    const std::span<const Move> moves = puzzle.moves(position.blank());
+    position = after(position, moves[random() % moves.size()]);
+  }
+  return position;
+}
+
+}  // namespace tilecensus

@@ -1,0 +1,84 @@
+// Fuzzes what lies inside the checksums: a slice's payload, and the checkpoint's search state.
+
+#include <cstdlib>
+#include <vector>
+
+#include "enumerator/search/search_state.hpp"
+#include "enumerator/search/slice_codec.hpp"
+#include "tests/support/hand_packed.hpp"
+#include "tilecensus/errors.hpp"
+
+namespace tilecensus {
+namespace {
+
+/// The input is XORed over sound samples, which gets past the first checks without a corpus.
+template <class Bytes>
+Bytes mutated(Bytes sample, std::span<const std::uint8_t> input) {
+  for (; input.size() >= 3; input = input.subspan(3)) {
+    sample[(input[0] + 256U * input[1]) % sample.size()] ^= input[2];
+  }
+  return sample;
+}
+
+class SliceFuzzer {
+ public:
+  SliceFuzzer() {
+    std::mt19937 random(1);
+    HandPacked packed(layout_.shape());
+    for (std::uint32_t block = 0; block < 100; ++block) {
+      packed.add(BlockId{70 * block}, random_block(layout_.shape(), block % 10 / 9.0, random));
+      if (block == 2 || block == 99) {
+        std::vector<std::uint8_t>& record = records_.emplace_back(1 << 17);
+        record.resize(codec_.encode(packed.run(), BlockId{}, Effort::small, record).value());
+      }
+    }
+  }
+
+  void fuzz_record(std::size_t sample, std::span<const std::uint8_t> input) {
+    const std::span<std::uint8_t> room(reinterpret_cast<std::uint8_t*>(room_.data()), 8 * room_.size());
+    for (const PackedRun run :
+         codec_.decode(mutated(records_[sample], input), room).value_or(PackedSlice())) {
+      std::size_t blocks_in_slice = 0;
+      for (const PackedBlock& block : run.blocks) {
+        BlockBits bits{};
+        kernel_->unpack(run, block, bits);
+        blocks_in_slice += index_of(block.id) < layout_.blocks_per_slice() ? 1 : 0;
+      }
+      static_cast<void>(kernel_->count(run));
+      if (blocks_in_slice != run.blocks.size()) {
+        std::abort();
+      }
+    }
+  }
+
+  void fuzz_state(std::span<const std::uint8_t> input) const {
+    try {
+      const SearchState state = state_from_text(mutated(state_text_, input));
+      const Layout layout(state.puzzle, state.layout);
+      static_cast<void>(census_of(state, std::nullopt));
+    } catch (const Error&) {
+      return;  // A typed refusal is the right answer.
+    }
+  }
+
+ private:
+  Layout layout_{Puzzle({2, 7}), choose_layout(Puzzle({2, 7}))};
+  std::unique_ptr<VectorKernel> kernel_ = make_vector_kernel(Kernel::automatic, layout_.shape());
+  SliceCodec codec_{layout_, *kernel_};
+  std::vector<std::vector<std::uint8_t>> records_;
+  std::vector<std::uint64_t> room_ = std::vector<std::uint64_t>(1 << 14);
+  std::string state_text_ = to_text(SearchState(Puzzle({3, 3}), choose_layout(Puzzle({3, 3}))));
+};
+
+}  // namespace
+}  // namespace tilecensus
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static tilecensus::SliceFuzzer fuzzer;
+  if (size > 0 && data[0] % 3 == 2) {
+    fuzzer.fuzz_state({data + 1, size - 1});
+  } else if (size > 0) {
+    fuzzer.fuzz_record(data[0] % 3, {data + 1, size - 1});
+  }
+  return 0;
+}

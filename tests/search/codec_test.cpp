@@ -1,0 +1,92 @@
+#include <gtest/gtest.h>
+
+#include "enumerator/search/slice_codec.hpp"
+#include "storage/memory_region.hpp"
+#include "tests/support/hand_packed.hpp"
+
+namespace tilecensus {
+namespace {
+
+class Codec : public testing::Test {
+ protected:
+  /// Blocks of many densities, with gaps of many lengths. `mixed` of them have bytes.
+  HandPacked random_run(std::size_t mixed) {
+    std::vector<BlockBits> stock;
+    for (const double density : {0.0003, 0.01, 0.1, 0.4, 0.6, 0.95, 0.9997}) {
+      stock.push_back(random_block(layout.shape(), density, random));
+    }
+    HandPacked packed(layout.shape());
+    std::uint32_t block = random() % 9000;
+    for (std::size_t added = 0; added < mixed; ++added) {
+      packed.add(BlockId{block}, stock[random() % stock.size()]);
+      packed.add_full(BlockId{block + 1});
+      block += 2 + (random() % 8 == 0 ? random() % 200 : 0);
+    }
+    return packed;
+  }
+
+  std::vector<std::uint8_t> encoded(PackedRun run, Kernel kind, Effort effort) const {
+    const auto kernel = make_vector_kernel(kind, layout.shape());
+    std::vector<std::uint8_t> record(2 * size_of(run).footprint() + 1000);
+    record.resize(SliceCodec(layout, *kernel).encode(run, BlockId{}, effort, record).value());
+    return record;
+  }
+
+  std::mt19937 random{1};
+  Layout layout{Puzzle({4, 4}), choose_layout(Puzzle({4, 4}))};
+  MemoryRegion room{1 << 20};
+};
+
+TEST_F(Codec, EveryKernelWritesTheSameRecordAndReadsItBack) {
+  // These sizes call for no piles, and for one, two and three bands of them.
+  for (const std::size_t mixed : {1, 7, 100, 400, 640}) {
+    HandPacked packed = random_run(mixed);
+    const PackedRun run = packed.run();
+    ASSERT_LE(run.bytes.size(), run_capacity(layout).bytes);
+    for (const Effort effort : {Effort::none, Effort::fast, Effort::small}) {
+      const std::vector<std::uint8_t> record = encoded(run, Kernel::portable, effort);
+      for (const Kernel kind : supported_kernels()) {
+        EXPECT_TRUE(encoded(run, kind, effort) == record);
+        const auto kernel = make_vector_kernel(kind, layout.shape());
+        const auto slice =
+            SliceCodec(layout, *kernel).decode(record, room.bytes().first(size_of(run).footprint()));
+        ASSERT_TRUE(slice && slice->size() == 1);
+        EXPECT_TRUE(same_packing(slice->front(), run)) << mixed << " blocks";
+      }
+    }
+  }
+}
+
+TEST_F(Codec, MoreEffortMakesSmallerRecords) {
+  HandPacked packed = random_run(500);
+  const PackedRun run = packed.run();
+  EXPECT_LT(encoded(run, Kernel::automatic, Effort::fast).size(),
+            encoded(run, Kernel::automatic, Effort::none).size());
+  EXPECT_LT(encoded(run, Kernel::automatic, Effort::small).size(),
+            encoded(run, Kernel::automatic, Effort::fast).size());
+}
+
+TEST_F(Codec, RefusesTooLittleRoomAndEveryTruncation) {
+  HandPacked packed = random_run(3);
+  const PackedRun run = packed.run();
+  const auto kernel = make_vector_kernel(Kernel::automatic, layout.shape());
+  SliceCodec codec(layout, *kernel);
+  const std::vector<std::uint8_t> record = encoded(run, Kernel::automatic, Effort::small);
+  EXPECT_FALSE(codec.decode(record, room.bytes().first(size_of(run).footprint() - 1)));
+  for (std::size_t length = 1; length < record.size(); ++length) {
+    std::vector<std::uint8_t> shorter(record.data(), record.data() + length);
+    EXPECT_FALSE(codec.decode(shorter, room.bytes())) << length;
+    EXPECT_FALSE(codec.encode(run, BlockId{}, Effort::small, shorter)) << length;
+  }
+}
+
+TEST_F(Codec, RefusesABlockPastTheSlice) {
+  HandPacked packed(layout.shape());
+  packed.add_full(static_cast<BlockId>(layout.blocks_per_slice()));
+  const auto kernel = make_vector_kernel(Kernel::automatic, layout.shape());
+  EXPECT_FALSE(SliceCodec(layout, *kernel)
+                   .decode(encoded(packed.run(), Kernel::automatic, Effort::none), room.bytes()));
+}
+
+}  // namespace
+}  // namespace tilecensus

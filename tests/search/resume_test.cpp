@@ -1,0 +1,215 @@
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "enumerator/search/balls.hpp"
+#include "tests/search/search_helpers.hpp"
+#include "tests/support/hand_packed.hpp"
+#include "tests/support/published.hpp"
+#include "tilecensus/errors.hpp"
+#include "tilecensus/rank.hpp"
+
+namespace tilecensus {
+namespace {
+
+using DiskFault = SimulatedDisk::Fault;
+using FaultLasts = SimulatedDisk::Lasting;
+
+/// Two folders, a mirror, and enough states that inputs are erased as the depths go.
+SimulatedRun swept_run() {
+  SimulatedRun run(Puzzle({2, 4}, Topology::cylinder));
+  run.options.work_dirs.emplace_back("/second-folder");
+  return run;
+}
+
+void run_until_fault(const SimulatedRun& run) {
+  try {
+    static_cast<void>(run.run());
+  } catch (const DamageError& error) {
+    FAIL() << "a fault was taken for damage: " << error.what();
+  } catch (const StorageError&) {
+    EXPECT_GT(run.disk->faults_struck(), 0U);
+  }
+}
+
+/// Strikes each I/O step of a whole run, then a step of its recovery, and lets the third attempt finish.
+void sweep(const std::function<void(SimulatedDisk&, std::uint64_t)>& strike,
+           const std::function<void(SimulatedDisk&, std::uint64_t)>& recover) {
+  const SimulatedRun clean = swept_run();
+  const Census expected = oracle(clean.puzzle);
+  expect_same_census(clean.run(), expected);
+  ASSERT_GT(clean.disk->syncs(), 20U);
+  for (std::uint64_t step = 0; step < clean.disk->steps() && !testing::Test::HasFailure(); ++step) {
+    SCOPED_TRACE(step);
+    const SimulatedRun run = swept_run();
+    strike(*run.disk, step);
+    run_until_fault(run);
+    recover(*run.disk, step);
+    strike(*run.disk, run.disk->steps() + step % 61);
+    run_until_fault(run);
+    recover(*run.disk, step + 1);
+    expect_same_census(run.run(), expected);
+  }
+}
+
+TEST(FaultSweep, PowerCuts) {
+  sweep([](SimulatedDisk& disk, std::uint64_t step) { disk.lose_power_at(step); },
+        [](SimulatedDisk& disk, std::uint64_t step) { disk.reboot(step % 2 * step); });
+}
+
+class FailedSteps : public testing::TestWithParam<std::tuple<DiskFault, FaultLasts>> {};
+
+TEST_P(FailedSteps, EveryCaseResumesToTheOracle) {
+  sweep([](SimulatedDisk& disk,
+           std::uint64_t step) { disk.fail_at(step, std::get<0>(GetParam()), std::get<1>(GetParam())); },
+        [](SimulatedDisk& disk, std::uint64_t /*step*/) { disk.heal(); });
+}
+
+INSTANTIATE_TEST_SUITE_P(FaultSweep, FailedSteps,
+                         testing::Combine(testing::Values(DiskFault::io_error, DiskFault::no_space,
+                                                          DiskFault::short_write),
+                                          testing::Values(FaultLasts::no, FaultLasts::yes)));
+
+TEST(Resume, ObeysTheStoredLayoutAndExtendsAFinishedRun) {
+  SimulatedRun run(Puzzle({3, 3}));
+  run.options.max_depth = 12;
+  const std::string layout = run.run().usage.layout;
+  run.options.max_depth = 5;
+  EXPECT_EQ(run.run().histogram, published_histogram("3x3", 5));
+  run.options.max_depth.reset();
+  run.options.symmetry = false;
+  run.options.layout_variant = 3;
+  run.options.kernel = Kernel::portable;
+  run.options.threads = 3;
+  const Census census = run.run();
+  EXPECT_EQ(census.usage.layout, layout);
+  EXPECT_EQ(census.histogram, published_histogram("3x3"));
+  expect_same_census(run.run(), census);
+}
+
+TEST(Resume, RefusesAnotherPuzzleAndTouchesNothing) {
+  SimulatedRun run(Puzzle({2, 4}));
+  run.options.max_depth = 10;
+  EXPECT_EQ(run.run().outcome, Outcome::depth_reached);
+  const auto before = run.disk->contents();
+  run.puzzle = Puzzle({4, 2});
+  EXPECT_THROW(static_cast<void>(run.run()), InputError);
+  EXPECT_TRUE(run.disk->contents() == before);
+}
+
+TEST(Resume, ASliceThatShrinksOrDecodesToAnotherCountIsCaught) {
+  const auto tampered = [](const std::function<void(RecordStore&)>& tamper) {
+    SimulatedRun run(Puzzle({3, 3}));
+    run.options.max_depth = 15;
+    EXPECT_EQ(run.run().outcome, Outcome::depth_reached);
+    {
+      const auto store = run.open_store();
+      tamper(*store);
+      store->commit();
+    }
+    run.options.max_depth.reset();
+    return run.run();
+  };
+  const auto raise_counts = [](RecordStore& store) {
+    SearchState state = state_from_text(store.state());
+    std::ranges::fill(state.slice_counts, 700);
+    store.set_state(to_text(state));
+  };
+  const auto miscount = [](RecordStore& store) {
+    RecordInfo record = store.list().front();
+    std::vector<std::uint8_t> bytes(record.stored_bytes);
+    store.read(record.id, bytes);
+    store.erase(record.id);
+    ++record.count;
+    store.put(record, bytes, Expiry::first);
+  };
+  EXPECT_THROW(tampered(raise_counts), CheckError);
+  EXPECT_THROW(tampered(miscount), DamageError);
+  EXPECT_THROW(tampered([](RecordStore& store) { store.set_state(R"({"version":2})"); }), InputError);
+  EXPECT_THROW(tampered([](RecordStore& store) { store.set_state(R"({"version":1})"); }), DamageError);
+}
+
+/// Runs that version 1 stopped within a depth. They are never regenerated: every release must resume them.
+TEST(Resume, StoredRunsOfVersion1) {
+  const auto resumed = [](const std::string& name, Shape shape, std::size_t max_depth) {
+    SimulatedRun run{Puzzle(shape)};
+    const std::filesystem::path stored =
+        std::filesystem::path(TILECENSUS_SOURCE_DIR) / "tests/checkpoints" / name;
+    for (const auto& entry : std::filesystem::directory_iterator(stored)) {
+      std::ifstream file(entry.path(), std::ios::binary);
+      run.disk->overwrite(run.options.work_dirs.front() / entry.path().filename(),
+                          {std::istreambuf_iterator<char>(file), {}});
+    }
+    run.options.max_depth = max_depth;
+    run.options.compression = Compression::fast;
+    const auto search = run.open();
+    EXPECT_GT(search->next_depth(), 10U);
+    EXPECT_GT(search->state().share_done, 0);
+    return search->run().histogram;
+  };
+  EXPECT_EQ(resumed("v1-4x4", {4, 4}, 16), published_histogram("4x4", 16));
+  EXPECT_EQ(resumed("v1-3x4", {3, 4}, 100), published_histogram("3x4"));
+}
+
+/// A fixture, not a result: the ball of depth 78 is made up, as every even state but the published antipodes.
+void fake_depth_78(const SimulatedRun& run, const std::vector<Position>& antipodes) {
+  const auto store = run.open_store();
+  SearchState state(run.puzzle, choose_layout(run.puzzle));
+  Workshop workshop(run.puzzle, state.layout, run.options, *store);
+  const Layout& layout = workshop.layout();
+  std::map<SliceId, PlainBlocks> holes;
+  for (const Position& antipode : antipodes) {
+    const auto [slice, block, bit] = layout.address(antipode);
+    flip_bit(holes[slice].try_emplace(block, full_block(layout.shape())).first->second, bit);
+  }
+  state.slice_counts.resize(layout.slices());
+  for (const SliceId slice : workshop.schedule().outputs(78)) {
+    RecordInfo record{.id = record_id(78, slice), .count = layout.states_per_slice()};
+    workshop.run([&] {
+      if (holes.contains(slice)) {
+        HandPacked packed(layout.shape());
+        for (std::uint32_t index = 0; index < layout.blocks_per_slice(); ++index) {
+          const auto hole = holes[slice].find(BlockId{index});
+          hole == holes[slice].end() ? packed.add_full(BlockId{index})
+                                     : packed.add(hole->first, hole->second);
+        }
+        workshop.worker().begin();
+        workshop.worker().add({packed.run()}, workshop.routes().into(slice, {}));
+        record = workshop.worker().finish(record.id, Effort::small);
+      }
+      workshop.worker().store(record, Expiry::first);
+    });
+    state.slice_counts[index_of(slice)] = record.count;
+  }
+  state.purpose = run.settings.purpose;
+  state.kept_from = 78;
+  state.by_blank.assign(79, std::vector<std::uint64_t>(16));
+  state.depths.resize(79);
+  state.by_blank[78][0] = factorial(16) / 4 - antipodes.size();
+  state.depths[78].states = state.by_blank[78][0];
+  store->set_state(to_text(state));
+  store->commit();
+}
+
+TEST(Resume, TheEndOfA4x4Run) {
+  std::vector<Position> antipodes;
+  for (std::string line : published_lines("4x4-antipodes.txt")) {
+    std::ranges::replace(line, '/', ' ');
+    std::istringstream numbers(line);
+    antipodes.emplace_back(std::vector<std::uint32_t>(std::istream_iterator<std::uint32_t>(numbers), {}));
+  }
+  std::ranges::sort(antipodes);
+  SimulatedRun run(Puzzle({4, 4}));
+  run.settings.disk.least_commit_bytes = 1 << 20;
+  fake_depth_78(run, antipodes);
+
+  const Census census = run.run();
+  ASSERT_EQ(census.radius(), 80U);
+  EXPECT_EQ(census.histogram[79], 5'230'697'472'000U);
+  EXPECT_EQ(census.histogram[80], 17U);
+  EXPECT_EQ(census.states(), 10'461'394'944'000U);
+  EXPECT_TRUE(census.antipodes == antipodes);
+}
+
+}  // namespace
+}  // namespace tilecensus
