@@ -144,11 +144,13 @@ bool BlockSearch::make_ball() {
     return run_layer_step(workshop_, order, state_.unfinished);
   } catch (const OutOfSpaceError&) {
     try {
+      save();
       store_->commit();
     } catch (const OutOfSpaceError&) {  // NOLINT(bugprone-empty-catch): the commit before still stands
     }
     throw;
   } catch (const OutOfMemoryError&) {
+    save();
     store_->commit();
     throw;
   }
@@ -250,7 +252,7 @@ EffortRule BlockSearch::effort_rule() const {
     return {.threshold_bytes = std::numeric_limits<std::uint64_t>::max()};
   }
   if (options_.work_dirs.empty()) {
-    return {.cheap = Effort::none, .threshold_bytes = memory_store_bytes(options_) / 2};
+    return {.cheap = Effort::none, .threshold_bytes = memory_store_bytes(options_) / 5 * 4};
   }
   return {.threshold_bytes = std::uint64_t{1} << 30};
 }

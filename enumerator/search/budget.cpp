@@ -49,7 +49,12 @@ void require_memory(const SearchOptions& options, std::uint64_t needed_bytes) {
 
 std::uint64_t memory_store_bytes(const SearchOptions& options) {
   const std::uint64_t budget = wanted_memory_bytes(options);
-  return options.work_dirs.empty() && budget > program_bytes ? (budget - program_bytes) / 2 : 0;
+  if (!options.work_dirs.empty() || budget <= program_bytes) {
+    return 0;
+  }
+  // The search gets half of a small budget, and a quarter of a large one.
+  const std::uint64_t spare = budget - program_bytes;
+  return spare - std::max(spare / 4, std::min(spare / 2, 1024 * mebibyte));
 }
 
 Budget divide_budget(const Layout& layout, const Schedule& schedule, const SearchOptions& options) {

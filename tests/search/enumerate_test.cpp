@@ -96,7 +96,7 @@ TEST(Enumerate, TheMirrorChangesNoCountAndNoPosition) {
 }
 
 TEST(Enumerate, KernelsThreadsLayoutsAndStoresAgree) {
-  const Puzzle puzzle({2, 5});
+  const Puzzle puzzle({3, 3});
   const Census expected = enumerate(puzzle);
   unsigned variant = 0;
   for (const Kernel kernel : supported_kernels()) {
@@ -107,6 +107,7 @@ TEST(Enumerate, KernelsThreadsLayoutsAndStoresAgree) {
       run.options.layout_variant = variant++;
       run.options.compression = threads == 1 ? Compression::small : Compression::fast;
       run.settings.disk.background_commits = true;
+      run.settings.disk.least_commit_bytes = 1 << 14;
       expect_same_census(run.run(), expected);
       run.options.work_dirs.clear();
       expect_same_census(run.run(), expected);
@@ -117,12 +118,13 @@ TEST(Enumerate, KernelsThreadsLayoutsAndStoresAgree) {
 TEST(Enumerate, ATightBudgetDecodesMoreAndCountsTheSame) {
   const auto search = [](std::uint64_t memory_bytes) {
     SimulatedRun run(Puzzle({3, 4}));
-    run.options.max_depth = 32;
+    run.options.max_depth = 31;
+    run.settings.disk.least_commit_bytes = 1 << 20;
     run.options.threads = 3;
     run.options.memory_bytes = memory_bytes;
     run.options.compression = Compression::fast;
     const auto opened = run.open();
-    EXPECT_EQ(opened->run().histogram, published_histogram("3x4", 32));
+    EXPECT_EQ(opened->run().histogram, published_histogram("3x4", 31));
     return opened->state().depths.back().decoded_bytes;
   };
   EXPECT_GT(search(16 << 20), search(64 << 20));

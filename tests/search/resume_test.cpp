@@ -15,10 +15,14 @@ namespace {
 using DiskFault = SimulatedDisk::Fault;
 using FaultLasts = SimulatedDisk::Lasting;
 
-/// Two folders, a mirror, and enough states that inputs are erased as the depths go.
-SimulatedRun swept_run() {
-  SimulatedRun run(Puzzle({2, 4}, Topology::cylinder));
-  run.options.work_dirs.emplace_back("/second-folder");
+/// 2x2 runs to its end. 3x3, in two folders, is far from its end, so it erases its inputs as it goes.
+SimulatedRun swept_run(Shape shape) {
+  SimulatedRun run{Puzzle(shape)};
+  run.settings.disk.commit_interval = {};
+  if (shape.cells() > 4) {
+    run.options.max_depth = 4;
+    run.options.work_dirs.emplace_back("/second-folder");
+  }
   return run;
 }
 
@@ -33,15 +37,16 @@ void run_until_fault(const SimulatedRun& run) {
 }
 
 /// Strikes each I/O step of a whole run, then a step of its recovery, and lets the third attempt finish.
-void sweep(const std::function<void(SimulatedDisk&, std::uint64_t)>& strike,
+void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>& strike,
            const std::function<void(SimulatedDisk&, std::uint64_t)>& recover) {
-  const SimulatedRun clean = swept_run();
-  const Census expected = oracle(clean.puzzle);
+  const SimulatedRun clean = swept_run(shape);
+  const Census expected = oracle(clean.puzzle, clean.options.max_depth);
   expect_same_census(clean.run(), expected);
-  ASSERT_GT(clean.disk->syncs(), 20U);
+  ASSERT_GT(clean.disk->syncs(), 30U);
+  testing::Test::RecordProperty("steps_of_" + to_string(shape), static_cast<int>(clean.disk->steps()));
   for (std::uint64_t step = 0; step < clean.disk->steps() && !testing::Test::HasFailure(); ++step) {
     SCOPED_TRACE(step);
-    const SimulatedRun run = swept_run();
+    const SimulatedRun run = swept_run(shape);
     strike(*run.disk, step);
     run_until_fault(run);
     recover(*run.disk, step);
@@ -52,17 +57,27 @@ void sweep(const std::function<void(SimulatedDisk&, std::uint64_t)>& strike,
   }
 }
 
+constexpr std::array<Shape, 2> swept_shapes{{{2, 2}, {3, 3}}};
+
 TEST(FaultSweep, PowerCuts) {
-  sweep([](SimulatedDisk& disk, std::uint64_t step) { disk.lose_power_at(step); },
+  for (const Shape shape : swept_shapes) {
+    sweep(
+        shape, [](SimulatedDisk& disk, std::uint64_t step) { disk.lose_power_at(step); },
         [](SimulatedDisk& disk, std::uint64_t step) { disk.reboot(step % 2 * step); });
+  }
 }
 
 class FailedSteps : public testing::TestWithParam<std::tuple<DiskFault, FaultLasts>> {};
 
 TEST_P(FailedSteps, EveryCaseResumesToTheOracle) {
-  sweep([](SimulatedDisk& disk,
-           std::uint64_t step) { disk.fail_at(step, std::get<0>(GetParam()), std::get<1>(GetParam())); },
+  for (const Shape shape : swept_shapes) {
+    sweep(
+        shape,
+        [](SimulatedDisk& disk, std::uint64_t step) {
+          disk.fail_at(step, std::get<0>(GetParam()), std::get<1>(GetParam()));
+        },
         [](SimulatedDisk& disk, std::uint64_t /*step*/) { disk.heal(); });
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(FaultSweep, FailedSteps,

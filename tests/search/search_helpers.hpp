@@ -9,8 +9,9 @@
 
 namespace tilecensus {
 
-inline Census oracle(const Puzzle& puzzle) {
+inline Census oracle(const Puzzle& puzzle, std::optional<std::size_t> max_depth = {}) {
   SearchOptions options;
+  options.max_depth = max_depth;
   options.engine = Engine::plain;
   options.threads = 1;
   return enumerate(puzzle, options);
@@ -23,7 +24,7 @@ inline void expect_same_census(const Census& found, const Census& expected) {
   EXPECT_TRUE(found.antipodes == expected.antipodes);
 }
 
-/// A search in a folder of a simulated disk, which commits at every chance.
+/// A search in a folder of a simulated disk.
 struct SimulatedRun {
   explicit SimulatedRun(Puzzle of_puzzle) : puzzle(std::move(of_puzzle)) {
     options.work_dirs = {"/work-folder"};
