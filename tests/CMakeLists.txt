@@ -21,3 +21,8 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND bash ${script} $<TARGET_FILE:tilecensus_program>)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+# Not a test: docs/performance.md quotes its figures.
+find_package(benchmark REQUIRED)
+add_executable(stage_benchmark benchmarks/stage_benchmark.cpp)
+target_link_libraries(stage_benchmark PRIVATE room_search benchmark::benchmark)

@@ -23,6 +23,10 @@ std::optional<RunStatus> read_status(const std::filesystem::path& work_dir) {
     return std::nullopt;
   }
   const SearchState state = state_from_text(snapshot->state);
+  if (state.purpose != "run") {
+    throw InputError(
+        fmt::format("{} holds a {}, which has no histogram to show", work_dir.string(), state.purpose));
+  }
   RunStatus status{.puzzle = state.puzzle,
                    .census = census_of(state, std::nullopt),
                    .depths = state.depths,

@@ -1,0 +1,131 @@
+// Each stage of the search on one dense slice of 2x7, beside what the machine can do at all, on one thread.
+// Every rate is in bytes of packed slice, except for the machine's own.
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+#include "enumerator/search/balls.hpp"
+#include "enumerator/search/block_search.hpp"
+#include "enumerator/search/runs.hpp"
+
+namespace tilecensus {
+namespace {
+
+/// The inputs of the output slice that reads the most at depth 44.
+class DenseSlice {
+ public:
+  DenseSlice() {
+    SearchOptions options;
+    options.max_depth = depth - 1;
+    search_ = BlockSearch::open(Puzzle({2, 7}), options);
+    search_->run();
+    Workshop& shop = search_->workshop();
+    const Ball ball = stored_ball(shop.store(), layout(), depth - 1);
+    const SliceId output = std::ranges::max(shop.schedule().outputs(depth), {}, [&](SliceId slice) {
+      return ball[index_of(shop.schedule().inputs(slice).back())].decoded_bytes;
+    });
+    for (const Move& move : shop.schedule().moves(layout().blank_cell(output))) {
+      const Route route = shop.routes().into(output, move);
+      const RecordInfo& record = ball[index_of(route.source())];
+      const MemoryRegion& room = rooms_.emplace_back(record.decoded_bytes);
+      shop.run([&] { inputs.emplace_back(shop.worker().load(record, room.bytes()), route); });
+    }
+  }
+
+  [[nodiscard]] const Layout& layout() const { return search_->workshop().layout(); }
+  [[nodiscard]] PackedRun first_run() const { return inputs.back().first.front(); }
+
+  std::vector<std::pair<PackedSlice, Route>> inputs;
+
+ private:
+  static constexpr std::size_t depth = 44;
+  std::unique_ptr<BlockSearch> search_;
+  std::deque<MemoryRegion> rooms_;
+};
+
+/// Times a job that returns how many bytes it handled.
+template <class Job>
+void measure(benchmark::State& state, Job job) {
+  std::size_t bytes = 0;
+  while (state.KeepRunning()) {
+    bytes += job();
+    benchmark::ClobberMemory();
+  }
+  state.SetBytesProcessed(static_cast<std::int64_t>(bytes));
+}
+
+void copy_memory(benchmark::State& state) {
+  const std::vector<std::uint8_t> source(256 << 20, 1);
+  std::vector<std::uint8_t> target(source.size());
+  benchmark::DoNotOptimize(target.data());
+  measure(state, [&] { return std::ranges::copy(source, target.begin()).out - target.begin(); });
+}
+
+void zstd_alone(benchmark::State& state, const DenseSlice* slice, bool decode) {
+  const std::span<const std::uint8_t> content = slice->first_run().bytes;
+  Zstd zstd;
+  std::vector<std::uint8_t> frame(2 * content.size());
+  std::vector<std::uint8_t> output(frame.size());
+  frame.resize(zstd.compress(content, frame).value());
+  measure(state, [&] {
+    const bool done = decode ? zstd.decompress(frame, {output.data(), content.size()})
+                             : zstd.compress(content, output).has_value();
+    return done ? content.size() : 0;
+  });
+}
+
+void merge_slice(benchmark::State& state, const DenseSlice* slice, Kernel kind) {
+  const auto kernel = make_vector_kernel(kind, slice->layout().shape());
+  Gathering gathering(slice->layout().blocks_per_slice(), slice->inputs.size());
+  RunBuffer room(run_capacity(slice->layout()));
+  measure(state, [&] {
+    gathering.clear();
+    for (const auto& [input, route] : slice->inputs) {
+      gathering.add(input, route);
+    }
+    std::size_t bytes = 0;
+    for (std::span<const BlockId> blocks = gathering.reached(); !blocks.empty();) {
+      const PackedRun run = kernel->merge(gathering, blocks, room.whole()).run;
+      bytes += size_of(run).footprint();
+      blocks = blocks.subspan(run.blocks.size());
+    }
+    return bytes;
+  });
+}
+
+void code_run(benchmark::State& state, const DenseSlice* slice, Effort effort, bool decode) {
+  const auto kernel = make_vector_kernel(Kernel::automatic, slice->layout().shape());
+  SliceCodec codec(slice->layout(), *kernel);
+  const PackedRun run = slice->first_run();
+  const MemoryRegion room(2 * size_of(run).footprint());
+  std::vector<std::uint8_t> record(room.bytes().size());
+  record.resize(codec.encode(run, BlockId{}, effort, record).value());
+  measure(state, [&] {
+    const bool done = decode ? codec.decode(record, room.bytes()).has_value()
+                             : codec.encode(run, BlockId{}, effort, room.bytes()).has_value();
+    return done ? size_of(run).footprint() : 0;
+  });
+}
+
+}  // namespace
+}  // namespace tilecensus
+
+int main(int argc, char** argv) {
+  using namespace tilecensus;
+  benchmark::Initialize(&argc, argv);
+  const DenseSlice slice;
+  benchmark::RegisterBenchmark("machine/copy", copy_memory);
+  for (const bool decode : {false, true}) {
+    const std::string way = decode ? "decode" : "encode";
+    benchmark::RegisterBenchmark(("machine/zstd-" + way).c_str(), zstd_alone, &slice, decode);
+    benchmark::RegisterBenchmark((way + "/fast").c_str(), code_run, &slice, Effort::fast, decode);
+    benchmark::RegisterBenchmark((way + "/small").c_str(), code_run, &slice, Effort::small, decode);
+  }
+  for (const Kernel kind : supported_kernels()) {
+    benchmark::RegisterBenchmark(("kernel/" + kernel_name(kind)).c_str(), merge_slice, &slice, kind);
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}
