@@ -8,6 +8,7 @@
 namespace tilecensus::tools {
 
 Command run_command();
+Command plan_command();
 Command components_command();
 Command solvable_command();
 Command solve_command();
@@ -18,8 +19,8 @@ Command compare_command();
 /// In the order of --help.
 inline std::vector<Command> all_commands() {
   return {
-      run_command(),    components_command(), solvable_command(), solve_command(),
-      status_command(), verify_command(),     compare_command(),
+      run_command(),   plan_command(),   components_command(), solvable_command(),
+      solve_command(), status_command(), verify_command(),     compare_command(),
   };
 }
 

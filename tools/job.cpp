@@ -10,6 +10,7 @@
 #include "enumerator/search/table_builder.hpp"
 #include "tilecensus/errors.hpp"
 #include "tools/console.hpp"
+#include "tools/disk_room.hpp"
 #include "tools/progress_display.hpp"
 #include "tools/result_json.hpp"
 #include "tools/run_log.hpp"
@@ -58,6 +59,9 @@ Result search_in_memory(const Job& job) {
 
 Result search_in_folders(const Job& job) {
   const std::filesystem::path& folder = job.options.work_dirs.front();
+  if (!job.force && job.options.engine == Engine::block) {
+    require_disk_room(job.puzzle, job.options);
+  }
   Result result = search_with_progress(job);
   if (result.census.outcome == Outcome::stopped) {
     print_note(fmt::format("stopped; the same command resumes from '{}'", folder.string()));
@@ -78,7 +82,7 @@ Result carry_out(Job job) {
   }
 
   const std::filesystem::path folder = default_work_folder(job.puzzle);
-  if (!std::filesystem::is_directory(folder) && is_short_job(job.puzzle, job.options)) {
+  if (starts_in_memory(job.puzzle, job.options)) {
     try {
       return search_in_memory(job);
     } catch (const OutOfMemoryError&) {

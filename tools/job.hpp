@@ -18,6 +18,8 @@ struct Job {
   std::vector<std::string> notes;
   /// Where to save the distance table.
   std::optional<std::string> table = std::nullopt;
+  /// Start even if the job is not expected to fit the disk.
+  bool force = false;
 };
 
 /// Searches, with all that the program adds to enumerate(): a work folder where one is needed, the progress

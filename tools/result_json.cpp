@@ -120,6 +120,20 @@ Document depth_document(const DepthReport& report) {
   return document;
 }
 
+Document cost_document(const PlannedCost& cost) {
+  return {{"peak_disk_bytes", cost.peak_disk_bytes}, {"wall_seconds", cost.seconds}};
+}
+
+Document estimates_document(const Plan& plan) {
+  Document document = cost_document(plan.chosen);
+  document["peak_memory_bytes"] = plan.memory_bytes;
+  document["fits"] = plan.fits;
+  document["deepest_fit"] = value_or_null(plan.deepest_fit);
+  document["fast"] = cost_document(plan.fast);
+  document["small"] = cost_document(plan.small);
+  return document;
+}
+
 /// A line for each field. A command line need not be UTF-8, so stray bytes are replaced.
 std::string field_per_line(const Document& document) {
   std::string text;
@@ -161,6 +175,27 @@ std::string format_status_json(const RunStatus& status) {
   document["depths"] = Document::array();
   for (const DepthReport& report : status.depths) {
     document["depths"].push_back(depth_document(report));
+  }
+  return field_per_line(document);
+}
+
+std::string format_plan_json(const Plan& plan) {
+  Document document = board_document(plan.puzzle);
+  document["goal"] = plan.puzzle.format(plan.puzzle.goal());
+  document["component_states"] = plan.states;
+  document["kernel"] = plan.kernel;
+  document["threads"] = plan.threads;
+  document["work_dirs"] = plan.work_dirs;
+  document["first_depth"] = plan.first_depth;
+  document["available_bytes"] = value_or_null(plan.available_bytes);
+  document["disk_bytes_per_second"] = value_or_null(plan.disk_bytes_per_second);
+  document["estimates"] = estimates_document(plan);
+  for (const PlannedDepth& depth : plan.depths) {
+    document["estimated_depths"].push_back({{"states", depth.states},
+                                            {"counted", depth.counted},
+                                            {"fast_bytes", depth.fast_bytes},
+                                            {"small_bytes", depth.small_bytes},
+                                            {"wall_seconds", depth.seconds}});
   }
   return field_per_line(document);
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "enumerator/search/runs.hpp"
+#include "tools/plan.hpp"
 #include "tools/result.hpp"
 
 namespace tilecensus::tools {
@@ -23,5 +24,6 @@ std::string format_json(const Result& result, const std::string& command_line);
 /// One puzzle from each of its distinct blank cells.
 std::string format_blanks_json(std::span<const Result> results, const std::string& command_line);
 std::string format_status_json(const RunStatus& status);
+std::string format_plan_json(const Plan& plan);
 
 }  // namespace tilecensus::tools

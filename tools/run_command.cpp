@@ -36,7 +36,8 @@ Job job_from(const Arguments& arguments, const Puzzle& puzzle) {
           .command_line = arguments.command_line(),
           .quiet = arguments.has(quiet_option),
           .notes = {},
-          .table = arguments.text(save_table_option)};
+          .table = arguments.text(save_table_option),
+          .force = arguments.has(force_option)};
 }
 
 std::optional<OutFolder> out_folder_from(const Arguments& arguments, const std::string& subfolder = "") {

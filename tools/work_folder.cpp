@@ -5,6 +5,10 @@
 
 #include <algorithm>
 
+#include "enumerator/puzzle/component.hpp"
+#include "enumerator/search/budget.hpp"
+#include "enumerator/search/outlook.hpp"
+#include "enumerator/search/trial.hpp"
 #include "tools/result.hpp"
 
 namespace tilecensus::tools {
@@ -45,9 +49,21 @@ std::string blank_folder_name(const Puzzle& puzzle) {
 }
 
 bool is_short_job(const Puzzle& puzzle, const SearchOptions& options) {
-  const auto shape = puzzle.shape();
-  const bool one_line = shape && (shape->rows == 1 || shape->columns == 1);
-  return puzzle.cells() <= 12 || one_line || (options.max_depth && *options.max_depth <= 26);
+  constexpr std::size_t most_cells_always_short = 12;
+  constexpr std::uint64_t most_states_always_short = 1 << 20;
+  // At the nominal pace, so that the answer does not change with the machine's load.
+  constexpr double most_cpu_seconds = 15;
+  if (puzzle.cells() <= most_cells_always_short || Component(puzzle).size() <= most_states_always_short) {
+    return true;
+  }
+  const Forecast forecast = run_trial(puzzle, options, 0).forecast;
+  const std::uint64_t threshold = threshold_in_memory(options);
+  return forecast.total_seconds(threshold, Pace()) <= most_cpu_seconds &&
+         forecast.peak_bytes(threshold) <= static_cast<double>(memory_store_bytes(options));
+}
+
+bool starts_in_memory(const Puzzle& puzzle, const SearchOptions& options) {
+  return !std::filesystem::is_directory(default_work_folder(puzzle)) && is_short_job(puzzle, options);
 }
 
 }  // namespace tilecensus::tools

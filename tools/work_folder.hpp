@@ -18,4 +18,7 @@ std::string blank_folder_name(const Puzzle& puzzle);
 /// Whether the search is expected to end so soon that a checkpoint would save nothing.
 bool is_short_job(const Puzzle& puzzle, const SearchOptions& options);
 
+/// Whether a job that names no folder stays out of the default one: it is short, and has nothing to resume.
+bool starts_in_memory(const Puzzle& puzzle, const SearchOptions& options);
+
 }  // namespace tilecensus::tools

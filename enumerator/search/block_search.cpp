@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 #include <utility>
 
-#include "enumerator/puzzle/component.hpp"
 #include "enumerator/search/ball_reader.hpp"
+#include "enumerator/search/forecast.hpp"
 #include "enumerator/search/runs.hpp"
 #include "storage/machine.hpp"
 #include "storage/memory_store.hpp"
@@ -70,13 +69,16 @@ std::unique_ptr<BlockSearch> BlockSearch::open(const Puzzle& puzzle, const Searc
     state = std::move(found);
   };
   std::unique_ptr<RecordStore> store = open_disk_store(disk);
-  return store ? std::make_unique<BlockSearch>(std::move(state), options, std::move(store)) : nullptr;
+  return store ? std::make_unique<BlockSearch>(std::move(state), options, std::move(store), disk.file_system)
+               : nullptr;
 }
 
-BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store)
+BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store,
+                         std::shared_ptr<FileSystem> file_system)
     : state_(std::move(state)),
       options_(std::move(options)),
       store_(std::move(store)),
+      file_system_(std::move(file_system)),
       workshop_(state_.puzzle, state_.layout, options_, *store_),
       cpu_at_account_(process_cpu_seconds()) {
   if (state_.complete) {
@@ -97,7 +99,8 @@ BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_p
 }
 
 Census BlockSearch::run(const std::function<void()>& after_depth) {
-  component_size_ = Component(state_.puzzle).size();
+  component_size_ = space_.emplace(workshop_.layout(), workshop_.schedule()).states;
+  refit_outlook();
   const auto layer_is_empty = [&] { return !state_.depths.empty() && state_.depths.back().states == 0; };
   const auto is_deep_enough = [&] { return options_.max_depth && next_depth() > *options_.max_depth; };
   while (!layer_is_empty() && !is_deep_enough() && step()) {
@@ -125,6 +128,7 @@ std::optional<std::uint64_t> BlockSearch::step() {
     return std::nullopt;
   }
   count_ball();
+  refit_outlook();
   save();
   report(state_.depths.back());
   return state_.depths.back().states;
@@ -245,20 +249,35 @@ void BlockSearch::set_notes(std::string notes) {
 }
 
 EffortRule BlockSearch::effort_rule() const {
-  if (state_.compression == Compression::small) {
-    return {.threshold_bytes = 0};
-  }
-  if (state_.compression == Compression::fast) {
-    return {.threshold_bytes = std::numeric_limits<std::uint64_t>::max()};
+  if (const std::optional<std::uint64_t> fixed = fixed_threshold(state_.compression)) {
+    return {.threshold_bytes = *fixed};
   }
   if (options_.work_dirs.empty()) {
-    return {.cheap = Effort::none, .threshold_bytes = memory_store_bytes(options_) / 5 * 4};
+    return {.cheap = Effort::none, .threshold_bytes = threshold_in_memory(options_)};
   }
-  return {.threshold_bytes = std::uint64_t{1} << 30};
+  return {.threshold_bytes = outlook_ ? outlook_->threshold_bytes : least_automatic_threshold};
+}
+
+void BlockSearch::refit_outlook() {
+  if (!space_ || state_.complete) {
+    return;
+  }
+  const std::uint64_t room_bytes = options_.work_dirs.empty()
+                                       ? memory_store_bytes(options_)
+                                       : sure_room_bytes(options_, *file_system_, store_->usage().bytes);
+  outlook_ = outlook_of(*space_, state_.depths,
+                        {.max_depth = options_.max_depth,
+                         .compression = state_.compression,
+                         .threads = workshop_.budget().threads,
+                         .room_bytes = room_bytes});
+  state_.seconds_left = outlook_->seconds_left(state_.share_done);
 }
 
 void BlockSearch::note_progress(double share_done) {
   state_.share_done = share_done;
+  if (outlook_) {
+    state_.seconds_left = outlook_->seconds_left(share_done);
+  }
   if (since_report_.seconds() >= seconds_between_reports) {
     report(std::nullopt);
   }

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "enumerator/search/layer_step.hpp"
+#include "enumerator/search/outlook.hpp"
 #include "enumerator/search/search_state.hpp"
 #include "enumerator/search/stopwatch.hpp"
 #include "enumerator/search/workshop.hpp"
@@ -33,7 +34,9 @@ class BlockSearch {
   static std::unique_ptr<BlockSearch> open(const Puzzle& puzzle, const SearchOptions& options,
                                            const SearchSettings& settings = {});
 
-  BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store);
+  /// `file_system` tells the free space of the work folders, if there are any.
+  BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store,
+              std::shared_ptr<FileSystem> file_system = posix_file_system());
 
   /// Searches the next depth, and returns the states that it found. If a stop was requested, it commits and
   /// returns nothing.
@@ -68,6 +71,7 @@ class BlockSearch {
   void erase_balls_before(std::size_t depth);
   [[nodiscard]] EffortRule effort_rule() const;
 
+  void refit_outlook();
   void note_progress(double share_done);
   void report(std::optional<DepthReport> finished);
   void account();
@@ -76,9 +80,13 @@ class BlockSearch {
   SearchState state_;
   SearchOptions options_;
   std::unique_ptr<RecordStore> store_;
+  std::shared_ptr<FileSystem> file_system_;
   Workshop workshop_;
   /// Set while run() wants antipodes. Only a hint of when the end is near: an empty layer decides that.
   std::optional<std::uint64_t> component_size_;
+  /// Both are set by run(), since the forecast knows only a search from the goal.
+  std::optional<StateSpace> space_;
+  std::optional<Outlook> outlook_;
 
   Stopwatch since_account_;
   Stopwatch since_report_;

@@ -26,6 +26,16 @@ test_the_run_fills_the_disk() {
   umount disk
 }
 
+test_a_job_that_cannot_fit_is_refused() {
+  mount_small 4m
+  refused "should fit" run 2x7 --work-dir disk/work
+  has err "4194304 bytes"
+  [[ -z $(ls -A disk) ]] || fail "the refusal left $(ls -A disk)"
+  expect 0 run 2x7 --work-dir disk/work --max-depth "$(grep -oP -- '--max-depth \K\d+' err)"
+  expect 75 run 2x7 --work-dir disk/work --force
+  umount disk
+}
+
 test_somebody_else_fills_the_disk() {
   mount_small 4m
   expect 0 run 2x5 --work-dir disk/work --max-depth 25

@@ -1,0 +1,61 @@
+#include "enumerator/search/outlook.hpp"
+
+#include <algorithm>
+
+#include "enumerator/search/budget.hpp"
+#include "enumerator/search/forecast.hpp"
+
+namespace tilecensus {
+namespace {
+
+/// How many times longer the latest depths took than the model says.
+double slowness(const Forecast& forecast, std::span<const DepthReport> finished, std::uint64_t threshold,
+                const Pace& pace) {
+  constexpr double weight_of_depth_before = 0.8;
+  // Depths that take less than this in all tell little about long ones.
+  constexpr double telling_seconds = 0.5;
+  double measured = 0;
+  double modelled = 0;
+  for (const DepthReport& report : finished) {
+    measured = weight_of_depth_before * measured + report.wall_seconds;
+    modelled = weight_of_depth_before * modelled + forecast.seconds(report.depth, threshold, pace);
+  }
+  return (measured + telling_seconds) / (modelled + telling_seconds);
+}
+
+}  // namespace
+
+Outlook outlook_of(const StateSpace& space, std::span<const DepthReport> finished,
+                   const RunConditions& conditions) {
+  // No report says how its depth was coded. Those below the least threshold were `fast`; they give a first
+  // threshold, which tells the same of more depths.
+  const bool tight = conditions.compression == Compression::small;
+  Forecast forecast(space, finished, tight ? always_small : least_automatic_threshold, conditions.max_depth);
+  forecast.fit_sizes(finished, forecast.threshold_for(conditions.compression, conditions.room_bytes));
+
+  Outlook outlook{.threshold_bytes = forecast.threshold_for(conditions.compression, conditions.room_bytes)};
+  const std::size_t next = finished.size();
+  if (next < forecast.depths()) {
+    const Pace pace{.threads = conditions.threads};
+    const double factor = slowness(forecast, finished, outlook.threshold_bytes, pace);
+    outlook.next_depth_seconds = factor * forecast.seconds(next, outlook.threshold_bytes, pace);
+    outlook.later_seconds = factor * forecast.total_seconds(outlook.threshold_bytes, pace, next + 1);
+  }
+  return outlook;
+}
+
+std::uint64_t threshold_in_memory(const SearchOptions& options) {
+  return fixed_threshold(options.compression).value_or(memory_store_bytes(options) / 5 * 4);
+}
+
+std::uint64_t sure_room_bytes(const SearchOptions& options, FileSystem& file_system,
+                              std::uint64_t held_bytes) {
+  std::uint64_t free_bytes = 0;
+  for (const std::filesystem::path& folder : options.work_dirs) {
+    free_bytes = std::max(free_bytes, file_system.free_bytes(folder));
+  }
+  const std::uint64_t room = held_bytes + std::min(free_bytes, always_fast - held_bytes);
+  return std::min(room, options.disk_limit_bytes.value_or(room));
+}
+
+}  // namespace tilecensus

@@ -1,0 +1,23 @@
+// The first depths of a search, run in memory to give a forecast something to fit.
+#pragma once
+
+#include <vector>
+
+#include "enumerator/search/forecast.hpp"
+#include "tilecensus/enumerate.hpp"
+
+namespace tilecensus {
+
+struct Trial {
+  LayoutSpec layout;
+  StateSpace space;
+  std::vector<DepthReport> depths;  ///< coded `small`
+  std::size_t threads = 0;
+  Forecast forecast;  ///< up to the options' max_depth
+};
+
+/// Searches with the options' layout, kernel and threads, and touches no file. It finds enough states to fit
+/// the growth law, and goes on until about `seconds` have passed. Only a stop request makes it end sooner.
+Trial run_trial(const Puzzle& puzzle, const SearchOptions& options, double seconds);
+
+}  // namespace tilecensus

@@ -1,0 +1,108 @@
+#include "tools/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "enumerator/search/budget.hpp"
+#include "enumerator/search/outlook.hpp"
+#include "enumerator/search/runs.hpp"
+#include "enumerator/search/trial.hpp"
+#include "tilecensus/errors.hpp"
+#include "tools/disk_room.hpp"
+#include "tools/work_folder.hpp"
+
+namespace tilecensus::tools {
+namespace {
+
+constexpr double calibration_seconds = 2.5;
+/// The decoded slices that are in use at once, as a share of the `fast` ball.
+constexpr double cached_share = 0.13;
+
+std::uint64_t whole(double estimate) {
+  return static_cast<std::uint64_t>(std::llround(estimate));
+}
+
+std::uint64_t memory_use(const Trial& trial, const Budget& budget, double records_in_memory) {
+  const double ball = trial.forecast.peak_bytes(always_fast);
+  const double slice = ball / static_cast<double>(trial.space.slices);
+  const std::uint64_t records = budget.threads * std::min(budget.record_bytes, whole(2 * slice));
+  return budget.fixed_bytes + records + std::min(budget.cache_bytes, whole(cached_share * ball)) +
+         whole(records_in_memory);
+}
+
+std::vector<PlannedDepth> planned_depths(const Trial& trial, std::uint64_t threshold, const Pace& pace) {
+  const Forecast& forecast = trial.forecast;
+  std::vector<PlannedDepth> depths;
+  for (std::size_t depth = 0; depth < forecast.depths(); ++depth) {
+    const bool counted = depth < trial.depths.size();
+    depths.push_back({.states = counted ? trial.depths[depth].states : whole(forecast.states(depth)),
+                      .counted = counted,
+                      .fast_bytes = whole(forecast.ball_bytes(depth, always_fast)),
+                      .small_bytes = whole(forecast.ball_bytes(depth, always_small)),
+                      .seconds = forecast.seconds(depth, threshold, pace)});
+  }
+  while (depths.size() > 1 && depths.back().states == 0) {
+    depths.pop_back();
+  }
+  return depths;
+}
+
+}  // namespace
+
+Plan make_plan(const Puzzle& puzzle, SearchOptions options) {
+  if (options.engine == Engine::plain) {
+    throw InputError("plan estimates only the block engine: leave out --engine plain");
+  }
+  if (options.work_dirs.empty() && !starts_in_memory(puzzle, options)) {
+    options.work_dirs = {default_work_folder(puzzle)};
+  }
+  const bool on_disk = !options.work_dirs.empty();
+  const DiskRoom room = on_disk ? disk_room(puzzle, options) : DiskRoom();
+  if (room.foreign) {
+    throw InputError(fmt::format("'{}' holds a run of another puzzle: use another folder",
+                                 options.work_dirs.front().string()));
+  }
+
+  const Trial trial = run_trial(puzzle, options, calibration_seconds);
+  const Forecast& forecast = trial.forecast;
+  const Layout layout(puzzle, trial.layout);
+  const Budget budget = divide_budget(layout, Schedule(layout), options);
+  Pace pace = forecast.pace_of(trial.depths, std::min(budget.threads, trial.threads));
+  if (on_disk) {
+    pace.disk_bytes_per_second = probe_disk_bytes_per_second(options);
+  }
+  const std::uint64_t threshold =
+      on_disk ? forecast.threshold_for(options.compression,
+                                       sure_room_bytes(options, *posix_file_system(), room.held_bytes))
+              : threshold_in_memory(options);
+  const std::size_t first = room.complete ? forecast.depths() : room.next_depth;
+  const auto cost_under = [&](std::uint64_t rule) {
+    return PlannedCost{.peak_disk_bytes = on_disk ? whole(forecast.peak_bytes(rule, first)) : 0,
+                       .seconds = forecast.total_seconds(rule, pace, first)};
+  };
+
+  Plan plan{.puzzle = puzzle,
+            .states = trial.space.states,
+            .threads = budget.threads,
+            .kernel = kernel_name(options.kernel),
+            .work_dirs = options.work_dirs,
+            .first_depth = room.next_depth,
+            .depths = planned_depths(trial, threshold, pace),
+            .chosen = cost_under(threshold),
+            .fast = cost_under(always_fast),
+            .small = cost_under(always_small),
+            .memory_bytes = memory_use(trial, budget, on_disk ? 0 : forecast.peak_bytes(threshold)),
+            .disk_bytes_per_second = pace.disk_bytes_per_second};
+  if (on_disk) {
+    const std::uint64_t available =
+        std::min(room.available_bytes(), options.disk_limit_bytes.value_or(always_fast));
+    plan.available_bytes = available;
+    plan.fits = plan.chosen.peak_disk_bytes <= available;
+    plan.deepest_fit = plan.fits ? std::nullopt : deepest_fit(forecast, threshold, first, available);
+  }
+  return plan;
+}
+
+}  // namespace tilecensus::tools

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include "enumerator/puzzle/text_lines.hpp"
+#include "tilecensus/errors.hpp"
+#include "tools/commands.hpp"
+#include "tools/console.hpp"
+#include "tools/plan.hpp"
+#include "tools/puzzle_options.hpp"
+#include "tools/quantities.hpp"
+#include "tools/result_json.hpp"
+#include "tools/search_options.hpp"
+
+namespace tilecensus::tools {
+namespace {
+
+constexpr Option plan_format_option{"--format", "NAME", "table (default) or json"};
+constexpr Option plan_out_option{"--out", "DIR", "Accepted as for run; nothing is written"};
+
+/// Three digits, since an estimate has no more.
+std::string format_estimate(std::uint64_t count) {
+  constexpr std::uint64_t most_digits = 1000;
+  std::uint64_t unit = 1;
+  while (count / unit >= most_digits) {
+    unit *= 10;
+  }
+  return "~" + format_count((count + unit / 2) / unit * unit);
+}
+
+std::string format_planned_depths(const Plan& plan) {
+  constexpr std::string_view row = "{:>5}  {:>18}  {:>11}  {:>11}  {:>7}\n";
+  std::string text = fmt::format(row, "depth", "states", "~ball fast", "~ball small", "~time");
+  for (std::size_t index = 0; index < plan.depths.size(); ++index) {
+    const PlannedDepth& depth = plan.depths[index];
+    text += fmt::format(
+        row, index, depth.counted ? format_count(depth.states) : format_estimate(depth.states),
+        format_size(depth.fast_bytes), format_size(depth.small_bytes), format_duration(depth.seconds));
+  }
+  return text;
+}
+
+std::string format_planned_disk(const Plan& plan) {
+  if (!plan.available_bytes) {
+    return "peak disk   none: the job stays in memory\n";
+  }
+  std::string verdict = "it should fit";
+  if (!plan.fits) {
+    verdict = "it is not expected to fit";
+    verdict += plan.deepest_fit ? fmt::format(", but --max-depth {} is", *plan.deepest_fit) : "";
+  }
+  const std::string rate =
+      plan.disk_bytes_per_second
+          ? format_size(static_cast<std::uint64_t>(*plan.disk_bytes_per_second)) + "/s written and synced"
+          : "not measured, so the time leaves the disk out";
+  return fmt::format("peak disk   ~{}  (fast ~{}, small ~{})\n", format_size(plan.chosen.peak_disk_bytes),
+                     format_size(plan.fast.peak_disk_bytes), format_size(plan.small.peak_disk_bytes)) +
+         fmt::format("available   {} for '{}': {}\n", format_size(*plan.available_bytes),
+                     plan.work_dirs.front().string(), verdict) +
+         fmt::format("disk rate   {}\n", rate);
+}
+
+std::string format_plan_table(const Plan& plan) {
+  std::string text = format_planned_depths(plan);
+  text += fmt::format("\npuzzle      {}\n", to_string(plan.puzzle));
+  text += fmt::format("states      {} can reach the goal\n", format_count(plan.states));
+  if (plan.first_depth > 0) {
+    text += fmt::format("resumes     at depth {}; the figures below are for the rest\n", plan.first_depth);
+  }
+  text += format_planned_disk(plan);
+  text += fmt::format("memory      ~{}\n", format_size(plan.memory_bytes));
+  text += fmt::format("time        ~{}  (fast ~{}, small ~{}); threads: {}, kernel: {}\n",
+                      format_duration(plan.chosen.seconds), format_duration(plan.fast.seconds),
+                      format_duration(plan.small.seconds), plan.threads, plan.kernel);
+  return text + "\nFigures marked ~ are estimates.\n";
+}
+
+ExitStatus show_plan(const Arguments& arguments) {
+  const auto format = arguments.choice<std::string (*)(const Plan&)>(
+      plan_format_option, {{"table", format_plan_table}, {"json", format_plan_json}});
+  if (lower_case(arguments.text(blank_option).value_or("")) == "all") {
+    throw InputError("a plan is for one goal: give one --blank cell");
+  }
+  time_limit_from(arguments);  // It changes no estimate, but is checked as run checks it.
+  print(format(make_plan(puzzle_from(arguments), search_options_from(arguments))));
+  return ExitStatus::answered;
+}
+
+}  // namespace
+
+Command plan_command() {
+  return {
+      .name = "plan",
+      .summary = "Estimate the disk, memory and time of a run on this machine",
+      .examples = {"tilecensus plan 3x5",
+                   "tilecensus plan 4x4 --max-depth 40 --work-dir /data/w --format json"},
+      .options = joined({puzzle_options(), {plan_format_option, plan_out_option}, search_options()}),
+      .run = show_plan,
+  };
+}
+
+}  // namespace tilecensus::tools
