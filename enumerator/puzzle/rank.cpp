@@ -2,19 +2,25 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
 #include <vector>
 
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
+namespace {
+
+void require_rankable(std::size_t cells) {
+  constexpr std::size_t most_cells = 20;
+  if (cells > most_cells) {
+    throw InputError(
+        fmt::format("{} cells have more positions than 64 bits count: the limit is {}", cells, most_cells));
+  }
+}
+
+}  // namespace
 
 std::uint64_t factorial(std::size_t n) {
-  constexpr std::size_t largest = 20;
-  if (n > largest) {
-    throw InputError(
-        fmt::format("{} cells have more positions than 64 bits count: the limit is {}", n, largest));
-  }
+  require_rankable(n);
   std::uint64_t product = 1;
   for (std::size_t factor = 2; factor <= n; ++factor) {
     product *= factor;
@@ -22,33 +28,34 @@ std::uint64_t factorial(std::size_t n) {
   return product;
 }
 
+// A rank is a mixed-radix number. A cell's digit counts the later cells that hold a lower tile.
+
 Rank rank(const Position& position) {
-  std::uint64_t weight = factorial(position.cells());
-  std::uint64_t sum = 0;
+  require_rankable(position.cells());
+  std::uint64_t value = 0;
   for (Cell cell = 0; cell < position.cells(); ++cell) {
-    weight /= position.cells() - cell;
+    value *= position.cells() - cell;
     for (Cell later = cell + 1; later < position.cells(); ++later) {
-      sum += position[later] < position[cell] ? weight : 0;
+      value += position[later] < position[cell] ? 1 : 0;
     }
   }
-  return Rank{sum};
+  return Rank{value};
 }
 
 Position unrank(Rank rank, std::size_t cells) {
   auto rest = static_cast<std::uint64_t>(rank);
-  std::uint64_t weight = factorial(cells);
-  if (rest >= weight) {
-    throw InputError(fmt::format("rank {} is out of range: {} cells have {} positions", rest, cells, weight));
+  if (rest >= factorial(cells)) {
+    throw InputError(
+        fmt::format("rank {} is out of range: {} cells have {} positions", rest, cells, factorial(cells)));
   }
-  std::vector<std::uint32_t> unused(cells);
-  std::iota(unused.begin(), unused.end(), 0);
-  std::vector<std::uint32_t> numbers;
-  while (!unused.empty()) {
-    weight /= unused.size();
-    const auto chosen = unused.begin() + static_cast<std::ptrdiff_t>(rest / weight);
-    rest %= weight;
-    numbers.push_back(*chosen);
-    unused.erase(chosen);
+  std::vector<std::uint32_t> numbers(cells);
+  for (Cell cell = cells; cell-- > 0;) {
+    const auto digit = static_cast<std::uint32_t>(rest % (cells - cell));
+    rest /= cells - cell;
+    numbers[cell] = digit;
+    for (Cell later = cell + 1; later < cells; ++later) {
+      numbers[later] += numbers[later] >= digit ? 1 : 0;
+    }
   }
   return Position(numbers);
 }

@@ -58,8 +58,11 @@ std::vector<std::uint64_t> expand_layer(const Puzzle& puzzle, const RankSet& lay
     }
     layer.for_each_in_word(word, [&](Rank from) {
       const Position position = unrank(from, cells);
+      Position neighbour = position;
       for (const Move& move : puzzle.moves(position.blank())) {
-        const Rank to = rank(after(position, move));
+        neighbour = position;
+        neighbour = after(std::move(neighbour), move);
+        const Rank to = rank(neighbour);
         if (seen.insert(to)) {
           next.insert(to);
           ++counts[move.back()];
