@@ -25,7 +25,7 @@ class Codec : public testing::Test {
     return packed;
   }
 
-  std::vector<std::uint8_t> encoded(PackedRun run, Kernel kind, Effort effort) const {
+  [[nodiscard]] std::vector<std::uint8_t> encoded(PackedRun run, Kernel kind, Effort effort) const {
     const auto kernel = make_vector_kernel(kind, layout.shape());
     std::vector<std::uint8_t> record(2 * size_of(run).footprint() + 1000);
     record.resize(SliceCodec(layout, *kernel).encode(run, BlockId{}, effort, record).value());

@@ -47,7 +47,7 @@ class Position {
   /// Exchanges what lies on two cells, whether or not that is a legal move.
   void exchange(Cell first, Cell second);
 
-  auto operator<=>(const Position&) const = default;
+  auto operator<=>(const Position&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 
  private:
   std::vector<Tile> tiles_;
