@@ -36,6 +36,16 @@ int open_descriptor(const path& name, int flags) {
   return uninterrupted([&] { return ::open(name.c_str(), flags | O_CLOEXEC, permissions); });
 }
 
+/// A file that got the number of a closed standard stream would receive whatever is printed. Writing to the
+/// stand-in fails, as it did before.
+void fill_closed_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) {
+      open_descriptor("/dev/null", O_RDONLY);  // It takes the lowest free number, for good.
+    }
+  }
+}
+
 /// Owns a file descriptor, and turns the failures of calls on it into errors.
 class Descriptor {
  public:
@@ -292,6 +302,7 @@ class PosixFileSystem final : public FileSystem {
 }  // namespace
 
 std::shared_ptr<FileSystem> posix_file_system() {
+  fill_closed_standard_streams();
   return std::make_shared<PosixFileSystem>();
 }
 

@@ -83,6 +83,7 @@ class FileSystem {
   [[nodiscard]] virtual bool has_writer(const std::filesystem::path& folder) = 0;
 };
 
+/// Opens /dev/null in place of any standard stream that is closed, so that no file is taken for one.
 std::shared_ptr<FileSystem> posix_file_system();
 
 /// Throws the typed error for an errno value. `action` is a verb, such as "write".

@@ -72,6 +72,26 @@ TEST_F(RealDisk, AFileSizeLimitIsALackOfSpace) {
   EXPECT_EQ(open_disk_store(options)->list(), std::vector{info_of({0, 0}, 1000)});
 }
 
+TEST_F(RealDisk, WhatIsPrintedToAClosedStreamReachesNoFile) {
+  const auto print_without_streams = [&] {
+    const auto streams = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+    for (const int stream : streams) {
+      ::close(stream);
+    }
+    options.file_system = posix_file_system();
+    const auto store = open_disk_store(options);
+    put_record(*store, {0, 0}, 1000);
+    store->commit();
+    int printed = 0;
+    for (const int stream : streams) {
+      printed += ::write(stream, "!", 1) > 0 ? 1 : 0;
+    }
+    std::_Exit(printed);
+  };
+  EXPECT_EXIT(print_without_streams(), testing::ExitedWithCode(0), "");
+  EXPECT_EQ(open_disk_store(options)->list(), std::vector{info_of({0, 0}, 1000)});
+}
+
 TEST_F(RealDisk, ARecordLiesPastFourGibibytes) {
   const RecordInfo info = info_of({1, 2}, 1000);
   const Bytes payload = payload_of(info);
