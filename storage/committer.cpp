@@ -97,7 +97,7 @@ void Committer::write_checkpoint() {
     }
     pool_.check_closes();
     replace_run_file(*options_.file_system, checkpoint.run, checkpoint.folders.front() / checkpoint_name,
-                     bytes, options_.sync);
+                     bytes, options_.sync, [&] { shed_all(); });
     lock.lock();
     ledger_.end_commit(commit, bytes.size());
     notice_change(lock);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bitset>
+#include <cerrno>
 #include <mutex>
 #include <stdexcept>
 #include <tilecensus/errors.hpp>
@@ -195,6 +196,7 @@ class DiskStore final : public RecordStore {
   void append(Lock& lock, Ledger::Claim& claim, const NewRecord& record, FolderSet full) {
     const StoredRecord stored{record.info, claim.file.number, claim.file.length, record.checksum};
     const std::uint64_t peak_bytes = ledger_.usage().peak_bytes;
+    const std::uint64_t checkpoint_bytes = ledger_.checkpoint_bytes();
     committer_.notice_change(lock);
     try {
       const Unlocked unlocked(lock);
@@ -207,6 +209,7 @@ class DiskStore final : public RecordStore {
       const auto loan = claim.exists ? pool_.open(claim.file) : pool_.create(claim.file);
       claim.exists = true;
       try {
+        leave_room_for_checkpoints(claim, checkpoint_bytes, loan.path());
         loan.file().write(stored.offset, encode_record_header(run_, stored), record.bytes);
       } catch (const OutOfSpaceError&) {
         loan.file().truncate(stored.offset);  // A last checkpoint may fit in what this gives back.
@@ -219,6 +222,16 @@ class DiskStore final : public RecordStore {
     }
     ledger_.fill(claim, stored);
     committer_.notice_change(lock);
+  }
+
+  /// Records can go to another folder but checkpoints cannot, so the first folder counts as full early.
+  void leave_room_for_checkpoints(const Ledger::Claim& claim, std::uint64_t checkpoint_bytes,
+                                  const std::filesystem::path& path) const {
+    const std::uint64_t reserve = 2 * checkpoint_bytes + options_.least_commit_bytes / 4;
+    if (folders_.size() > 1 && claim.file.folder == 0 &&
+        options_.file_system->free_bytes(folders_.front()) < claim.bytes + reserve) {
+      throw_file_error(ENOSPC, "write", path);
+    }
   }
 
   /// Files go round the folders, to share the traffic, but skip those with little room for them to grow.

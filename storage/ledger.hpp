@@ -54,6 +54,8 @@ class Ledger {
   [[nodiscard]] const StoredRecord& record(RecordId id) const { return records_.at(id); }
   [[nodiscard]] const FrontierFile& file(FileNumber number) const { return files_.at(number).file; }
   [[nodiscard]] StoreUsage usage() const { return {bytes_, head_.peak_bytes}; }
+  /// The size of the last checkpoint that this store wrote.
+  [[nodiscard]] std::uint64_t checkpoint_bytes() const { return checkpoint_bytes_; }
 
   /// Every claim is either filled or abandoned.
   [[nodiscard]] Claim claim(const RecordInfo& info, Expiry expiry, bool needs_new_file);

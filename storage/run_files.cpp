@@ -26,6 +26,23 @@ bool starts_like_a_checkpoint(File& file) {
   return file.read(0, start) == start.size() && std::bit_cast<std::uint64_t>(start) == checkpoint_magic;
 }
 
+void replace_through_draft(FileSystem& file_system, RunId run, const std::filesystem::path& path,
+                           std::span<const std::uint8_t> bytes, bool sync) {
+  const auto draft = path.parent_path() / RunFileName{RunFileName::Kind::draft, run}.text();
+  const auto file = file_system.create(draft);
+  try {
+    file->write(0, bytes, {});
+    if (sync) {
+      file->sync();
+    }
+    file->close();
+    file_system.rename(draft, path);
+  } catch (const OutOfSpaceError&) {
+    file_system.remove(draft);
+    throw;
+  }
+}
+
 }  // namespace
 
 std::string RunFileName::text() const {
@@ -114,23 +131,19 @@ Checkpoint read_checkpoint_file(FileSystem& file_system, const std::filesystem::
 }
 
 void replace_run_file(FileSystem& file_system, RunId run, const std::filesystem::path& path,
-                      std::span<const std::uint8_t> bytes, bool sync) {
-  const auto folder = path.parent_path();
-  const auto draft = folder / RunFileName{RunFileName::Kind::draft, run}.text();
-  const auto file = file_system.create(draft);
+                      std::span<const std::uint8_t> bytes, bool sync,
+                      const std::function<void()>& make_room) {
   try {
-    file->write(0, bytes, {});
-    if (sync) {
-      file->sync();
-    }
-    file->close();
-    file_system.rename(draft, path);
+    replace_through_draft(file_system, run, path, bytes, sync);
   } catch (const OutOfSpaceError&) {
-    file_system.remove(draft);
-    throw;
+    if (!make_room) {
+      throw;
+    }
+    make_room();
+    replace_through_draft(file_system, run, path, bytes, sync);
   }
   if (sync) {
-    file_system.sync_folder(folder);
+    file_system.sync_folder(path.parent_path());
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -60,7 +61,9 @@ FolderSurvey survey_folder(FileSystem& file_system, const std::filesystem::path&
 Checkpoint read_checkpoint_file(FileSystem& file_system, const std::filesystem::path& path);
 
 /// Replaces a file in one step, through a draft beside it. With `sync`, the change is durable on return.
+/// If the draft finds no space, `make_room` is called and a new draft is tried once.
 void replace_run_file(FileSystem& file_system, RunId run, const std::filesystem::path& path,
-                      std::span<const std::uint8_t> bytes, bool sync);
+                      std::span<const std::uint8_t> bytes, bool sync,
+                      const std::function<void()>& make_room = {});
 
 }  // namespace tilecensus

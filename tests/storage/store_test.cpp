@@ -205,6 +205,35 @@ TEST(DiskStore, FreesSpaceBeforeItGivesUp) {
   }
 }
 
+TEST(DiskStore, GivesUpSparesToMakeRoomForACheckpoint) {
+  Rig rig;
+  rig.options.least_commit_bytes = 1 << 20;
+  rig.options.commit_interval = {};
+  const auto store = rig.open();
+  put_record(*store, {0, 0}, 10'000);
+  put_record(*store, {1, 0}, 20'000);
+  store->erase({0, 0});
+  put_record(*store, {1, 1}, 0);
+  ASSERT_EQ(rig.files_ending(".tcf").size(), 2U);
+  rig.disk->set_capacity("/a", rig.frontier_bytes());
+  put_record(*store, {1, 2}, 0);
+  EXPECT_EQ(rig.files_ending(".tcf").size(), 1U);
+  EXPECT_EQ(read_snapshot("/a", *rig.disk).value_or(StoreSnapshot{}).records.size(), 2U);
+}
+
+TEST(DiskStore, RecordsDoNotCrowdOutTheCheckpoint) {
+  Rig rig({"/a", "/b"});
+  rig.options.least_commit_bytes = 16'000;
+  rig.disk->set_capacity("/a", 30'000);
+  const auto store = rig.open();
+  for (std::uint32_t index = 0; index < 80; ++index) {
+    put_record(*store, {index % 8, index}, 900);
+  }
+  store->commit();
+  EXPECT_EQ(read_snapshot("/a", *rig.disk).value_or(StoreSnapshot{}).records.size(), 80U);
+  expect_all_to_read_back(*store);
+}
+
 TEST(DiskStore, OneFullFolderDoesNotStopIt) {
   for (const std::string small : {"/a", "/b"}) {
     const Rig rig({"/a", "/b"});
