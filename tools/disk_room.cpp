@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
 #include <map>
 #include <random>
 #include <vector>
@@ -37,29 +38,34 @@ std::map<dev_t, std::filesystem::path> folders_by_disk(const SearchOptions& opti
 
 double probe_one_disk(FileSystem& file_system, const std::filesystem::path& folder) {
   constexpr std::size_t chunk_bytes = std::size_t{4} << 20;
-  constexpr std::size_t chunks_per_sync = 8;
-  constexpr double probe_seconds = 0.4;
+  constexpr std::uint64_t probe_bytes = std::uint64_t{64} << 20;
+  constexpr double probe_seconds = 0.6;
   // Noise, since a file system may compress.
   std::vector<std::uint8_t> chunk(chunk_bytes);
   std::ranges::generate(chunk, [random = std::minstd_rand(std::random_device()())]() mutable {
     return static_cast<std::uint8_t>(random());
   });
 
-  const std::uint64_t most_bytes = file_system.free_bytes(folder) / 8;
   const std::filesystem::path name = folder / fmt::format(".tilecensus-probe-{}", getpid());
   const std::unique_ptr<File> file = file_system.create(name);
   file_system.remove(name);
-  const Stopwatch watch;
-  std::uint64_t written = 0;
-  do {
-    for (std::size_t count = 0; count < chunks_per_sync; ++count) {
-      file->write(written, {}, chunk);
+  const auto fill_file = [&] {
+    for (std::uint64_t offset = 0; offset < probe_bytes; offset += chunk_bytes) {
+      file->write(offset, {}, chunk);
       file->start_sync();
-      written += chunk_bytes;
     }
     file->sync();
-  } while (watch.seconds() < probe_seconds && written < most_bytes);
-  return static_cast<double>(written) / watch.seconds();
+  };
+  // The store mostly refills files that it has, which is faster than the first filling. The best round
+  // counts, since a short one can be held up by chance.
+  const Stopwatch total;
+  Stopwatch round;
+  double least_seconds = std::numeric_limits<double>::infinity();
+  do {
+    fill_file();
+    least_seconds = std::min(least_seconds, round.lap());
+  } while (total.seconds() < probe_seconds);
+  return static_cast<double>(probe_bytes) / least_seconds;
 }
 
 /// Whether the peak exceeds the room even if it is only this share of the estimate.

@@ -16,7 +16,7 @@ namespace {
 
 /// Stored bits for each bit of entropy under `small`, at half fill, and how that falls with the probit.
 constexpr double small_bits_at_half = 0.3;
-constexpr double small_bits_decay = 0.05;
+constexpr double small_bits_decay = 0.04;
 /// The bytes of `fast` over those of `small`: from half fill on, and the rise for each unit of probit below.
 constexpr double fast_ratio_at_half = 1.5;
 constexpr double fast_ratio_rise = 0.1;
