@@ -98,7 +98,9 @@ void drop_other_columns(Rows rows, const Expectation& expected) {
     const std::size_t cells = cells_in(row);
     return cells > 1 && (rows.size() > 1 ? row.cells.size() > cells : row.cells.size() == cells + 1);
   };
-  if (!std::ranges::all_of(rows, has_others) || (!expected.shape && std::ranges::all_of(rows, is_position))) {
+  // Whole positions are never cut down to a smaller board. But one id may equal the board's number of cells.
+  const bool are_whole = (rows.size() > 1 || !expected.shape) && std::ranges::all_of(rows, is_position);
+  if (are_whole || !std::ranges::all_of(rows, has_others)) {
     return;
   }
   // Most rows must fit, not all, so that a slip in one is reported as such.

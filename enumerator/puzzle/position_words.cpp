@@ -14,22 +14,41 @@ namespace {
 constexpr std::string_view hex_digits = "0123456789abcdef";
 constexpr std::string_view blank_marks = "_-.*xX";
 constexpr std::string_view between_words = " \t,;|/\"'`[](){}";
+constexpr std::string_view between_positions = " \t,;|\"'`[](){}";
 constexpr std::size_t fewest_cells = 4;
 
 bool is_cell(std::string_view word) {
   return cell_number(word).has_value();
 }
 
-/// A whole position in one word. Its characters all differ, which those of a long number seldom do.
+/// Whether the parts between slashes have one width, and are wider than those of a date.
+bool has_even_rows(std::string_view word) {
+  const std::vector<std::string_view> rows = words_of(word, "/");
+  return std::ranges::all_of(
+      rows, [&](std::string_view row) { return row.size() > 2 && row.size() == rows.front().size(); });
+}
+
+/// A whole position in one word, "413705826" or "412/530", even with a slip in it. At most one number of
+/// its board is missing, which is seldom so of a count or a date.
 bool is_one_word_position(std::string_view word) {
   constexpr std::size_t shortest = 8;  // Longer than any tile.
-  if (word.size() < shortest || !is_run_together(word)) {
+  constexpr std::size_t shortest_with_slash = 7;
+  if (word.size() < (has_any_of(word, "/") ? shortest_with_slash : shortest) ||
+      word.size() > 2 * hex_digits.size() || !has_even_rows(word)) {
     return false;
   }
-  std::string characters(word);
-  std::ranges::sort(characters);
-  return has_any_of(word, "1") && has_any_of(word, "2") &&
-         std::ranges::adjacent_find(characters) == characters.end();
+  std::string cells(word);
+  std::erase(cells, '/');
+  if (!is_run_together(cells)) {
+    return false;
+  }
+  std::vector<bool> seen(cells.size());
+  for (const char& letter : cells) {
+    if (const std::size_t tile = cell_number({&letter, 1}).value_or(seen.size()); tile < seen.size()) {
+      seen[tile] = true;
+    }
+  }
+  return std::ranges::count(seen, false) <= 1;
 }
 
 }  // namespace
@@ -67,6 +86,9 @@ bool could_be_position(std::string_view text) {
 }
 
 bool is_prose(std::string_view text) {
+  if (std::ranges::any_of(words_of(text, between_positions), is_one_word_position)) {
+    return false;
+  }
   std::size_t texts = 0;
   std::size_t numbers = 0;
   std::size_t run = 0;
@@ -75,7 +97,7 @@ bool is_prose(std::string_view text) {
         std::ranges::count_if(word, [](char letter) { return letter >= '0' && letter <= '9'; });
     const bool is_number = whole_number(word) || (is_run_together(word) && digits > 0 && word.size() > 2);
     run = is_number || cell_number(word) == 0U ? run + 1 : 0;
-    if (run >= fewest_cells || is_one_word_position(word)) {
+    if (run >= fewest_cells) {
       return false;
     }
     const bool is_text = !is_number && !is_cell(word) && has_letter(word);

@@ -168,6 +168,26 @@ TEST(PositionReader, NeverReflowsAGridToFitTheBoard) {
       "of 6 cells, but the position has 4"));
 }
 
+TEST(PositionReader, NeverCutsPositionsDownToFitTheBoard) {
+  EXPECT_EQ(reading_of("1 0 2 3 4 5 6 8 7\n0 1 2 3 4 5 6 7 8", Shape{2, 3}),
+            "line 1: the board is 2x3, of 6 cells, but the position has 9");
+  EXPECT_EQ(reading_of("6 4 1 2 5 3 0", Shape{2, 3}), oblong);
+}
+
+TEST(PositionReader, NeverTakesANamedPositionForATitle) {
+  for (const std::string name : {"hard,", "hard: "}) {
+    const std::string start = "413705826\n" + name;
+    EXPECT_EQ(reading_of(start + "012/345/687"), two_squares);
+    EXPECT_EQ(reading_of(start + "412/530"), std::string(square).append("; ").append(oblong));
+    for (const char* slip : {"012345688", "02345687", "012/345/688"}) {
+      EXPECT_TRUE(reading_of(start + slip).starts_with("line 2: ")) << start << slip;
+    }
+  }
+  EXPECT_TRUE(reading_of("413705826\nhard 012/345/687").starts_with("line 2: "));
+  expect_all_mean(
+      square, {"413705826\nNodes: 181440523", "Saved 25/03/1467\n413705826", "Date: 14/03/25\n413705826"});
+}
+
 TEST(PositionReader, RefusesBoardsPastTheLimit) {
   const Position tall = Position::ordered(2 * (max_side + 1));
   EXPECT_TRUE(is_refused([&] { return read_positions(to_string(tall, 2)); }, "the limit is 1000x1000"));
