@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "enumerator/puzzle/position_reader.hpp"
@@ -21,8 +22,9 @@ std::vector<Option> position_options();
 /// The positions that were given, and the puzzle that the options make of each shape.
 class GivenPositions {
  public:
-  /// `usual_shape` stands in for --board, if neither that nor --graph is given. Throws InputError.
-  explicit GivenPositions(const Arguments& arguments, std::optional<Shape> usual_shape = std::nullopt);
+  /// `table_shape` is for a puzzle that a table has settled, and stands in for --board. Without it, JSON may
+  /// state what the options leave out. Throws InputError.
+  explicit GivenPositions(const Arguments& arguments, std::optional<Shape> table_shape = std::nullopt);
 
   /// At least one. On a graph each is one row.
   [[nodiscard]] const std::vector<WrittenPosition>& all() const { return positions_; }
@@ -34,6 +36,8 @@ class GivenPositions {
   [[nodiscard]] Puzzle puzzle(Shape shape) const;
 
  private:
+  void adopt_stated_puzzle(const Arguments& arguments, std::string_view text);
+
   std::string goal_;
   Topology topology_;
   Metric metric_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <tuple>
+#include <utility>
 
 namespace tilecensus {
 namespace {
@@ -34,10 +36,12 @@ JsonValue parse_json(std::string_view text, std::size_t line) {
     if (depth > deepest) {
       reject_line(line, fmt::format("the JSON nests more than {} levels deep", deepest));
     }
-    return true;
+    return false;
   };
   try {
-    return JsonValue::parse(text, limit_depth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    // The pass that limits the depth keeps nothing: with a callback, keeping n objects takes n^2 time.
+    std::ignore = JsonValue::parse(text, limit_depth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    return JsonValue::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const JsonValue::parse_error& error) {
     const auto lines_before = std::ranges::count(text.substr(0, error.byte - 1), '\n');
     reject_line(line + static_cast<std::size_t>(lines_before), "the JSON is malformed or cut short");
@@ -109,28 +113,57 @@ void add_members(const JsonValue& root, std::span<const std::string_view> keys, 
   }
 }
 
-}  // namespace
-
-std::optional<std::vector<TextLine>> json_members(std::string_view text,
-                                                  std::span<const std::string_view> keys) {
+/// Calls visit(document, line) for each. False if the text is not JSON objects.
+template <typename Visitor>
+bool visit_json_documents(std::string_view text, Visitor visit) {
   const std::string uncommented = without_comment_lines(text);
   text = uncommented;
   if (!opens_json_object(text)) {
-    return std::nullopt;
+    return false;
   }
   const std::vector<std::string_view> pieces = words_of(text, "\n");
   const auto first =
       std::ranges::find_if(pieces, [](std::string_view piece) { return !trimmed(piece).empty(); });
   const bool one_a_line = JsonValue::accept(*first);
-  std::vector<TextLine> lines;
   for (std::size_t line = 1; !text.empty(); ++line) {
     const std::string_view document = one_a_line ? text.substr(0, text.find('\n')) : text;
     text.remove_prefix(std::min(document.size() + 1, text.size()));
     if (!trimmed(document).empty()) {
-      add_members(parse_json(document, line), keys, line, lines);
+      visit(parse_json(document, line), line);
     }
   }
-  return lines;
+  return true;
+}
+
+}  // namespace
+
+std::optional<std::vector<TextLine>> json_members(std::string_view text,
+                                                  std::span<const std::string_view> keys) {
+  std::vector<TextLine> lines;
+  const bool is_json = visit_json_documents(
+      text, [&](const JsonValue& root, std::size_t line) { add_members(root, keys, line, lines); });
+  return is_json ? std::optional(std::move(lines)) : std::nullopt;
+}
+
+JsonValues json_values(std::string_view text, std::span<const std::string_view> keys) {
+  JsonValues values;
+  visit_json_documents(text, [&](const JsonValue& root, std::size_t /*line*/) {
+    for (std::vector<const JsonValue*> waiting{&root}; !waiting.empty();) {
+      const JsonValue& value = *waiting.back();
+      waiting.pop_back();
+      for (const std::string_view key : keys) {
+        if (const auto member = value.find(key); member != value.end()) {
+          values[key].insert(json_text(*member));
+        }
+      }
+      for (const JsonValue& inner : value) {
+        if (inner.is_structured()) {
+          waiting.push_back(&inner);
+        }
+      }
+    }
+  });
+  return values;
 }
 
 }  // namespace tilecensus

@@ -50,6 +50,29 @@ test_letters() {
   holds '.tiles == [1, 3] and .moves == null'
 }
 
+test_json_states_what_the_options_leave_out() {
+  export XDG_CACHE_HOME=$PWD/cache
+  local option
+  for option in --goal='2 1 3/4 5 0' --metric=mtm --topology=cylinder; do
+    expect 0 run 2x3 "$option" --out result
+    expect 0 solve --file result/result.json --format json
+    holds ".distance == $(jq .radius result/result.json)"
+  done
+  local own='{"start": [1, 2, 3, 0], "goal": [2, 1, 3, 0], "metric": "manhattan"}'
+  expect 0 solvable "$own" --format json
+  holds '.solvable == false'
+  expect 0 solvable "$own" --goal last --format json
+  holds .solvable
+
+  expect 0 run 2x3 --blank all --out blanks
+  refused 'more than one goal: give --goal' solve --file blanks/result.json
+  printf '1 2\n2 3\n3 4\n' >graph.txt
+  expect 0 run --graph graph.txt --out line
+  refused 'give --graph' solvable --file line/result.json
+  expect 0 solve --file line/result.json --graph line/result.json --format json
+  holds '.distance == 3'
+}
+
 test_a_table_knows_its_puzzle() {
   expect 0 run 2x3 --metric mtm --goal first --save-table table
   [[ ! -e table.partial ]]
