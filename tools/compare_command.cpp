@@ -58,6 +58,9 @@ std::optional<std::string> difference_at(std::size_t depth, const HistogramFile&
 }
 
 ExitStatus compare_files(const Arguments& arguments) {
+  if (arguments.text(first_file_option) == "-" && arguments.text(second_file_option) == "-") {
+    throw InputError("A and B cannot both be standard input");
+  }
   const HistogramFile first = load_histogram(arguments.required(first_file_option));
   const HistogramFile second = load_histogram(arguments.required(second_file_option));
   const bool first_is_longer = first.layers.size() > second.layers.size();

@@ -22,6 +22,7 @@ using TableRow = std::vector<std::string_view>;
 struct LayerColumns {
   std::size_t depth = 0;
   std::size_t states = 1;
+  std::size_t width = 2;
 };
 
 /// Quotes protect a separator. Runs of spaces count as one.
@@ -111,7 +112,16 @@ std::optional<std::size_t> column_named(const TableRow& row, std::initializer_li
 std::optional<LayerColumns> columns_headed_by(const TableRow& row) {
   const auto depth = column_named(row, {"depth", "distance", "moves"});
   const auto states = column_named(row, {"states", "positions", "count"});
-  return depth && states ? std::optional(LayerColumns{*depth, *states}) : std::nullopt;
+  return depth && states ? std::optional(LayerColumns{*depth, *states, row.size()}) : std::nullopt;
+}
+
+/// Whether a row outruns its header because a count such as 24,047 was cut at its separator.
+bool has_split_count(const TableRow& row, LayerColumns columns) {
+  if (row.size() <= columns.width) {
+    return false;
+  }
+  const std::string_view next = row[columns.states + 1];
+  return row[columns.states].size() <= 3 && next.size() == 3 && has_only(next, "0123456789");
 }
 
 class LayerCollector {
@@ -135,6 +145,9 @@ class LayerCollector {
     }
     if (!columns_ && row.size() > 2) {
       reject_line(line, "with more than two columns, a header must name 'depth' and 'states'");
+    }
+    if (has_split_count(row, columns)) {
+      reject_line(line, "there are more cells than headings: write the count as plain digits, or quote it");
     }
     // A depth may be short, as in "1e+01": one that had been rounded would leave a gap.
     const auto short_depth = whole_exponent_form(depth);

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <system_error>
 #include <utility>
 
+#include "enumerator/puzzle/text_lines.hpp"
 #include "tilecensus/errors.hpp"
 #include "tools/console.hpp"
 #include "tools/histogram_reader.hpp"
@@ -19,10 +21,23 @@ constexpr std::string_view csv_file = "histogram.csv";
 constexpr std::string_view plot_file = "histogram.svg";
 constexpr std::string_view antipodes_file = "antipodes.txt";
 
-bool holds_own_result(const std::filesystem::path& folder) {
-  const std::filesystem::path path = folder / result_file;
-  return std::filesystem::is_regular_file(path) && is_own_json(read_input_file(path, result_file_limit));
+bool is_own_csv(std::string_view text) {
+  return text.starts_with(format_csv({})) || text.starts_with(format_blanks_csv({}));
 }
+
+bool is_own_antipode_list(std::string_view text) {
+  return has_only(text, "0123456789 /\n");
+}
+
+struct OutFile {
+  std::string_view name;
+  bool (*has_own_form)(std::string_view text);
+};
+
+constexpr std::array<OutFile, 4> out_files{{{result_file, is_own_json},
+                                            {csv_file, is_own_csv},
+                                            {plot_file, is_own_plot},
+                                            {antipodes_file, is_own_antipode_list}}};
 
 }  // namespace
 
@@ -32,13 +47,15 @@ OutFolder::OutFolder(std::filesystem::path path) : path_(std::move(path)) {
   if (error) {
     throw InputError(fmt::format("cannot make the folder '{}': {}", path_.string(), error.message()));
   }
-  if (holds_own_result(path_)) {
-    return;
-  }
-  for (const std::string_view name : {result_file, csv_file, plot_file, antipodes_file}) {
-    if (std::filesystem::exists(std::filesystem::symlink_status(path_ / name))) {
-      throw InputError(fmt::format("'{}' is not from an earlier run: move it, or give another --out",
-                                   (path_ / name).string()));
+  const bool has_result = std::filesystem::exists(path_ / result_file);
+  for (const OutFile& file : out_files) {
+    const std::filesystem::path earlier = path_ / file.name;
+    const std::filesystem::file_status status = std::filesystem::symlink_status(earlier);
+    const bool is_own = has_result && std::filesystem::is_regular_file(status) &&
+                        file.has_own_form(read_input_file(earlier, result_file_limit));
+    if (std::filesystem::exists(status) && !is_own) {
+      throw InputError(
+          fmt::format("'{}' is not from an earlier run: move it, or give another --out", earlier.string()));
     }
   }
 }

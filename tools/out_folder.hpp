@@ -8,7 +8,7 @@
 
 namespace tilecensus::tools {
 
-/// The folder of --out. Its result.json marks the files beside it as ours to replace.
+/// The folder of --out. A file is ours to replace if it has our form and stands beside our result.json.
 class OutFolder {
  public:
   /// Makes the folder, so that a mistake shows before the search. Throws InputError if that fails, or if

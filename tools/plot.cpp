@@ -16,6 +16,8 @@ namespace {
 constexpr std::string_view ink = "#757c85";
 constexpr std::string_view bar_colour = "#3987e5";
 
+constexpr std::string_view depth_axis_title = "moves from the goal";
+
 constexpr double picture_width = 920;
 constexpr double picture_height = 400;
 constexpr double panel_width = 360;
@@ -116,7 +118,7 @@ std::string depth_axis(std::size_t layers) {
     svg += fmt::format("<path d=\"M{:.1f} {}v5\" stroke=\"{}\"/>\n", x, panel_bottom, ink);
     svg += svg_text(x, panel_bottom + 20, R"(text-anchor="middle")", std::to_string(depth));
   }
-  return svg + svg_text(panel_width / 2, panel_bottom + 42, R"(text-anchor="middle")", "moves from the goal");
+  return svg + svg_text(panel_width / 2, panel_bottom + 42, R"(text-anchor="middle")", depth_axis_title);
 }
 
 std::string bars(const View& view) {
@@ -166,6 +168,10 @@ std::string format_plot(const Result& result) {
   svg += panel(linear_view(result.census.histogram), left_margin);
   svg += panel(logarithmic_view(result.census.histogram), picture_width / 2 + left_margin);
   return svg + "</svg>\n";
+}
+
+bool is_own_plot(std::string_view text) {
+  return text.starts_with("<svg ") && text.find(depth_axis_title) != std::string_view::npos;
 }
 
 }  // namespace tilecensus::tools

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "tools/result.hpp"
 
@@ -8,5 +9,8 @@ namespace tilecensus::tools {
 
 /// The histogram as an SVG picture, in a linear and a logarithmic view. It needs at least one layer.
 std::string format_plot(const Result& result);
+
+/// Whether the text is such a picture.
+bool is_own_plot(std::string_view text);
 
 }  // namespace tilecensus::tools

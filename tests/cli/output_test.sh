@@ -112,6 +112,20 @@ test_out_folder_spares_foreign_files() {
   echo mine >folder/histogram.csv
   refused "histogram.csv" run 2x2 --out folder
   has folder/histogram.csv mine
+
+  # A result alone vouches for nothing: a work folder has one too.
+  expect 0 run 2x2 --work-dir work
+  local name
+  for name in histogram.csv histogram.svg antipodes.txt; do
+    echo mine >"work/$name"
+    refused "$name" run 2x2 --out work
+    refused "$name" run 2x2 --blank all --out work
+    has "work/$name" mine
+    rm "work/$name"
+  done
+  expect 0 run 2x2 --out work
+  expect 0 run 2x2 --blank all --out work
+  expect 0 run 2x2 --out work
 }
 
 test_any_folder_name_stays_text_in_json() {
@@ -135,6 +149,7 @@ test_compare() {
   has out "depth 4: the totals agree"
   echo "no numbers" >prose.txt
   refused "prose.txt" compare whole prose.txt
+  refused "both be standard input" compare - - <whole/histogram.csv
 }
 
 run_tests

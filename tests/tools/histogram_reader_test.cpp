@@ -50,6 +50,7 @@ TEST(HistogramReader, NamesTheCauseOfARefusal) {
       {"0;1\n1;2.000\n", "line 2: '2.000'"},
       {"0,1\n1,7.84E+11\n", "line 2: '7.84E+11'"},
       {"0,1\n1,99999999999999999999\n", "line 2"},
+      {"depth,states\n0,1\n1,24,047\n", "line 3: there are more cells than headings"},
       {"0,0,1\n1,1,2\n", "a header must name"},
       {R"({"histogram": [1, -2]})", "whole numbers"},
       {R"({"schema": 2, "histogram": [1]})", "schema"},
