@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include <filesystem>
 
 #include "enumerator/theorem/components.hpp"
@@ -71,47 +69,6 @@ std::string components_table(const Puzzle& puzzle, const Theory& theory, const C
   return text;
 }
 
-nlohmann::ordered_json puzzle_json(const Puzzle& puzzle) {
-  nlohmann::ordered_json json{{"schema", result_schema}, {"board", nullptr}, {"topology", nullptr}};
-  if (const auto shape = puzzle.shape()) {
-    json["board"] = to_string(*shape);
-    json["topology"] = to_string(puzzle.topology());
-  } else {
-    json["graph"] = nlohmann::ordered_json::array();
-    for (const auto& [first, second] : puzzle.graph().edges()) {
-      json["graph"].push_back({first + 1, second + 1});
-    }
-  }
-  return json;
-}
-
-std::string components_json(const Puzzle& puzzle, const Theory& theory, const ComponentReport& report) {
-  nlohmann::ordered_json json = puzzle_json(puzzle);
-  json["positions"] = factorial(puzzle.cells());
-  json["components"] = report.components;
-  json["component_size"] = report.component_size;
-  json["method"] = to_string(report.method);
-  json["predicted_components"] = theory.prediction.components;
-  json["theory"] = theory.prediction.reason;
-  json["agrees"] = report.disagreements.empty();
-  json["disagreements"] = report.disagreements;
-  json["representatives"] = nlohmann::ordered_json::array();
-  for (const Position& position : report.representatives) {
-    json["representatives"].push_back(puzzle.format(position));
-  }
-  if (theory.invariant && !report.tallies.empty()) {
-    json["invariant"] = {{"name", theory.invariant->name}, {"even_and_odd", report.tallies}};
-  }
-  if (const auto& coverage = report.coverage) {
-    json["coverage"] = {{"blocks", coverage->blocks},
-                        {"states_per_block", coverage->states_per_block},
-                        {"blocks_reached", coverage->blocks_reached},
-                        {"moves_followed", coverage->moves_followed},
-                        {"group_order", coverage->group_order}};
-  }
-  return json.dump() + '\n';
-}
-
 ComponentOptions component_options_from(const Arguments& arguments, const Puzzle& puzzle) {
   const auto named = arguments.choice<Method>(
       method_option, {{"flood", Method::flood}, {"blocks", Method::blocks}, {"group", Method::group}});
@@ -166,7 +123,7 @@ std::optional<ComponentReport> flood_with_progress(const Puzzle& puzzle, const T
 ExitStatus run_components(const Arguments& arguments) {
   const Puzzle puzzle = puzzle_from(arguments);
   const auto render = arguments.choice<decltype(&components_table)>(
-      components_format_option, {{"table", components_table}, {"json", components_json}});
+      components_format_option, {{"table", components_table}, {"json", format_components_json}});
   const ComponentOptions options = component_options_from(arguments, puzzle);
   const Theory theory = theory_of(puzzle);
   const std::optional<ComponentReport> report = options.method == Method::flood

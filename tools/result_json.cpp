@@ -5,6 +5,7 @@
 
 #include <fstream>
 
+#include "tilecensus/rank.hpp"
 #include "tools/version.hpp"
 
 namespace tilecensus::tools {
@@ -48,6 +49,14 @@ Document edges_from_one(const Graph& graph) {
   return edges;
 }
 
+Document positions_as_text(const std::vector<Position>& positions, const Puzzle& puzzle) {
+  Document texts = Document::array();
+  for (const Position& position : positions) {
+    texts.push_back(puzzle.format(position));
+  }
+  return texts;
+}
+
 Document board_document(const Puzzle& puzzle) {
   Document document;
   document["schema"] = result_schema;
@@ -59,6 +68,11 @@ Document board_document(const Puzzle& puzzle) {
     document["topology"] = nullptr;
     document["graph"] = edges_from_one(puzzle.graph());
   }
+  return document;
+}
+
+Document board_and_metric_document(const Puzzle& puzzle) {
+  Document document = board_document(puzzle);
   document["metric"] = to_string(puzzle.metric());
   return document;
 }
@@ -72,10 +86,7 @@ void add_counts(Document& document, const Puzzle& puzzle, const Census& census) 
   document["histogram"] = census.histogram;
   document["histogram_by_blank"] = census.by_blank;
   document["antipode_count"] = census.complete() ? Document(census.histogram.back()) : Document(nullptr);
-  document["antipodes"] = Document::array();
-  for (const Position& antipode : census.antipodes) {
-    document["antipodes"].push_back(puzzle.format(antipode));
-  }
+  document["antipodes"] = positions_as_text(census.antipodes, puzzle);
 }
 
 void add_usage(Document& document, const Usage& usage) {
@@ -97,7 +108,7 @@ void add_provenance(Document& document, const std::string& command_line) {
 }
 
 Document census_document(const Puzzle& puzzle, const Census& census) {
-  Document document = board_document(puzzle);
+  Document document = board_and_metric_document(puzzle);
   document["goal"] = puzzle.format(puzzle.goal());
   document["blank"] = blank_name(puzzle);
   add_counts(document, puzzle, census);
@@ -154,7 +165,7 @@ std::string format_json(const Result& result, const std::string& command_line) {
 
 std::string format_blanks_json(std::span<const Result> results, const std::string& command_line) {
   const auto diameter = largest_radius(results);
-  Document document = board_document(results.front().puzzle);
+  Document document = board_and_metric_document(results.front().puzzle);
   document["complete"] = diameter.has_value();
   document["diameter"] = value_or_null(diameter);
   for (const auto& [puzzle, census] : results) {
@@ -180,7 +191,7 @@ std::string format_status_json(const RunStatus& status) {
 }
 
 std::string format_plan_json(const Plan& plan) {
-  Document document = board_document(plan.puzzle);
+  Document document = board_and_metric_document(plan.puzzle);
   document["goal"] = plan.puzzle.format(plan.puzzle.goal());
   document["component_states"] = plan.states;
   document["kernel"] = plan.kernel;
@@ -198,6 +209,31 @@ std::string format_plan_json(const Plan& plan) {
                                             {"wall_seconds", depth.seconds}});
   }
   return field_per_line(document);
+}
+
+std::string format_components_json(const Puzzle& puzzle, const Theory& theory,
+                                   const ComponentReport& report) {
+  Document document = board_document(puzzle);
+  document["positions"] = factorial(puzzle.cells());
+  document["components"] = report.components;
+  document["component_size"] = report.component_size;
+  document["method"] = to_string(report.method);
+  document["predicted_components"] = theory.prediction.components;
+  document["theory"] = theory.prediction.reason;
+  document["agrees"] = report.disagreements.empty();
+  document["disagreements"] = report.disagreements;
+  document["representatives"] = positions_as_text(report.representatives, puzzle);
+  if (theory.invariant && !report.tallies.empty()) {
+    document["invariant"] = {{"name", theory.invariant->name}, {"even_and_odd", report.tallies}};
+  }
+  if (const auto& coverage = report.coverage) {
+    document["coverage"] = {{"blocks", coverage->blocks},
+                            {"states_per_block", coverage->states_per_block},
+                            {"blocks_reached", coverage->blocks_reached},
+                            {"moves_followed", coverage->moves_followed},
+                            {"group_order", coverage->group_order}};
+  }
+  return document.dump() + '\n';
 }
 
 }  // namespace tilecensus::tools

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "enumerator/search/runs.hpp"
+#include "enumerator/theorem/components.hpp"
 #include "tools/plan.hpp"
 #include "tools/result.hpp"
 
@@ -25,5 +26,7 @@ std::string format_json(const Result& result, const std::string& command_line);
 std::string format_blanks_json(std::span<const Result> results, const std::string& command_line);
 std::string format_status_json(const RunStatus& status);
 std::string format_plan_json(const Plan& plan);
+/// On one line, in the schema of docs/theorem.md.
+std::string format_components_json(const Puzzle& puzzle, const Theory& theory, const ComponentReport& report);
 
 }  // namespace tilecensus::tools

@@ -23,7 +23,7 @@ template <typename GoalComponent>
 ComponentReport report_from(const GoalComponent& component, const Puzzle& puzzle, std::size_t limit) {
   ComponentReport report;
   report.component_size = component.size();
-  report.components = factorial(puzzle.cells()) / component.size();
+  report.components = components_of_size(component.size(), puzzle.cells());
   const auto reaches_goal = [&](const Position& position) { return component.contains(position); };
   report.representatives = find_representatives(puzzle.goal(), reaches_goal, limit);
   if (report.representatives.size() != std::min<std::uint64_t>(report.components, limit)) {
@@ -81,6 +81,14 @@ std::vector<std::string> disagreements_with(const Theory& theory, const Componen
 }
 
 }  // namespace
+
+std::uint64_t components_of_size(std::uint64_t size, std::size_t cells) {
+  if (size == 0 || factorial(cells) % size != 0) {
+    throw CheckError(fmt::format("a component has {} positions, which is no equal share of all {}", size,
+                                 factorial(cells)));
+  }
+  return factorial(cells) / size;
+}
 
 Theory theory_of(const Puzzle& puzzle) {
   return {predict_components(puzzle), invariant_of(puzzle)};

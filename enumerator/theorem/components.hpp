@@ -52,6 +52,9 @@ struct ComponentReport {
   std::vector<std::string> disagreements;
 };
 
+/// Throws CheckError unless the size divides n!: rounding would hide a few missed positions.
+std::uint64_t components_of_size(std::uint64_t size, std::size_t cells);
+
 Theory theory_of(const Puzzle& puzzle);
 
 /// The most exhaustive method that takes no more than seconds.

@@ -96,6 +96,11 @@ TEST(Components, AFloodReportsAnInvariantThatDoesNotTellComponentsApart) {
   EXPECT_TRUE(report.disagreements.front().starts_with("N1 is the same on components"));
 }
 
+TEST(Components, ASizeThatFallsJustShortIsNotRoundedAway) {
+  EXPECT_EQ(components_of_size(181'440, 9), 2);
+  EXPECT_THROW(components_of_size(181'439, 9), CheckError);
+}
+
 TEST(Components, ALongLineIsCountedButNotFlooded) {
   const Puzzle line({1, 12});
   EXPECT_THROW(count_with(Method::flood, line), InputError);
