@@ -18,8 +18,17 @@ void publish_table(TableDraft& draft, TableHeader header, const Census& census) 
   draft.publish(header);
 }
 
-Census search_and_list(BlockSearch& search, TableDraft& draft, std::uint64_t states) {
-  const TableHeader header{search.state().puzzle, std::nullopt, states * list_entry_bytes};
+/// Without a layout if a list of the solvable positions is the smaller table.
+TableHeader planned_header(const Puzzle& puzzle, const LayoutSpec& layout) {
+  const std::uint64_t states = Component(puzzle).size();
+  const std::uint64_t ranked_bytes = TableMap(puzzle, layout).body_bytes();
+  if (states <= most_listed_states && states * list_entry_bytes < ranked_bytes) {
+    return {puzzle, std::nullopt, states * list_entry_bytes};
+  }
+  return {puzzle, layout, ranked_bytes};
+}
+
+Census search_and_list(BlockSearch& search, TableDraft& draft, const TableHeader& header) {
   draft.start(header);
   Census census = search.run();
   if (census.complete()) {
@@ -51,8 +60,8 @@ bool can_catch_up(const TablePainter& painter, BlockSearch& search) {
 }
 
 Census search_and_paint(BlockSearch& search, const SearchOptions& options, TableDraft& draft,
-                        const TableMap& map) {
-  const TableHeader header{search.state().puzzle, search.state().layout, map.body_bytes()};
+                        const TableHeader& header) {
+  const TableMap map(header.puzzle, search.state().layout);
   TablePainter painter(map, header, draft);
   const auto commit = [&] {
     if (!options.work_dirs.empty()) {
@@ -112,20 +121,23 @@ Census enumerate_with_table(const Puzzle& puzzle, const SearchOptions& options,
     throw InputError("only the block engine saves a distance table");
   }
   TableDraft draft(settings.disk.file_system, table);
+  const bool has_notes = draft.notes().has_value();
+  const bool is_saved = !has_notes && holds_table_of(puzzle, *settings.disk.file_system, table);
+  if (!has_notes && !is_saved) {
+    // Before the search opens, so that a refusal leaves no work folder.
+    const LayoutWishes wishes{.mirror = options.symmetry, .variant = options.layout_variant};
+    draft.make_room(planned_header(puzzle, settings.layout.value_or(choose_layout(puzzle, wishes))));
+  }
   const std::unique_ptr<BlockSearch> search = BlockSearch::open(puzzle, options, settings);
   if (!search) {
     return enumerate(puzzle, options);  // The stop request stands, so this only reports the checkpoint.
   }
-  if (search->state().complete && !draft.notes() &&
-      holds_table_of(puzzle, *settings.disk.file_system, table)) {
+  if (search->state().complete && is_saved) {
     return search->run();
   }
-  const TableMap map(puzzle, search->state().layout);
-  const std::uint64_t states = Component(puzzle).size();
-  if (states <= most_listed_states && states * list_entry_bytes < map.body_bytes()) {
-    return search_and_list(*search, draft, states);
-  }
-  return search_and_paint(*search, options, draft, map);
+  const TableHeader header = planned_header(puzzle, search->state().layout);
+  return header.layout ? search_and_paint(*search, options, draft, header)
+                       : search_and_list(*search, draft, header);
 }
 
 }  // namespace tilecensus

@@ -61,14 +61,18 @@ void TableDraft::clear() {
   }
 }
 
-void TableDraft::start(const TableHeader& header) {
+void TableDraft::make_room(const TableHeader& header) {
   clear();
   const std::uint64_t needed = table_file_bytes(header);
   if (const std::uint64_t room = file_system_->free_bytes(folder_); room < needed) {
     throw InputError(fmt::format("the table needs {} bytes, but '{}' has room for {}", needed,
                                  target_.parent_path().string(), room));
   }
-  file_system_->create(folder_ / draft_table_name)->truncate(needed);
+}
+
+void TableDraft::start(const TableHeader& header) {
+  make_room(header);
+  file_system_->create(folder_ / draft_table_name)->truncate(table_file_bytes(header));
   file_system_->sync_folder(folder_);
 }
 

@@ -23,7 +23,9 @@ class TableDraft {
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
-  /// Drops what was there for a file of zeros. Throws InputError if the disk has no room for the table.
+  /// Drops what was there. Throws InputError if the disk then has no room for the table.
+  void make_room(const TableHeader& header);
+  /// Makes room, and a file of zeros.
   void start(const TableHeader& header);
   /// One more handle on the file.
   [[nodiscard]] std::unique_ptr<File> open() const;

@@ -229,6 +229,13 @@ struct SimulatedTableRun {
   }
 };
 
+TEST(TableBuilder, RefusesADiskWithoutRoomBeforeItMakesAWorkFolder) {
+  const SimulatedTableRun run;
+  run.disk->set_capacity("/simulated/table.partial", 1000);
+  EXPECT_THROW(static_cast<void>(run.table_of(Puzzle({3, 3}))), InputError);
+  EXPECT_FALSE(run.disk->list("/work").has_value());
+}
+
 TEST(TableBuilder, ResumesToTheSameBytesAfterAKillOrAPowerCut) {
   for (const Metric metric : {Metric::single_tile, Metric::multi_tile}) {
     const Puzzle puzzle({2, 3}, Topology::plane, metric);
