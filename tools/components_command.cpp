@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "enumerator/theorem/components.hpp"
 #include "enumerator/theorem/flood.hpp"
@@ -94,9 +95,14 @@ ComponentReport flood_in_memory_or_folder(const Puzzle& puzzle, const Theory& th
       print_note("the flood outgrew its memory, so it starts again on disk");
     }
   }
-  if (!quiet) {
-    print_note(fmt::format("working in '{}' (--work-dir chooses another folder)", folder.string()));
-  }
+  // The note waits for the search to start, so that a refusal is the only line.
+  options.search.on_progress = [folder, note_due = !quiet,
+                                show = options.search.on_progress](const Progress& progress) mutable {
+    if (std::exchange(note_due, false)) {
+      print_note(fmt::format("working in '{}' (--work-dir chooses another folder)", folder.string()));
+    }
+    show(progress);
+  };
   options.search.work_dirs = {folder};
   return count_components(puzzle, theory, options);
 }

@@ -39,6 +39,10 @@ test_a_stopped_flood_resumes() {
   expect 0 components 2x5 --work-dir work --format json
   holds '.invariant.even_and_odd == [[1814400, 0], [0, 1814400]]'
   refused "flood" run 2x5 --work-dir work
+
+  mkdir tilecensus-2x2-flood
+  expect 0 components 2x2
+  has err "working in 'tilecensus-2x2-flood'"
 }
 
 run_tests
