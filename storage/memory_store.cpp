@@ -1,6 +1,7 @@
 #include "storage/memory_store.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <map>
@@ -11,6 +12,14 @@
 
 namespace tilecensus {
 namespace {
+
+/// glibc keeps what is freed for the thread that allocated it, so with many threads the process would grow
+/// far past what the store holds.
+void return_freed_memory() {
+#if defined(__GLIBC__)
+  ::malloc_trim(0);
+#endif
+}
 
 /// Bytes are copied and freed outside the lock.
 class MemoryStore final : public RecordStore {
@@ -66,11 +75,21 @@ class MemoryStore final : public RecordStore {
   void prefetch(RecordId /*id*/) override {}
 
   void erase(RecordId id) override {
-    std::shared_ptr<const Record> record;
-    const std::scoped_lock lock(mutex_);
-    record = std::move(records_.at(id));
+    constexpr std::uint64_t returns_per_limit = 8;
+    std::unique_lock lock(mutex_);
+    auto record = std::move(records_.at(id));
     records_.erase(id);
     usage_.bytes -= record->bytes.size();
+    freed_bytes_ += record->bytes.size();
+    const bool return_is_due = freed_bytes_ > limit_bytes_ / returns_per_limit;
+    if (return_is_due) {
+      freed_bytes_ = 0;
+    }
+    lock.unlock();
+    record.reset();
+    if (return_is_due) {
+      return_freed_memory();
+    }
   }
 
   void commit() override {}
@@ -91,6 +110,7 @@ class MemoryStore final : public RecordStore {
   std::string state_;
   std::map<RecordId, std::shared_ptr<const Record>> records_;
   StoreUsage usage_;
+  std::uint64_t freed_bytes_ = 0;  ///< since memory was last returned to the system
 };
 
 }  // namespace

@@ -1,4 +1,8 @@
+#include <malloc.h>
+#include <unistd.h>
+
 #include <atomic>
+#include <fstream>
 #include <thread>
 
 #include "storage/frontier_file.hpp"
@@ -75,6 +79,32 @@ TEST(MemoryStore, KeepsItsLimit) {
   store->erase({0, 0});
   put_record(*store, {0, 1}, 100);
   EXPECT_EQ(store->usage().peak_bytes, 100U);
+}
+
+TEST(MemoryStore, ReturnsErasedRecordsToTheSystem) {
+  const auto resident_pages = [] {
+    std::int64_t mapped = 0;
+    std::int64_t resident = 0;
+    std::ifstream("/proc/self/statm") >> mapped >> resident;
+    return resident;
+  };
+  constexpr std::uint32_t records = 800;
+  constexpr std::uint64_t record_bytes = 60'000;
+  const auto store = make_memory_store(records * record_bytes);
+  const Bytes payload(record_bytes, 1);
+  for (std::uint32_t index = 0; index < records; ++index) {
+    store->put(info_of({0, index}, record_bytes), payload, Expiry::first);
+  }
+  if (::mallinfo2().uordblks < records * record_bytes) {
+    GTEST_SKIP() << "a sanitizer has replaced the allocator";
+  }
+  const std::int64_t when_full = resident_pages();
+  for (std::uint32_t index = 0; index < records; ++index) {
+    if (index % 10 != 9) {  // Those that stay keep the heap from shrinking by itself.
+      store->erase({0, index});
+    }
+  }
+  EXPECT_GT((when_full - resident_pages()) * ::getpagesize(), std::int64_t{records * record_bytes / 2});
 }
 
 TEST(DiskStore, PeaksWithinATenthOfASet) {
