@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <limits>
 #include <map>
 #include <random>
 #include <vector>
@@ -36,10 +35,11 @@ std::map<dev_t, std::filesystem::path> folders_by_disk(const SearchOptions& opti
   return disks;
 }
 
-double probe_one_disk(FileSystem& file_system, const std::filesystem::path& folder) {
+DiskRates probe_one_disk(FileSystem& file_system, const std::filesystem::path& folder) {
   constexpr std::size_t chunk_bytes = std::size_t{4} << 20;
-  constexpr std::uint64_t probe_bytes = std::uint64_t{64} << 20;
-  constexpr double probe_seconds = 0.6;
+  constexpr std::uint64_t piece_bytes = std::uint64_t{32} << 20;
+  constexpr std::uint64_t most_rounds = 8;
+  constexpr double probe_seconds = 0.5;
   // Noise, since a file system may compress.
   std::vector<std::uint8_t> chunk(chunk_bytes);
   std::ranges::generate(chunk, [random = std::minstd_rand(std::random_device()())]() mutable {
@@ -49,23 +49,20 @@ double probe_one_disk(FileSystem& file_system, const std::filesystem::path& fold
   const std::filesystem::path name = folder / fmt::format(".tilecensus-probe-{}", getpid());
   const std::unique_ptr<File> file = file_system.create(name);
   file_system.remove(name);
-  const auto fill_file = [&] {
-    for (std::uint64_t offset = 0; offset < probe_bytes; offset += chunk_bytes) {
-      file->write(offset, {}, chunk);
-      file->start_sync();
-    }
-    file->sync();
+  // Each round writes and syncs one piece, `stride` bytes after the one before.
+  const auto rate_of = [&](std::uint64_t stride) {
+    const Stopwatch watch;
+    std::uint64_t rounds = 0;
+    do {
+      for (std::uint64_t offset = 0; offset < piece_bytes; offset += chunk_bytes) {
+        file->write(rounds * stride + offset, {}, chunk);
+        file->start_sync();
+      }
+      file->sync();
+    } while (++rounds < most_rounds && watch.seconds() < probe_seconds);
+    return static_cast<double>(rounds * piece_bytes) / watch.seconds();
   };
-  // The store mostly refills files that it has, which is faster than the first filling. The best round
-  // counts, since a short one can be held up by chance.
-  const Stopwatch total;
-  Stopwatch round;
-  double least_seconds = std::numeric_limits<double>::infinity();
-  do {
-    fill_file();
-    least_seconds = std::min(least_seconds, round.lap());
-  } while (total.seconds() < probe_seconds);
-  return static_cast<double>(probe_bytes) / least_seconds;
+  return {.growing = rate_of(piece_bytes), .refilling = rate_of(0)};
 }
 
 /// Whether the peak exceeds the room even if it is only this share of the estimate.
@@ -90,17 +87,18 @@ DiskRoom disk_room(const Puzzle& puzzle, const SearchOptions& options) {
   return room;
 }
 
-std::optional<double> probe_disk_bytes_per_second(const SearchOptions& options) {
+std::optional<DiskRates> probe_disks(const SearchOptions& options) {
   // Below this much free space, the probe itself could get in a run's way.
-  constexpr std::uint64_t least_free_bytes = std::uint64_t{256} << 20;
+  constexpr std::uint64_t least_free_bytes = std::uint64_t{1} << 30;
   const std::shared_ptr<FileSystem> file_system = posix_file_system();
-  double total = 0;
+  DiskRates total;
   try {
     for (const auto& [disk, folder] : folders_by_disk(options)) {
       if (file_system->free_bytes(folder) < least_free_bytes) {
         return std::nullopt;
       }
-      total += probe_one_disk(*file_system, folder);
+      const DiskRates rates = probe_one_disk(*file_system, folder);
+      total = {.growing = total.growing + rates.growing, .refilling = total.refilling + rates.refilling};
     }
   } catch (const Error&) {
     return std::nullopt;

@@ -24,8 +24,8 @@ struct DiskRoom {
 DiskRoom disk_room(const Puzzle& puzzle, const SearchOptions& options);
 
 /// How fast the disks write and sync together, by a short probe that leaves nothing behind. Nothing if one of
-/// them cannot be written.
-std::optional<double> probe_disk_bytes_per_second(const SearchOptions& options);
+/// them cannot be written, or is nearly full.
+std::optional<DiskRates> probe_disks(const SearchOptions& options);
 
 /// The last depth that is expected to stay within so many bytes; nothing if not even the `first` does.
 std::optional<std::size_t> deepest_fit(const Forecast& forecast, std::uint64_t threshold, std::size_t first,

@@ -71,7 +71,7 @@ Plan make_plan(const Puzzle& puzzle, SearchOptions options) {
   const Budget budget = divide_budget(layout, Schedule(layout), options);
   Pace pace = forecast.pace_of(trial.depths, std::min(budget.threads, trial.threads));
   if (on_disk) {
-    pace.disk_bytes_per_second = probe_disk_bytes_per_second(options);
+    pace.disk = probe_disks(options);
   }
   const std::uint64_t threshold =
       on_disk ? forecast.threshold_for(options.compression,
@@ -94,7 +94,7 @@ Plan make_plan(const Puzzle& puzzle, SearchOptions options) {
             .fast = cost_under(always_fast),
             .small = cost_under(always_small),
             .memory_bytes = memory_use(trial, budget, on_disk ? 0 : forecast.peak_bytes(threshold)),
-            .disk_bytes_per_second = pace.disk_bytes_per_second};
+            .disk_rates = pace.disk};
   if (on_disk) {
     const std::uint64_t available =
         std::min(room.available_bytes(), options.disk_limit_bytes.value_or(always_fast));

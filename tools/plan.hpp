@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "enumerator/search/forecast.hpp"
 #include "tilecensus/enumerate.hpp"
 
 namespace tilecensus::tools {
@@ -41,7 +42,7 @@ struct Plan {
   std::uint64_t memory_bytes = 0;
 
   std::optional<std::uint64_t> available_bytes = {};  ///< within the disk limit
-  std::optional<double> disk_bytes_per_second = {};
+  std::optional<DiskRates> disk_rates = {};
   bool fits = true;
   std::optional<std::size_t> deepest_fit = {};
 };

@@ -38,6 +38,15 @@ std::string format_planned_depths(const Plan& plan) {
   return text;
 }
 
+std::string format_disk_rates(const std::optional<DiskRates>& rates) {
+  if (!rates) {
+    return "not measured, so the time leaves the disk out";
+  }
+  return fmt::format("{}/s into new space, {}/s over old",
+                     format_size(static_cast<std::uint64_t>(rates->growing)),
+                     format_size(static_cast<std::uint64_t>(rates->refilling)));
+}
+
 std::string format_planned_disk(const Plan& plan) {
   if (!plan.available_bytes) {
     return "peak disk   none: the job stays in memory\n";
@@ -47,15 +56,11 @@ std::string format_planned_disk(const Plan& plan) {
     verdict = "it is not expected to fit";
     verdict += plan.deepest_fit ? fmt::format(", but --max-depth {} is", *plan.deepest_fit) : "";
   }
-  const std::string rate =
-      plan.disk_bytes_per_second
-          ? format_size(static_cast<std::uint64_t>(*plan.disk_bytes_per_second)) + "/s written and synced"
-          : "not measured, so the time leaves the disk out";
   return fmt::format("peak disk   ~{}  (fast ~{}, small ~{})\n", format_size(plan.chosen.peak_disk_bytes),
                      format_size(plan.fast.peak_disk_bytes), format_size(plan.small.peak_disk_bytes)) +
          fmt::format("available   {} for '{}': {}\n", format_size(*plan.available_bytes),
                      plan.work_dirs.front().string(), verdict) +
-         fmt::format("disk rate   {}\n", rate);
+         fmt::format("disk rate   {}\n", format_disk_rates(plan.disk_rates));
 }
 
 std::string format_plan_table(const Plan& plan) {

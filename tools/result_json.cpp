@@ -199,7 +199,9 @@ std::string format_plan_json(const Plan& plan) {
   document["work_dirs"] = plan.work_dirs;
   document["first_depth"] = plan.first_depth;
   document["available_bytes"] = value_or_null(plan.available_bytes);
-  document["disk_bytes_per_second"] = value_or_null(plan.disk_bytes_per_second);
+  document["disk_bytes_per_second"] = plan.disk_rates ? Document{{"growing", plan.disk_rates->growing},
+                                                                 {"refilling", plan.disk_rates->refilling}}
+                                                      : Document(nullptr);
   document["estimates"] = estimates_document(plan);
   for (const PlannedDepth& depth : plan.depths) {
     document["estimated_depths"].push_back({{"states", depth.states},

@@ -30,7 +30,7 @@ struct StageLaw {
     return bytes * seconds_at_half * std::pow(entropy, -exponent);
   }
 };
-constexpr StageLaw kernel_law{1.1e-9, 0.28};
+constexpr StageLaw kernel_law{1.2e-9, 0.26};
 constexpr StageLaw small_codec_law{3.8e-9, 0.12};
 constexpr StageLaw fast_codec_law{0.7e-9, 0.22};
 

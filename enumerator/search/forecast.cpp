@@ -103,8 +103,14 @@ double Forecast::seconds(std::size_t depth, std::uint64_t threshold, const Pace&
   const double cpu_seconds = pace.kernel_factor * size_factor_ * cost.kernel_seconds +
                              pace.codec_factor * (size_factor_ * codec + bytes * copy_seconds_per_byte);
   const double compute_seconds = cpu_seconds / (busy_share_of_threads * static_cast<double>(pace.threads));
-  const double disk_seconds = pace.disk_bytes_per_second ? bytes / *pace.disk_bytes_per_second : 0;
-  return pace.serial_seconds + std::max(compute_seconds, disk_seconds);
+  if (!pace.disk) {
+    return pace.serial_seconds + compute_seconds;
+  }
+  // Refilling runs beside the compute, but the threads wait while files grow.
+  const double held_before = depth == 0 ? 0 : held_bytes(depth - 1, threshold);
+  const double growth = std::clamp(held_bytes(depth, threshold) - held_before, 0.0, bytes);
+  return pace.serial_seconds + growth / pace.disk->growing +
+         std::max(compute_seconds, (bytes - growth) / pace.disk->refilling);
 }
 
 double Forecast::peak_bytes(std::uint64_t threshold, std::size_t first) const {

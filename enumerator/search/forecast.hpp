@@ -23,6 +23,12 @@ inline constexpr std::uint64_t least_automatic_threshold = std::uint64_t{64} << 
 /// Nothing for automatic compression.
 std::optional<std::uint64_t> fixed_threshold(Compression compression);
 
+/// Bytes written and synced in a second.
+struct DiskRates {
+  double growing = 0;    ///< into new space
+  double refilling = 0;  ///< over old bytes, as the store does with dead files
+};
+
 /// How a machine compares with the nominal one.
 struct Pace {
   double kernel_factor = 1;
@@ -30,7 +36,7 @@ struct Pace {
   double serial_seconds = 0;  ///< for each depth
   std::size_t threads = 1;
   /// Nothing if the disk sets no bound.
-  std::optional<double> disk_bytes_per_second = std::nullopt;
+  std::optional<DiskRates> disk = std::nullopt;
 };
 
 class Forecast {

@@ -93,11 +93,15 @@ TEST(Forecast, AutomaticCompressionKeepsWithinTheRoom) {
 
 TEST(Forecast, TheSlowerOfDiskAndProcessorsSetsTheTime) {
   const Forecast& forecast = trial_of_2x7().forecast;
-  constexpr std::size_t depth = 60;
-  EXPECT_DOUBLE_EQ(forecast.seconds(depth, always_fast, {.threads = 4, .disk_bytes_per_second = 1e12}),
-                   forecast.seconds(depth, always_fast, {.threads = 1}) / 4);
-  EXPECT_DOUBLE_EQ(forecast.seconds(depth, always_fast, {.threads = 4, .disk_bytes_per_second = 1e6}),
-                   forecast.ball_bytes(depth, always_fast) / 1e6);
+  constexpr std::size_t shrinking = 80;
+  constexpr std::size_t growing = 50;
+  const auto seconds = [&](std::size_t depth, DiskRates rates) {
+    return forecast.seconds(depth, always_fast, {.threads = 4, .disk = rates});
+  };
+  EXPECT_DOUBLE_EQ(seconds(shrinking, {1, 1e12}),
+                   forecast.seconds(shrinking, always_fast, {.threads = 1}) / 4);
+  EXPECT_DOUBLE_EQ(seconds(shrinking, {1, 1e6}), forecast.ball_bytes(shrinking, always_fast) / 1e6);
+  EXPECT_GT(seconds(growing, {1e6, 1e12}), 10 * seconds(growing, {1e12, 1e12}));
 }
 
 TEST(Outlook, FollowsThePaceOfTheFinishedDepthsAndCountsDown) {
