@@ -4,6 +4,7 @@ project(tilecensus VERSION 0.1.0 LANGUAGES CXX
 
 option(TILECENSUS_PROGRAM "Build the tilecensus program" ${PROJECT_IS_TOP_LEVEL})
 option(TILECENSUS_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
+option(TILECENSUS_MPI "Let the program search across MPI ranks, if MPI is found" ON)
 option(TILECENSUS_TESTS "Build the tests" OFF)
 option(TILECENSUS_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 option(TILECENSUS_WERROR "Treat warnings as errors" OFF)

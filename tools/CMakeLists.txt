@@ -6,6 +6,15 @@ add_compile_options(-O1)
 tilecensus_room(tools tools room_theorem CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+if(TILECENSUS_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 COMPONENTS CXX)
+endif()
+if(MPI_FOUND)
+  target_link_libraries(room_tools PRIVATE MPI::MPI_CXX)
+  target_compile_definitions(room_tools PRIVATE TILECENSUS_HAS_MPI)
+endif()
+
 set(version_source ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 add_custom_target(tilecensus_version
   COMMAND ${CMAKE_COMMAND} -Dsource_dir=${PROJECT_SOURCE_DIR} -Drelease=${PROJECT_VERSION}

@@ -30,8 +30,8 @@ std::string shell_quoted(const std::string& word) {
 
 }  // namespace
 
-Arguments::Arguments(Values values, std::vector<std::string> words)
-    : values_(std::move(values)), words_(std::move(words)) {}
+Arguments::Arguments(Values values, std::vector<std::string> words, std::shared_ptr<Peers> peers)
+    : values_(std::move(values)), words_(std::move(words)), peers_(std::move(peers)) {}
 
 bool Arguments::has(const Option& option) const {
   return values_.contains(option.name);

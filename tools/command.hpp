@@ -5,11 +5,16 @@
 #include <cstddef>
 #include <initializer_list>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+namespace tilecensus {
+class Peers;
+}
 
 namespace tilecensus::tools {
 
@@ -35,7 +40,7 @@ class Arguments {
  public:
   using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
 
-  Arguments(Values values, std::vector<std::string> words);
+  Arguments(Values values, std::vector<std::string> words, std::shared_ptr<Peers> peers);
 
   [[nodiscard]] bool has(const Option& option) const;
   [[nodiscard]] std::optional<std::string> text(const Option& option) const;
@@ -58,6 +63,8 @@ class Arguments {
 
   /// The whole command, quoted for a shell.
   [[nodiscard]] std::string command_line() const;
+  /// The ranks that were started with this command.
+  [[nodiscard]] const std::shared_ptr<Peers>& peers() const { return peers_; }
 
  private:
   [[nodiscard]] std::size_t choice_index(const Option& option,
@@ -65,6 +72,7 @@ class Arguments {
 
   Values values_;
   std::vector<std::string> words_;
+  std::shared_ptr<Peers> peers_;
 };
 
 struct Command {
@@ -73,6 +81,8 @@ struct Command {
   std::vector<std::string_view> examples;
   std::vector<Option> options;
   ExitStatus (*run)(const Arguments&) = nullptr;
+  /// Whether every rank runs it. If not, rank 0 does so alone.
+  bool shares_work = false;
 };
 
 /// Groups of options as one list.

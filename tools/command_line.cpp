@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "enumerator/search/peers.hpp"
 #include "enumerator/search/runs.hpp"
 #include "tilecensus/errors.hpp"
 #include "tools/console.hpp"
@@ -82,7 +83,8 @@ Arguments::Values given_values(const CLI::App& parser, const Command& command) {
 
 }  // namespace
 
-ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words) {
+ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words,
+                    const std::shared_ptr<Peers>& peers) {
   if (words.empty()) {
     throw InputError("no command given: try 'tilecensus run 3x4', or --help");
   }
@@ -109,7 +111,10 @@ ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std:
   if (command == commands.end()) {
     throw InputError("the command must come first: 'tilecensus --help' lists them");
   }
-  return command->run(Arguments(given_values(*parser.get_subcommand(words.front()), *command), words));
+  if (!command->shares_work && !peers->leads()) {
+    return ExitStatus::answered;
+  }
+  return command->run(Arguments(given_values(*parser.get_subcommand(words.front()), *command), words, peers));
 }
 
 }  // namespace tilecensus::tools

@@ -8,6 +8,7 @@
 namespace tilecensus::tools {
 
 /// Runs the command that the words name, or prints the help or the version. Bad usage throws InputError.
-ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words);
+ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words,
+                    const std::shared_ptr<Peers>& peers);
 
 }  // namespace tilecensus::tools

@@ -78,6 +78,7 @@ ComponentOptions component_options_from(const Arguments& arguments, const Puzzle
   options.representative_limit = arguments.integer(representatives_option, 0, most_representatives)
                                      .value_or(options.representative_limit);
   options.search = search_options_from(arguments);
+  options.peers = arguments.peers();
   return options;
 }
 
@@ -88,10 +89,14 @@ ComponentReport flood_in_memory_or_folder(const Puzzle& puzzle, const Theory& th
     return count_components(puzzle, theory, options);
   }
   const std::filesystem::path folder = default_work_folder(puzzle) += "-flood";
-  if (!std::filesystem::is_directory(folder) && flood_fits_memory(puzzle, options.search)) {
+  if (options.peers->all(!std::filesystem::is_directory(folder) &&
+                         flood_fits_memory(puzzle, options.search))) {
     try {
       return count_components(puzzle, theory, options);
     } catch (const OutOfMemoryError&) {
+      if (options.peers->size() > 1) {
+        throw;  // The other ranks learn of it only as this one leaves.
+      }
       print_note("the flood outgrew its memory, so it starts again on disk");
     }
   }
@@ -112,16 +117,18 @@ std::optional<ComponentReport> flood_with_progress(const Puzzle& puzzle, const T
                                                    ComponentOptions options, const Arguments& arguments) {
   const StopWatcher watcher(time_limit_from(arguments));
   options.search.stop = watcher.token();
-  const bool quiet = arguments.has(quiet_option);
+  const bool quiet = arguments.has(quiet_option) || !options.peers->leads();
   try {
     const ProgressDisplay display(quiet || quick_method(puzzle) == Method::flood);
     options.search.on_progress = [&](const Progress& progress) { display.show(progress); };
     return flood_in_memory_or_folder(puzzle, theory, options, quiet);
   } catch (const FloodStopped&) {
     const auto& folders = options.search.work_dirs;
-    print_note(folders.empty()
-                   ? "stopped; the flood was in memory, so nothing is saved"
-                   : fmt::format("stopped; the same command resumes from '{}'", folders[0].string()));
+    if (options.peers->leads()) {
+      print_note(folders.empty()
+                     ? "stopped; the flood was in memory, so nothing is saved"
+                     : fmt::format("stopped; the same command resumes from '{}'", folders[0].string()));
+    }
     return std::nullopt;
   }
 }
@@ -131,6 +138,9 @@ ExitStatus run_components(const Arguments& arguments) {
   const auto render = arguments.choice<decltype(&components_table)>(
       components_format_option, {{"table", components_table}, {"json", format_components_json}});
   const ComponentOptions options = component_options_from(arguments, puzzle);
+  if (options.method != Method::flood && !options.peers->leads()) {
+    return ExitStatus::answered;  // Only a flood is shared.
+  }
   const Theory theory = theory_of(puzzle);
   const std::optional<ComponentReport> report = options.method == Method::flood
                                                     ? flood_with_progress(puzzle, theory, options, arguments)
@@ -155,7 +165,8 @@ Command components_command() {
                          {method_option, representatives_option, components_format_option, work_dir_option,
                           threads_option, memory_option, disk_limit_option, time_limit_option, kernel_option,
                           compression_option, layout_option, quiet_option}}),
-      .run = run_components};
+      .run = run_components,
+      .shares_work = true};
 }
 
 }  // namespace tilecensus::tools

@@ -115,7 +115,7 @@ std::optional<std::size_t> deepest_fit(const Forecast& forecast, std::uint64_t t
   return depth > first ? std::optional(depth - 1) : std::nullopt;
 }
 
-void require_disk_room(const Puzzle& puzzle, const SearchOptions& options) {
+void require_disk_room(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks) {
   // The true peak over the estimate: at most, after the shortest trial; at least, after a longer one.
   constexpr double most_after_a_glance = 4;
   constexpr double least_after_a_trial = 0.8;
@@ -127,6 +127,8 @@ void require_disk_room(const Puzzle& puzzle, const SearchOptions& options) {
   } catch (const Error&) {
     return;  // The search meets the same fault, and says best what to do about it.
   }
+  room.free_bytes *= ranks;
+  room.held_bytes *= ranks;
   const bool two_bits_a_state_fit = Component(puzzle).size() / 4 <= room.available_bytes();
   const std::uint64_t tightest = options.compression == Compression::fast ? always_fast : always_small;
   if (room.complete || room.foreign || two_bits_a_state_fit ||
@@ -139,13 +141,13 @@ void require_disk_room(const Puzzle& puzzle, const SearchOptions& options) {
   }
   const auto needed = static_cast<std::uint64_t>(forecast.peak_bytes(tightest, room.next_depth));
   const auto depth = deepest_fit(forecast, tightest, room.next_depth, room.available_bytes());
-  throw InputError(
-      fmt::format("this job needs an estimated {} ({} bytes) of disk, but {} ({} bytes) is free for '{}': "
-                  "{}, and --force "
-                  "starts it anyway",
-                  format_size(needed), needed, format_size(room.available_bytes()), room.available_bytes(),
-                  options.work_dirs.front().string(),
-                  depth ? fmt::format("--max-depth {} should fit", *depth) : "no further depth would fit"));
+  throw InputError(fmt::format(
+      "this job needs an estimated {} ({} bytes) of disk, but {} ({} bytes) is free for '{}'{}: "
+      "{}, and --force "
+      "starts it anyway",
+      format_size(needed), needed, format_size(room.available_bytes()), room.available_bytes(),
+      options.work_dirs.front().string(), ranks > 1 ? fmt::format(" on {} disks like this one", ranks) : "",
+      depth ? fmt::format("--max-depth {} should fit", *depth) : "no further depth would fit"));
 }
 
 }  // namespace tilecensus::tools

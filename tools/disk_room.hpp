@@ -31,7 +31,8 @@ std::optional<DiskRates> probe_disks(const SearchOptions& options);
 std::optional<std::size_t> deepest_fit(const Forecast& forecast, std::uint64_t threshold, std::size_t first,
                                        std::uint64_t bytes);
 
-/// Throws InputError if the job clearly cannot fit, however tightly its options let it compress.
-void require_disk_room(const Puzzle& puzzle, const SearchOptions& options);
+/// Throws InputError if the job clearly cannot fit, however tightly its options let it compress. Each of
+/// several ranks is taken to have as much room as this one.
+void require_disk_room(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks);
 
 }  // namespace tilecensus::tools

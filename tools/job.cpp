@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "enumerator/search/block_search.hpp"
 #include "enumerator/search/runs.hpp"
 #include "enumerator/search/table_builder.hpp"
 #include "tilecensus/errors.hpp"
@@ -22,8 +23,13 @@ namespace {
 Result search_with_progress(const Job& job) {
   const ProgressDisplay display(job.quiet);
   std::optional<RunLog> log;
-  if (!job.options.work_dirs.empty()) {
+  SearchSettings settings;
+  settings.peers = job.peers;
+  if (!job.options.work_dirs.empty() && job.peers->leads()) {
     log.emplace(job.options.work_dirs.front(), job.command_line);
+    if (job.peers->size() > 1) {
+      settings.on_team_report = [&](const TeamReport& report) { log->note(report); };
+    }
   }
   SearchOptions options = job.options;
   bool notes_due = !job.quiet;
@@ -36,8 +42,8 @@ Result search_with_progress(const Job& job) {
       log->record(*progress.finished);
     }
   };
-  return {job.puzzle,
-          job.table ? enumerate_with_table(job.puzzle, options, *job.table) : enumerate(job.puzzle, options)};
+  return {job.puzzle, job.table ? enumerate_with_table(job.puzzle, options, *job.table)
+                                : enumerate(job.puzzle, options, settings)};
 }
 
 /// A lower --max-depth than before gives only a part of what the folder knows.
@@ -51,7 +57,7 @@ bool tells_all_of(const Census& census, const std::filesystem::path& folder) {
 
 Result search_in_memory(const Job& job) {
   Result result = search_with_progress(job);
-  if (result.census.outcome == Outcome::stopped) {
+  if (result.census.outcome == Outcome::stopped && job.peers->leads()) {
     print_note("stopped; the search was in memory, so nothing is saved (--work-dir keeps a checkpoint)");
   }
   return result;
@@ -59,10 +65,13 @@ Result search_in_memory(const Job& job) {
 
 Result search_in_folders(const Job& job) {
   const std::filesystem::path& folder = job.options.work_dirs.front();
-  if (!job.force && job.options.engine == Engine::block) {
-    require_disk_room(job.puzzle, job.options);
+  if (!job.force && job.options.engine == Engine::block && job.peers->leads()) {
+    require_disk_room(job.puzzle, job.options, job.peers->size());
   }
   Result result = search_with_progress(job);
+  if (!job.peers->leads()) {
+    return result;
+  }
   if (result.census.outcome == Outcome::stopped) {
     print_note(fmt::format("stopped; the same command resumes from '{}'", folder.string()));
   } else if (tells_all_of(result.census, folder)) {
@@ -74,6 +83,10 @@ Result search_in_folders(const Job& job) {
 }  // namespace
 
 Result carry_out(Job job) {
+  const bool is_shared = job.peers->size() > 1;
+  if (is_shared && job.table) {
+    throw InputError("--save-table cannot work across ranks: start one process");
+  }
   if (!job.options.work_dirs.empty()) {
     return search_in_folders(job);
   }
@@ -82,10 +95,13 @@ Result carry_out(Job job) {
   }
 
   const std::filesystem::path folder = default_work_folder(job.puzzle);
-  if (starts_in_memory(job.puzzle, job.options)) {
+  if (job.peers->all(starts_in_memory(job.puzzle, job.options))) {
     try {
       return search_in_memory(job);
     } catch (const OutOfMemoryError&) {
+      if (is_shared) {
+        throw;  // The other ranks learn of it only as this one leaves.
+      }
       job.notes.emplace_back("the search outgrew its memory, so it starts again on disk");
     }
   }

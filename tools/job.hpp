@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "enumerator/search/peers.hpp"
 #include "tools/result.hpp"
 
 namespace tilecensus::tools {
@@ -12,6 +14,8 @@ namespace tilecensus::tools {
 struct Job {
   Puzzle puzzle;
   SearchOptions options;
+  /// Every rank carries the job out, but only the first prints and writes.
+  std::shared_ptr<Peers> peers;
   std::string command_line;
   bool quiet = false;
   /// Shown once the search is under way, so that a refusal stays one line.

@@ -1,37 +1,60 @@
 #include <csignal>
 #include <exception>
+#include <memory>
 #include <new>
+#include <string>
 
 #include "tilecensus/errors.hpp"
 #include "tools/command_line.hpp"
 #include "tools/commands.hpp"
 #include "tools/console.hpp"
+#include "tools/launch.hpp"
 
 namespace tilecensus::tools {
 namespace {
 
-ExitStatus report_failure(std::string_view cause, ExitStatus status) {
-  print_note(cause);
-  return status;
+struct Verdict {
+  ExitStatus status;
+  std::string cause;
+};
+
+Verdict verdict_on(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const InputError& error) {
+    return {ExitStatus::bad_input, error.what()};
+  } catch (const CheckError& error) {
+    return {ExitStatus::disagreement, error.what()};
+  } catch (const OutOfSpaceError& error) {
+    return {ExitStatus::resumable, std::string(error.what()) + "; make room, and the same command resumes"};
+  } catch (const std::bad_alloc&) {
+    return {ExitStatus::failed, "out of memory"};
+  } catch (const std::exception& error) {
+    return {ExitStatus::failed, error.what()};
+  }
 }
 
+/// A failure on any rank is that of all.
 ExitStatus run_program(const std::vector<std::string>& words) {
+  auto peers = std::make_shared<Peers>();
+  ExitStatus status = ExitStatus::answered;
+  std::exception_ptr failure;
   try {
-    const ExitStatus status = dispatch(all_commands(), words);
+    peers = meet_peers();
+    status = dispatch(all_commands(), words, peers);
     flush_output();
-    return status;
-  } catch (const InputError& error) {
-    return report_failure(error.what(), ExitStatus::bad_input);
-  } catch (const CheckError& error) {
-    return report_failure(error.what(), ExitStatus::disagreement);
-  } catch (const OutOfSpaceError& error) {
-    return report_failure(std::string(error.what()) + "; make room, and the same command resumes",
-                          ExitStatus::resumable);
-  } catch (const std::bad_alloc&) {
-    return report_failure("out of memory", ExitStatus::failed);
-  } catch (const std::exception& error) {
-    return report_failure(error.what(), ExitStatus::failed);
+  } catch (const std::exception&) {
+    failure = std::current_exception();
   }
+  failure = peers->leave(failure);
+  if (!failure) {
+    return status;
+  }
+  const Verdict verdict = verdict_on(failure);
+  if (peers->leads()) {
+    print_note(verdict.cause);
+  }
+  return verdict.status;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "enumerator/search/budget.hpp"
 #include "enumerator/search/outlook.hpp"
+#include "enumerator/search/partition.hpp"
 #include "enumerator/search/runs.hpp"
 #include "enumerator/search/trial.hpp"
 #include "tilecensus/errors.hpp"
@@ -24,15 +25,19 @@ std::uint64_t whole(double estimate) {
   return static_cast<std::uint64_t>(std::llround(estimate));
 }
 
-std::uint64_t memory_use(const Trial& trial, const Budget& budget, double records_in_memory) {
+std::uint64_t memory_use(const Trial& trial, const Budget& budget, const RankLoad& load,
+                         double records_in_memory) {
   const double ball = trial.forecast.peak_bytes(always_fast);
   const double slice = ball / static_cast<double>(trial.space.slices);
   const std::uint64_t records = budget.threads * std::min(budget.record_bytes, whole(2 * slice));
-  return budget.fixed_bytes + records + std::min(budget.cache_bytes, whole(cached_share * ball)) +
-         whole(records_in_memory);
+  const std::uint64_t messages = load.sent > 0 ? records : 0;
+  return budget.fixed_bytes + records + messages +
+         std::min(budget.cache_bytes, whole(cached_share * ball * load.held)) +
+         whole(records_in_memory * load.held);
 }
 
-std::vector<PlannedDepth> planned_depths(const Trial& trial, std::uint64_t threshold, const Pace& pace) {
+std::vector<PlannedDepth> planned_depths(const Trial& trial, std::uint64_t threshold, const Pace& pace,
+                                         const RankLoad& load) {
   const Forecast& forecast = trial.forecast;
   std::vector<PlannedDepth> depths;
   for (std::size_t depth = 0; depth < forecast.depths(); ++depth) {
@@ -41,7 +46,7 @@ std::vector<PlannedDepth> planned_depths(const Trial& trial, std::uint64_t thres
                       .counted = counted,
                       .fast_bytes = whole(forecast.ball_bytes(depth, always_fast)),
                       .small_bytes = whole(forecast.ball_bytes(depth, always_small)),
-                      .seconds = forecast.seconds(depth, threshold, pace)});
+                      .seconds = load.made * forecast.seconds(depth, threshold, pace)});
   }
   while (depths.size() > 1 && depths.back().states == 0) {
     depths.pop_back();
@@ -51,7 +56,7 @@ std::vector<PlannedDepth> planned_depths(const Trial& trial, std::uint64_t thres
 
 }  // namespace
 
-Plan make_plan(const Puzzle& puzzle, SearchOptions options) {
+Plan make_plan(const Puzzle& puzzle, SearchOptions options, std::size_t ranks) {
   if (options.engine == Engine::plain) {
     throw InputError("plan estimates only the block engine: leave out --engine plain");
   }
@@ -68,19 +73,23 @@ Plan make_plan(const Puzzle& puzzle, SearchOptions options) {
   const Trial trial = run_trial(puzzle, options, calibration_seconds);
   const Forecast& forecast = trial.forecast;
   const Layout layout(puzzle, trial.layout);
-  const Budget budget = divide_budget(layout, Schedule(layout), options);
+  const Schedule schedule(layout);
+  const Budget budget = divide_budget(layout, schedule, options);
+  const RankLoad load = Partition(layout, schedule, ranks).heaviest_load();
   Pace pace = forecast.pace_of(trial.depths, std::min(budget.threads, trial.threads));
   if (on_disk) {
     pace.disk = probe_disks(options);
   }
   const std::uint64_t threshold =
-      on_disk ? forecast.threshold_for(options.compression,
-                                       sure_room_bytes(options, *posix_file_system(), room.held_bytes))
-              : threshold_in_memory(options);
+      on_disk
+          ? forecast.threshold_for(
+                options.compression,
+                scaled_bytes(sure_room_bytes(options, *posix_file_system(), room.held_bytes), 1 / load.held))
+          : threshold_in_memory(options);
   const std::size_t first = room.complete ? forecast.depths() : room.next_depth;
   const auto cost_under = [&](std::uint64_t rule) {
-    return PlannedCost{.peak_disk_bytes = on_disk ? whole(forecast.peak_bytes(rule, first)) : 0,
-                       .seconds = forecast.total_seconds(rule, pace, first)};
+    return PlannedCost{.peak_disk_bytes = on_disk ? whole(load.held * forecast.peak_bytes(rule, first)) : 0,
+                       .seconds = load.made * forecast.total_seconds(rule, pace, first)};
   };
 
   Plan plan{.puzzle = puzzle,
@@ -89,18 +98,24 @@ Plan make_plan(const Puzzle& puzzle, SearchOptions options) {
             .kernel = kernel_name(options.kernel),
             .work_dirs = options.work_dirs,
             .first_depth = room.next_depth,
-            .depths = planned_depths(trial, threshold, pace),
+            .depths = planned_depths(trial, threshold, pace, load),
             .chosen = cost_under(threshold),
             .fast = cost_under(always_fast),
             .small = cost_under(always_small),
-            .memory_bytes = memory_use(trial, budget, on_disk ? 0 : forecast.peak_bytes(threshold)),
+            .memory_bytes = memory_use(trial, budget, load, on_disk ? 0 : forecast.peak_bytes(threshold)),
+            .ranks = ranks,
             .disk_rates = pace.disk};
+  for (std::size_t depth = first; depth < forecast.depths(); ++depth) {
+    plan.sent_bytes += whole(load.sent * forecast.ball_bytes(depth, threshold));
+  }
   if (on_disk) {
     const std::uint64_t available =
         std::min(room.available_bytes(), options.disk_limit_bytes.value_or(always_fast));
     plan.available_bytes = available;
     plan.fits = plan.chosen.peak_disk_bytes <= available;
-    plan.deepest_fit = plan.fits ? std::nullopt : deepest_fit(forecast, threshold, first, available);
+    plan.deepest_fit = plan.fits
+                           ? std::nullopt
+                           : deepest_fit(forecast, threshold, first, scaled_bytes(available, 1 / load.held));
   }
   return plan;
 }

@@ -40,6 +40,9 @@ struct Plan {
   PlannedCost fast = {};
   PlannedCost small = {};
   std::uint64_t memory_bytes = 0;
+  /// Each on a machine like this one. The disk, the memory and the traffic are the most for any one rank.
+  std::size_t ranks = 1;
+  std::uint64_t sent_bytes = 0;
 
   std::optional<std::uint64_t> available_bytes = {};  ///< within the disk limit
   std::optional<DiskRates> disk_rates = {};
@@ -48,6 +51,6 @@ struct Plan {
 };
 
 /// Takes a few seconds, and leaves no file or folder.
-Plan make_plan(const Puzzle& puzzle, SearchOptions options);
+Plan make_plan(const Puzzle& puzzle, SearchOptions options, std::size_t ranks);
 
 }  // namespace tilecensus::tools

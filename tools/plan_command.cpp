@@ -14,6 +14,8 @@ namespace tilecensus::tools {
 namespace {
 
 constexpr Option plan_format_option{"--format", "NAME", "table (default) or json"};
+constexpr Option ranks_option{"--ranks", "N", "Plan for N MPI ranks, each on a machine like this one"};
+constexpr std::size_t most_planned_ranks = 65536;
 constexpr Option plan_out_option{"--out", "DIR", "Accepted as for run; nothing is written"};
 
 /// Three digits, since an estimate has no more.
@@ -70,6 +72,11 @@ std::string format_plan_table(const Plan& plan) {
   if (plan.first_depth > 0) {
     text += fmt::format("resumes     at depth {}; the figures below are for the rest\n", plan.first_depth);
   }
+  if (plan.ranks > 1) {
+    text += fmt::format(
+        "ranks       {}, each on a machine like this; traffic, disk and memory are per rank\n", plan.ranks);
+    text += fmt::format("traffic     ~{} sent, and about as much received\n", format_size(plan.sent_bytes));
+  }
   text += format_planned_disk(plan);
   text += fmt::format("memory      ~{}\n", format_size(plan.memory_bytes));
   text += fmt::format("time        ~{}  (fast ~{}, small ~{}); threads: {}, kernel: {}\n",
@@ -85,7 +92,8 @@ ExitStatus show_plan(const Arguments& arguments) {
     throw InputError("a plan is for one goal: give one --blank cell");
   }
   time_limit_from(arguments);  // It changes no estimate, but is checked as run checks it.
-  print(format(make_plan(puzzle_from(arguments), search_options_from(arguments))));
+  const std::size_t ranks = arguments.integer(ranks_option, 1, most_planned_ranks).value_or(1);
+  print(format(make_plan(puzzle_from(arguments), search_options_from(arguments), ranks)));
   return ExitStatus::answered;
 }
 
@@ -97,7 +105,8 @@ Command plan_command() {
       .summary = "Estimate the disk, memory and time of a run on this machine",
       .examples = {"tilecensus plan 3x5",
                    "tilecensus plan 4x4 --max-depth 40 --work-dir /data/w --format json"},
-      .options = joined({puzzle_options(), {plan_format_option, plan_out_option}, search_options()}),
+      .options =
+          joined({puzzle_options(), {plan_format_option, plan_out_option, ranks_option}, search_options()}),
       .run = show_plan,
   };
 }

@@ -138,6 +138,7 @@ Document cost_document(const PlannedCost& cost) {
 Document estimates_document(const Plan& plan) {
   Document document = cost_document(plan.chosen);
   document["peak_memory_bytes"] = plan.memory_bytes;
+  document["sent_bytes"] = plan.sent_bytes;
   document["fits"] = plan.fits;
   document["deepest_fit"] = value_or_null(plan.deepest_fit);
   document["fast"] = cost_document(plan.fast);
@@ -178,6 +179,7 @@ std::string format_blanks_json(std::span<const Result> results, const std::strin
 std::string format_status_json(const RunStatus& status) {
   Document document = census_document(status.puzzle, status.census);
   document["live"] = status.live;
+  document["ranks"] = status.ranks;
   document["depth"] = status.progress.depth;
   document["share_done"] = status.progress.share_done;
   document["states_per_second"] = status.progress.states_per_second;
@@ -196,6 +198,7 @@ std::string format_plan_json(const Plan& plan) {
   document["component_states"] = plan.states;
   document["kernel"] = plan.kernel;
   document["threads"] = plan.threads;
+  document["ranks"] = plan.ranks;
   document["work_dirs"] = plan.work_dirs;
   document["first_depth"] = plan.first_depth;
   document["available_bytes"] = value_or_null(plan.available_bytes);

@@ -33,15 +33,16 @@ RunFormat run_format_from(const Arguments& arguments) {
 Job job_from(const Arguments& arguments, const Puzzle& puzzle) {
   return {.puzzle = puzzle,
           .options = search_options_from(arguments),
+          .peers = arguments.peers(),
           .command_line = arguments.command_line(),
-          .quiet = arguments.has(quiet_option),
+          .quiet = arguments.has(quiet_option) || !arguments.peers()->leads(),
           .notes = {},
           .table = arguments.text(save_table_option),
           .force = arguments.has(force_option)};
 }
 
 std::optional<OutFolder> out_folder_from(const Arguments& arguments, const std::string& subfolder = "") {
-  if (const auto path = arguments.text(out_option)) {
+  if (const auto path = arguments.text(out_option); path && arguments.peers()->leads()) {
     return OutFolder(subfolder.empty() ? std::filesystem::path(*path)
                                        : std::filesystem::path(*path) / subfolder);
   }
@@ -150,6 +151,7 @@ Command run_command() {
       .options =
           joined({puzzle_options(), {run_format_option, out_option, save_table_option}, search_options()}),
       .run = run_census,
+      .shares_work = true,
   };
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <ctime>
 #include <fstream>
 #include <iomanip>
 #include <utility>
+#include <vector>
 
 #include "tools/version.hpp"
 
@@ -20,9 +20,9 @@ struct LogColumn {
   std::string value;
 };
 
-auto log_columns(const DepthReport& report) {
+std::vector<LogColumn> log_columns(const DepthReport& report, const std::optional<TeamReport>& team) {
   const auto seconds = [](double value) { return fmt::format("{:.3f}", value); };
-  return std::to_array<LogColumn>({
+  std::vector<LogColumn> columns{
       {"depth", 5, std::to_string(report.depth)},
       {"states", 15, std::to_string(report.states)},
       {"wall_s", 11, seconds(report.wall_seconds)},
@@ -33,7 +33,13 @@ auto log_columns(const DepthReport& report) {
       {"ball_bytes", 14, std::to_string(report.ball_bytes)},
       {"decoded_bytes", 15, std::to_string(report.decoded_bytes)},
       {"tasks", 8, std::to_string(report.tasks)},
-  });
+  };
+  if (team) {
+    columns.insert(columns.end(), {{"sent_bytes", 14, std::to_string(team->sent_bytes)},
+                                   {"mean_cpu_s", 12, seconds(team->mean_cpu_seconds)},
+                                   {"most_cpu_s", 12, seconds(team->most_cpu_seconds)}});
+  }
+  return columns;
 }
 
 }  // namespace
@@ -46,7 +52,7 @@ RunLog::RunLog(const std::filesystem::path& work_dir, std::string command_line)
 void RunLog::record(const DepthReport& report) {
   std::string headings;
   std::string values;
-  for (const LogColumn& column : log_columns(report)) {
+  for (const LogColumn& column : log_columns(report, team_)) {
     headings += fmt::format("{:>{}}", column.heading, column.width);
     values += fmt::format("{:>{}}", column.value, column.width);
   }

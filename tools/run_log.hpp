@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
+#include "enumerator/search/team.hpp"
 #include "tilecensus/enumerate.hpp"
 
 namespace tilecensus::tools {
@@ -15,11 +17,14 @@ class RunLog {
  public:
   RunLog(const std::filesystem::path& work_dir, std::string command_line);
 
+  /// Adds the columns of a search across ranks to the next line.
+  void note(const TeamReport& team) { team_ = team; }
   void record(const DepthReport& report);
 
  private:
   std::filesystem::path path_;
   std::string command_line_;
+  std::optional<TeamReport> team_;
   bool has_heading_ = false;
 };
 

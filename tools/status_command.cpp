@@ -28,6 +28,9 @@ std::string format_status_table(const RunStatus& status) {
   const Usage& usage = status.census.usage;
   std::string text = format_table({status.puzzle, status.census});
   text += fmt::format("\nstate          {}\n", activity_of(status));
+  if (status.ranks > 1) {
+    text += fmt::format("ranks          {}\n", status.ranks);
+  }
   text += fmt::format("time           {} ({} of CPU)\n", format_duration(usage.wall_seconds),
                       format_duration(usage.cpu_seconds));
   text += fmt::format("rate           {}\n", format_rate(progress.states_per_second));

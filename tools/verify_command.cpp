@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "enumerator/search/runs.hpp"
 #include "tools/commands.hpp"
 #include "tools/console.hpp"
@@ -15,6 +17,10 @@ ExitStatus verify_folders(const Arguments& arguments) {
   const Verification checked = verify_run({folders.begin(), folders.end()});
   print(fmt::format("intact: the checkpoint and {} records, {}\n", format_count(checked.records),
                     format_size(checked.bytes)));
+  if (checked.ranks > 1) {
+    print(fmt::format("the run is shared among {} ranks, and {} of their folders can be read from here\n",
+                      checked.ranks, std::min(checked.ranks_checked, checked.ranks)));
+  }
   return ExitStatus::answered;
 }
 

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <iterator>
 #include <set>
+
+#include "tilecensus/rank.hpp"
 
 namespace tilecensus {
 namespace {
@@ -104,10 +107,23 @@ void visit_gained(Workshop& workshop, SliceId slice, const RecordInfo& earlier, 
   });
 }
 
+std::vector<Position> gather_positions(Workshop& workshop, const std::set<Position>& own) {
+  std::vector<Rank> numbers;
+  std::ranges::transform(own, std::back_inserter(numbers),
+                         [](const Position& position) { return rank(position); });
+  std::vector<Position> all;
+  for (const std::vector<Rank>& part : workshop.team().peers().gather(numbers)) {
+    for (const Rank number : part) {
+      all.push_back(unrank(number, workshop.layout().puzzle().cells()));
+    }
+  }
+  return all;
+}
+
 }  // namespace
 
 void visit_blocks(Workshop& workshop, std::size_t depth, const BlockVisitor& visit) {
-  const Ball ball = stored_ball(workshop.store(), workshop.layout(), depth);
+  const Ball ball = workshop.team().own_ball(depth);
   for_each_cursor(workshop, ball, [&](SliceId slice, SliceCursor& cursor) {
     for (std::uint32_t block = 0; block < workshop.layout().blocks_per_slice(); ++block) {
       if (cursor.seek(BlockId{block}) != Occupancy()) {
@@ -123,30 +139,36 @@ void decode_records(Workshop& workshop, std::span<const RecordInfo> records) {
 
 std::optional<Position> first_missing(Workshop& workshop, std::size_t depth) {
   const Layout& layout = workshop.layout();
-  const Ball ball = stored_ball(workshop.store(), layout, depth);
+  const Ball ball = workshop.team().own_ball(depth);
   const RecordInfo full{.id = {}, .count = layout.states_per_slice()};
-  std::optional<Position> missing;
-  for (const SliceId slice : workshop.schedule().outputs(depth)) {
-    if (!missing && ball[index_of(slice)].count < full.count) {
+  std::set<Position> missing;
+  for (const SliceId slice : workshop.team().outputs(depth)) {
+    if (missing.empty() && ball[index_of(slice)].count < full.count) {
       visit_gained(workshop, slice, ball[index_of(slice)], full, [&](Address address) {
-        missing = layout.position(address);
+        missing.insert(layout.position(address));
         return false;
       });
     }
   }
-  return missing;
+  const std::vector<Position> found = gather_positions(workshop, missing);
+  const auto slice_of = [&](const Position& position) { return layout.address(position).slice; };
+  return found.empty() ? std::nullopt : std::optional(std::ranges::min(found, {}, slice_of));
 }
 
 std::vector<Position> first_gained(Workshop& workshop, const Ball& earlier, const Ball& later,
                                    std::size_t limit) {
   const Layout& layout = workshop.layout();
   std::set<Position> first;
-  const auto consider = [&](Address address) {
-    const Position position = layout.position(address);
-    first.insert({position, layout.mirrored(position)});
-    while (first.size() > limit) {
+  const auto admit = [&](const Position& position) {
+    first.insert(position);
+    if (first.size() > limit) {
       first.erase(std::prev(first.end()));
     }
+  };
+  const auto consider = [&](Address address) {
+    const Position position = layout.position(address);
+    admit(position);
+    admit(layout.mirrored(position));
     return true;
   };
   for (std::uint32_t slice = 0; slice < later.size(); ++slice) {
@@ -154,6 +176,7 @@ std::vector<Position> first_gained(Workshop& workshop, const Ball& earlier, cons
       visit_gained(workshop, SliceId{slice}, earlier[slice], later[slice], consider);
     }
   }
+  std::ranges::for_each(gather_positions(workshop, first), admit);
   return {first.begin(), first.end()};
 }
 

@@ -8,6 +8,7 @@
 
 #include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/forecast.hpp"
+#include "enumerator/search/muster.hpp"
 #include "enumerator/search/runs.hpp"
 #include "storage/machine.hpp"
 #include "storage/memory_store.hpp"
@@ -43,43 +44,53 @@ bool end_is_near(const Puzzle& puzzle, std::uint64_t states_left, std::uint64_t 
   return states_left <= std::max(few_states, component_size / (may_end_abruptly ? 2 : 64));
 }
 
-}  // namespace
-
-std::unique_ptr<BlockSearch> BlockSearch::open(const Puzzle& puzzle, const SearchOptions& options,
-                                               const SearchSettings& settings) {
-  SearchState state = new_state(puzzle, options, settings);
-  check_options(state, options);
-  if (options.work_dirs.empty()) {
-    return std::make_unique<BlockSearch>(std::move(state), options,
-                                         make_memory_store(memory_store_bytes(options)));
-  }
-
+DiskStoreOptions disk_options(const SearchOptions& options, const SearchSettings& settings) {
   DiskStoreOptions disk = settings.disk;
   disk.folders = options.work_dirs;
   disk.limit_bytes = options.disk_limit_bytes;
   disk.reserved_names = {"result.json", "run.log"};
   disk.cancelled = [stop = options.stop] { return stop.stop_requested(); };
+  return disk;
+}
+
+/// Replaces `state` with the one that it finds. Null if it was stopped.
+std::unique_ptr<RecordStore> open_store(SearchState& state, const SearchOptions& options,
+                                        const SearchSettings& settings) {
+  if (options.work_dirs.empty()) {
+    return make_memory_store(memory_store_bytes(options));
+  }
+  DiskStoreOptions disk = disk_options(options, settings);
   disk.accept = [&](const std::string& text) {
     SearchState found = state_from_text(text);
-    if (found.puzzle != puzzle || found.purpose != settings.purpose) {
-      throw InputError(fmt::format("{} holds a {} of ({}), not a {} of ({}): use another folder",
-                                   options.work_dirs.front().string(), found.purpose, to_string(found.puzzle),
-                                   settings.purpose, to_string(puzzle)));
-    }
+    require_same_search(found, state, options.work_dirs.front());
     state = std::move(found);
   };
-  std::unique_ptr<RecordStore> store = open_disk_store(disk);
-  return store ? std::make_unique<BlockSearch>(std::move(state), options, std::move(store), disk.file_system)
-               : nullptr;
+  return open_disk_store(disk);
+}
+
+}  // namespace
+
+std::unique_ptr<BlockSearch> BlockSearch::open(const Puzzle& puzzle, const SearchOptions& options,
+                                               const SearchSettings& settings) {
+  Peers& peers = *settings.peers;
+  SearchState state = new_state(puzzle, options, settings);
+  SearchOptions own = options_for_rank(peers, state, options);
+  check_options(state, own);
+  std::unique_ptr<RecordStore> store = open_store(state, own, settings);
+  const bool is_shared = peers.size() > 1 || state.ranks > 1;
+  if (is_shared ? !muster(peers, state, store.get(), disk_options(options, settings), own.stop) : !store) {
+    return nullptr;
+  }
+  return std::make_unique<BlockSearch>(std::move(state), std::move(own), std::move(store), settings);
 }
 
 BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store,
-                         std::shared_ptr<FileSystem> file_system)
+                         SearchSettings settings)
     : state_(std::move(state)),
       options_(std::move(options)),
+      settings_(std::move(settings)),
       store_(std::move(store)),
-      file_system_(std::move(file_system)),
-      workshop_(state_.puzzle, state_.layout, options_, *store_),
+      workshop_(state_.puzzle, state_.layout, options_, *store_, settings_.peers),
       cpu_at_account_(process_cpu_seconds()) {
   if (state_.complete) {
     return;
@@ -88,7 +99,7 @@ BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_p
     state_.compression = options_.compression;
   }
   state_.slice_counts.resize(workshop_.layout().slices());
-  state_.usage.threads = workshop_.budget().threads;
+  state_.usage.threads = workshop_.budget().threads * settings_.peers->size();
   state_.usage.kernel = kernel_name(options_.kernel);
   state_.usage.layout = to_string(state_.layout);
   if (store_->state().empty()) {
@@ -163,7 +174,7 @@ bool BlockSearch::make_ball() {
 void BlockSearch::count_ball() {
   const Stopwatch watch;
   const Layout& layout = workshop_.layout();
-  const Ball ball = stored_ball(*store_, layout, next_depth());
+  const Ball ball = workshop_.team().whole_ball(next_depth());
   std::vector<std::uint64_t> by_blank(state_.puzzle.cells());
   for (const SliceId slice : workshop_.schedule().outputs(next_depth())) {
     const RecordInfo& record = ball[index_of(slice)];
@@ -182,10 +193,15 @@ void BlockSearch::count_ball() {
   state_.unfinished.states = std::reduce(by_blank.begin(), by_blank.end());
   state_.unfinished.serial_seconds += watch.seconds();
   account();
+  const TeamReport team_report = workshop_.team().pool_costs(state_.unfinished, state_.usage);
+  if (settings_.on_team_report) {
+    settings_.on_team_report(team_report);
+  }
   state_.depths.push_back(std::exchange(state_.unfinished, {}));
   state_.by_blank.push_back(std::move(by_blank));
   state_.seed.reset();
   state_.share_done = 0;
+  state_.revision = 0;
 }
 
 /// The antipodes are the last ball less the one a period before, and the last is known only a step later.
@@ -197,6 +213,7 @@ void BlockSearch::retain_for_antipodes() {
   const std::uint64_t states_left = *component_size_ - progress_of(state_).states;
   if (!state_.kept_from && end_is_near(state_.puzzle, states_left, *component_size_)) {
     state_.kept_from = latest;
+    ++state_.revision;
     save();
   }
   if (state_.kept_from) {
@@ -211,11 +228,10 @@ void BlockSearch::list_antipodes() {
   if (!state_.kept_from || *state_.kept_from > radius - std::min(radius, period)) {
     return;
   }
-  const Ball earlier =
-      radius < period ? Ball(layout.slices()) : stored_ball(*store_, layout, radius - period);
+  const Ball earlier = radius < period ? Ball(layout.slices()) : workshop_.team().own_ball(radius - period);
   // A later call may ask for more than this one, when the balls are gone.
   const std::size_t limit = std::max(options_.antipode_limit, SearchOptions().antipode_limit);
-  state_.antipodes = first_gained(workshop_, earlier, stored_ball(*store_, layout, radius), limit);
+  state_.antipodes = first_gained(workshop_, earlier, workshop_.team().own_ball(radius), limit);
 }
 
 void BlockSearch::erase_balls_before(std::size_t depth) {
@@ -245,6 +261,7 @@ void BlockSearch::add_seed(const Position& position, std::string notes) {
 
 void BlockSearch::set_notes(std::string notes) {
   state_.notes = std::move(notes);
+  ++state_.revision;
   save();
 }
 
@@ -262,14 +279,16 @@ void BlockSearch::refit_outlook() {
   if (!space_ || state_.complete) {
     return;
   }
-  const std::uint64_t room_bytes = options_.work_dirs.empty()
-                                       ? memory_store_bytes(options_)
-                                       : sure_room_bytes(options_, *file_system_, store_->usage().bytes);
+  const std::uint64_t room_bytes =
+      options_.work_dirs.empty()
+          ? memory_store_bytes(options_)
+          : sure_room_bytes(options_, *settings_.disk.file_system, store_->usage().bytes);
   outlook_ = outlook_of(*space_, state_.depths,
                         {.max_depth = options_.max_depth,
                          .compression = state_.compression,
-                         .threads = workshop_.budget().threads,
-                         .room_bytes = room_bytes});
+                         .threads = state_.usage.threads,
+                         .room_bytes = room_bytes,
+                         .share_held = workshop_.team().load().held});
   state_.seconds_left = outlook_->seconds_left(state_.share_done);
 }
 
@@ -290,7 +309,8 @@ void BlockSearch::report(std::optional<DepthReport> finished) {
   since_report_.lap();
   if (options_.on_progress) {
     Progress progress = progress_of(state_);
-    progress.disk_bytes = options_.work_dirs.empty() ? 0 : store_->usage().bytes;
+    progress.disk_bytes =
+        options_.work_dirs.empty() ? 0 : store_->usage().bytes + workshop_.team().others_usage().bytes;
     progress.finished = finished;
     options_.on_progress(progress);
   }
@@ -305,7 +325,8 @@ void BlockSearch::account() {
   const double cpu_before = std::exchange(cpu_at_account_, process_cpu_seconds());
   usage.cpu_seconds += cpu_at_account_ - cpu_before;
   usage.peak_memory_bytes = std::max(usage.peak_memory_bytes, process_peak_memory_bytes());
-  usage.peak_disk_bytes = options_.work_dirs.empty() ? 0 : store_->usage().peak_bytes;
+  const std::uint64_t peak_bytes = store_->usage().peak_bytes + workshop_.team().others_usage().peak_bytes;
+  usage.peak_disk_bytes = options_.work_dirs.empty() ? 0 : std::max(usage.peak_disk_bytes, peak_bytes);
 }
 
 void BlockSearch::save() {

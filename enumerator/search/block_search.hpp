@@ -24,6 +24,11 @@ struct SearchSettings {
   std::optional<LayoutSpec> layout;
   /// The folders, the limit and the hooks are filled in from the options.
   DiskStoreOptions disk;
+  /// The other ranks, if any. Each makes the same calls on a BlockSearch of its own, and gets the same
+  /// results.
+  std::shared_ptr<Peers> peers = std::make_shared<Peers>();
+  /// Called when a depth ends, before the options' on_progress.
+  std::function<void(const TeamReport&)> on_team_report;
 };
 
 /// The one layer loop: a search from the goal, a depth at a time, with its store and its saved state.
@@ -34,9 +39,8 @@ class BlockSearch {
   static std::unique_ptr<BlockSearch> open(const Puzzle& puzzle, const SearchOptions& options,
                                            const SearchSettings& settings = {});
 
-  /// `file_system` tells the free space of the work folders, if there are any.
   BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store,
-              std::shared_ptr<FileSystem> file_system = posix_file_system());
+              SearchSettings settings = {});
 
   /// Searches the next depth, and returns the states that it found. If a stop was requested, it commits and
   /// returns nothing.
@@ -79,8 +83,8 @@ class BlockSearch {
 
   SearchState state_;
   SearchOptions options_;
+  SearchSettings settings_;
   std::unique_ptr<RecordStore> store_;
-  std::shared_ptr<FileSystem> file_system_;
   Workshop workshop_;
   /// Set while run() wants antipodes. Only a hint of when the end is near: an empty layer decides that.
   std::optional<std::uint64_t> component_size_;
@@ -93,5 +97,8 @@ class BlockSearch {
   Stopwatch since_save_;
   double cpu_at_account_;
 };
+
+/// enumerate(), with settings.
+Census enumerate(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings);
 
 }  // namespace tilecensus

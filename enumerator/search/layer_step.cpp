@@ -42,6 +42,7 @@ class LayerStep {
         order_(order),
         layout_(workshop.layout()),
         schedule_(workshop.schedule()),
+        team_(workshop.team()),
         inputs_(order.depth == 0 ? Ball(layout_.slices())
                                  : stored_ball(workshop.store(), layout_, order.depth - 1)),
         readers_left_(layout_.slices()),
@@ -54,9 +55,17 @@ class LayerStep {
     weigh_inputs();
   }
 
-  /// Each task passes five stages. The two parallel ones do the work; the others only keep the order.
   bool run(DepthReport& report) {
     erase_unread_inputs();
+    const auto keep = [&](const RecordInfo& record, std::span<const std::uint8_t> bytes) {
+      workshop_.store().put(record, bytes, expiry_of(SliceId{record.id.index}));
+    };
+    return team_.peers().exchange(keep, [&] { return run_tasks(report); });
+  }
+
+ private:
+  /// Each task passes five stages. The two parallel ones do the work; the others only keep the order.
+  bool run_tasks(DepthReport& report) {
     using tbb::filter_mode;
     std::size_t admitted = 0;
     const auto admit = [&](tbb::flow_control& flow) {
@@ -84,7 +93,6 @@ class LayerStep {
     return admitted == tasks_.size();
   }
 
- private:
   [[nodiscard]] bool is_full(SliceId input) const {
     return inputs_[index_of(input)].count == layout_.states_per_slice();
   }
@@ -94,7 +102,7 @@ class LayerStep {
   /// The outputs that are neither made already nor empty. One with a full input is full, and reads nothing.
   void list_tasks() {
     const Ball made = stored_ball(workshop_.store(), layout_, order_.depth);
-    for (const SliceId output : schedule_.outputs(order_.depth)) {
+    for (const SliceId output : team_.outputs(order_.depth)) {
       if (made[index_of(output)].count > 0) {
         continue;
       }
@@ -142,7 +150,7 @@ class LayerStep {
   }
 
   [[nodiscard]] Expiry expiry_of(SliceId output) const {
-    const std::uint64_t before_last_reader = bytes_through_[index_of(schedule_.last_reader(output))];
+    const std::uint64_t before_last_reader = bytes_through_[index_of(team_.last_reader(output))];
     return static_cast<Expiry>(before_last_reader * index_of(Expiry::last) / bytes_through_.back());
   }
 
@@ -193,7 +201,7 @@ class LayerStep {
           fmt::format("slice {} went from {} states to {} at depth {}, which no sound search does",
                       index_of(output), earlier, record.count, order_.depth));
     }
-    worker.store(record, expiry_of(output));
+    team_.post(record, worker.store(record, expiry_of(output)));
   }
 
   RecordInfo merge_inputs(SliceWorker& worker, SliceId output) {
@@ -234,6 +242,7 @@ class LayerStep {
   const StepOrder& order_;
   const Layout& layout_;
   const Schedule& schedule_;
+  const Team& team_;
   std::optional<Address> seed_;
 
   // By slice.

@@ -40,7 +40,8 @@ struct StepOrder {
   std::function<void(double)> on_task;
 };
 
-/// Returns whether the ball is whole, which it is unless a stop was requested. Adds its costs to `report`.
+/// Returns whether the ball is whole on every rank, which it is unless a stop was requested. Adds this rank's
+/// costs to `report`.
 bool run_layer_step(Workshop& workshop, const StepOrder& order, DepthReport& report);
 
 }  // namespace tilecensus

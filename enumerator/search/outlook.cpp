@@ -31,17 +31,24 @@ Outlook outlook_of(const StateSpace& space, std::span<const DepthReport> finishe
   // threshold, which tells the same of more depths.
   const bool tight = conditions.compression == Compression::small;
   Forecast forecast(space, finished, tight ? always_small : least_automatic_threshold, conditions.max_depth);
-  forecast.fit_sizes(finished, forecast.threshold_for(conditions.compression, conditions.room_bytes));
+  const std::uint64_t room_bytes = scaled_bytes(conditions.room_bytes, 1 / conditions.share_held);
+  forecast.fit_sizes(finished, forecast.threshold_for(conditions.compression, room_bytes));
 
-  Outlook outlook{.threshold_bytes = forecast.threshold_for(conditions.compression, conditions.room_bytes)};
+  const std::uint64_t threshold = forecast.threshold_for(conditions.compression, room_bytes);
+  Outlook outlook{.threshold_bytes = scaled_bytes(threshold, conditions.share_held)};
   const std::size_t next = finished.size();
   if (next < forecast.depths()) {
     const Pace pace{.threads = conditions.threads};
-    const double factor = slowness(forecast, finished, outlook.threshold_bytes, pace);
-    outlook.next_depth_seconds = factor * forecast.seconds(next, outlook.threshold_bytes, pace);
-    outlook.later_seconds = factor * forecast.total_seconds(outlook.threshold_bytes, pace, next + 1);
+    const double factor = slowness(forecast, finished, threshold, pace);
+    outlook.next_depth_seconds = factor * forecast.seconds(next, threshold, pace);
+    outlook.later_seconds = factor * forecast.total_seconds(threshold, pace, next + 1);
   }
   return outlook;
+}
+
+std::uint64_t scaled_bytes(std::uint64_t bytes, double factor) {
+  const double scaled = static_cast<double>(bytes) * factor;
+  return scaled < static_cast<double>(always_fast) ? static_cast<std::uint64_t>(scaled) : always_fast;
 }
 
 std::uint64_t threshold_in_memory(const SearchOptions& options) {

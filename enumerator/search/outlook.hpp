@@ -28,10 +28,14 @@ struct RunConditions {
   Compression compression = Compression::automatic;
   std::size_t threads = 1;
   std::uint64_t room_bytes = 0;  ///< the most that the store could hold
+  double share_held = 1;         ///< the part of each ball that this store holds
 };
 
 Outlook outlook_of(const StateSpace& space, std::span<const DepthReport> finished,
                    const RunConditions& conditions);
+
+/// Converts between one rank's bytes and a whole ball's, without overflow.
+std::uint64_t scaled_bytes(std::uint64_t bytes, double factor);
 
 /// In memory, the automatic threshold leaves room for the balls to grow, and needs no forecast.
 std::uint64_t threshold_in_memory(const SearchOptions& options);

@@ -43,8 +43,4 @@ Schedule::Schedule(const Layout& layout)
   }
 }
 
-SliceId Schedule::last_reader(SliceId slice) const {
-  return inputs(slice).empty() ? slice : std::ranges::max(inputs(slice));
-}
-
 }  // namespace tilecensus

@@ -28,10 +28,9 @@ class Schedule {
   }
   /// The moves whose undoing leads into a slice with this blank. The empty move keeps what was there.
   [[nodiscard]] std::span<const Move> moves(Cell blank) const { return moves_[blank]; }
-  /// For each of those moves, the stored slice that is read.
+  /// For each of those moves, the stored slice that is read. Moves can be undone, so these are its readers
+  /// too.
   [[nodiscard]] std::span<const SliceId> inputs(SliceId output) const { return inputs_[index_of(output)]; }
-  /// The last output that reads a slice. Moves can be undone, so a slice's readers are its inputs.
-  [[nodiscard]] SliceId last_reader(SliceId slice) const;
 
  private:
   std::vector<std::vector<SliceId>> outputs_;

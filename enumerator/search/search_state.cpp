@@ -88,6 +88,8 @@ SearchState state_from_json(const StateJson& json) {
   json.at("unfinished").get_to(state.unfinished);
   read_if_set(json, "kept_from", state.kept_from);
   read_if_set(json, "seconds_left", state.seconds_left);
+  state.ranks = json.value("ranks", state.ranks);
+  state.revision = json.value("revision", state.revision);
   if (json.contains("seed")) {
     state.seed = position_from_json(json.at("seed"));
   }
@@ -121,6 +123,10 @@ std::string to_text(const SearchState& state) {
                  {"unfinished", state.unfinished}};
   write_if_set(json, "kept_from", state.kept_from);
   write_if_set(json, "seconds_left", state.seconds_left);
+  if (state.ranks > 1) {
+    json["ranks"] = state.ranks;
+    json["revision"] = state.revision;
+  }
   if (state.seed) {
     json["seed"] = position_to_json(*state.seed);
   }
@@ -145,6 +151,15 @@ SearchState state_from_text(const std::string& text) {
   throw InputError(
       fmt::format("the checkpoint's search state has version {}, and this release reads version {}", version,
                   state_version));
+}
+
+void require_same_search(const SearchState& found, const SearchState& wanted,
+                         const std::filesystem::path& folder) {
+  if (found.puzzle != wanted.puzzle || found.purpose != wanted.purpose) {
+    throw InputError(fmt::format("{} holds a {} of ({}), not a {} of ({}): use another folder",
+                                 folder.string(), found.purpose, to_string(found.puzzle), wanted.purpose,
+                                 to_string(wanted.puzzle)));
+  }
 }
 
 Census census_of(const SearchState& state, std::optional<std::size_t> max_depth) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,11 @@ struct SearchState {
   std::vector<Position> antipodes;
   std::string notes;  ///< the owner's own
 
+  /// The ranks whose folders may hold records.
+  std::size_t ranks = 1;
+  /// The changes since the last depth ended, so that ranks can tell whose state is the later.
+  std::size_t revision = 0;
+
   Usage usage;
   double share_done = 0;  ///< of the unfinished depth
   DepthReport unfinished;
@@ -45,6 +51,10 @@ std::string to_text(const SearchState& state);
 
 /// Throws InputError for an unknown version, and DamageError for a text that is not sound.
 SearchState state_from_text(const std::string& text);
+
+/// Throws InputError, which names the folder of `found`, unless the puzzle and the purpose are the same.
+void require_same_search(const SearchState& found, const SearchState& wanted,
+                         const std::filesystem::path& folder);
 
 /// The result so far, cut at `max_depth`.
 Census census_of(const SearchState& state, std::optional<std::size_t> max_depth);

@@ -80,10 +80,12 @@ RecordInfo SliceWorker::finish(RecordId id, Effort effort) {
   return is_full ? RecordInfo{.id = id, .count = record.count} : record;
 }
 
-void SliceWorker::store(const RecordInfo& record, Expiry expiry) {
+std::span<const std::uint8_t> SliceWorker::store(const RecordInfo& record, Expiry expiry) {
   const Stopwatch watch;
-  store_.put(record, record_.bytes().first(record.stored_bytes), expiry);
+  const std::span<const std::uint8_t> bytes = record_.bytes().first(record.stored_bytes);
+  store_.put(record, bytes, expiry);
   seconds_.io += watch.seconds();
+  return bytes;
 }
 
 StageSeconds SliceWorker::take_seconds() {

@@ -34,7 +34,8 @@ class SliceWorker {
   void add(const PackedSlice& input, const Route& route);
   /// Packs and encodes the union of the inputs, and describes the record that it makes.
   RecordInfo finish(RecordId id, Effort effort);
-  void store(const RecordInfo& record, Expiry expiry);
+  /// Returns the record's bytes, which last until this worker's next call.
+  std::span<const std::uint8_t> store(const RecordInfo& record, Expiry expiry);
 
   /// The time spent since the last call.
   StageSeconds take_seconds();

@@ -5,6 +5,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <optional>
+#include <utility>
 
 namespace tilecensus {
 
@@ -22,13 +23,14 @@ struct Workshop::Threads {
 };
 
 Workshop::Workshop(const Puzzle& puzzle, const LayoutSpec& spec, const SearchOptions& options,
-                   RecordStore& store)
+                   RecordStore& store, std::shared_ptr<Peers> peers)
     : layout_(puzzle, spec),
       schedule_(layout_),
       budget_(divide_budget(layout_, schedule_, options)),
       routes_(layout_),
       kernel_(make_vector_kernel(options.kernel, layout_.shape())),
       store_(store),
+      team_(std::move(peers), layout_, schedule_, store),
       cache_(budget_.cache_bytes),
       workers_(budget_.threads),
       threads_(std::make_unique<Threads>(static_cast<int>(budget_.threads))) {}

@@ -10,13 +10,15 @@
 #include "enumerator/search/budget.hpp"
 #include "enumerator/search/schedule.hpp"
 #include "enumerator/search/slice_worker.hpp"
+#include "enumerator/search/team.hpp"
 
 namespace tilecensus {
 
 /// All that lasts from depth to depth and is not saved: tables, threads and their buffers.
 class Workshop {
  public:
-  Workshop(const Puzzle& puzzle, const LayoutSpec& spec, const SearchOptions& options, RecordStore& store);
+  Workshop(const Puzzle& puzzle, const LayoutSpec& spec, const SearchOptions& options, RecordStore& store,
+           std::shared_ptr<Peers> peers = std::make_shared<Peers>());
   Workshop(const Workshop&) = delete;
   Workshop& operator=(const Workshop&) = delete;
   ~Workshop();
@@ -27,6 +29,7 @@ class Workshop {
   [[nodiscard]] const Routes& routes() const { return routes_; }
   [[nodiscard]] const VectorKernel& kernel() const { return *kernel_; }
   [[nodiscard]] RecordStore& store() const { return store_; }
+  [[nodiscard]] Team& team() { return team_; }
   /// The memory for decoded slices.
   [[nodiscard]] std::span<std::uint8_t> cache() const { return cache_.bytes(); }
 
@@ -46,6 +49,7 @@ class Workshop {
   Routes routes_;
   std::unique_ptr<VectorKernel> kernel_;
   RecordStore& store_;
+  Team team_;
   MemoryRegion cache_;
   std::vector<std::unique_ptr<SliceWorker>> workers_;
   std::unique_ptr<Threads> threads_;

@@ -49,7 +49,7 @@ ComponentReport count_by_flood(const Puzzle& puzzle, const std::optional<Invaria
                     "method blocks or group",
                     most_flooded_components, searches));
   }
-  const std::vector<FloodedComponent> flooded = flood(puzzle, invariant, options.search);
+  const std::vector<FloodedComponent> flooded = flood(puzzle, invariant, options.search, options.peers);
   ComponentReport report;
   report.components = flooded.size();
   report.component_size = flooded.front().size;

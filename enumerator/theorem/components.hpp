@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "enumerator/search/peers.hpp"
 #include "enumerator/theorem/block_census.hpp"
 #include "enumerator/theorem/invariant.hpp"
 #include "enumerator/theorem/prediction.hpp"
@@ -29,6 +31,8 @@ struct ComponentOptions {
   std::size_t representative_limit = 10;
   /// A flood takes all of a search's resources. A block census takes the threads, the memory and the layout.
   SearchOptions search;
+  /// The ranks that share a flood.
+  std::shared_ptr<Peers> peers = std::make_shared<Peers>();
 };
 
 /// What is claimed of a puzzle's components.

@@ -54,6 +54,14 @@ void add_to(Tally& sum, const Tally& part) {
   sum[1] += part[1];
 }
 
+Tally sum_of(const std::vector<Tally>& parts) {
+  Tally sum{};
+  for (const Tally& part : parts) {
+    add_to(sum, part);
+  }
+  return sum;
+}
+
 Tally tally_latest_ball(BlockSearch& search, const Invariant& invariant) {
   const Layout& layout = search.workshop().layout();
   const InvariantPlanes planes(layout, invariant);
@@ -63,8 +71,8 @@ Tally tally_latest_ball(BlockSearch& search, const Invariant& invariant) {
                  add_to(by_slice[index_of(slice)], planes.tally(slice, block, bits));
                });
   Tally sum{};
-  for (const Tally& part : by_slice) {
-    add_to(sum, part);
+  for (const std::vector<Tally>& part : search.workshop().team().peers().gather<Tally>({sum_of(by_slice)})) {
+    add_to(sum, sum_of(part));
   }
   return sum;
 }
@@ -121,8 +129,9 @@ bool flood_fits_memory(const Puzzle& puzzle, const SearchOptions& options) {
 }
 
 std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<Invariant>& invariant,
-                                    const SearchOptions& options) {
+                                    const SearchOptions& options, std::shared_ptr<Peers> peers) {
   SearchSettings settings;
+  settings.peers = std::move(peers);
   settings.purpose = "flood";
   settings.layout =
       choose_layout(puzzle, {.halve = false, .mirror = false, .variant = options.layout_variant});

@@ -6,9 +6,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "enumerator/search/peers.hpp"
 #include "enumerator/theorem/invariant.hpp"
 #include "tilecensus/enumerate.hpp"
 #include "tilecensus/errors.hpp"
@@ -34,6 +36,7 @@ bool flood_fits_memory(const Puzzle& puzzle, const SearchOptions& options);
 
 /// Every component, the goal's first. Each costs a search, so the caller makes sure that they are few.
 std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<Invariant>& invariant,
-                                    const SearchOptions& options);
+                                    const SearchOptions& options,
+                                    std::shared_ptr<Peers> peers = std::make_shared<Peers>());
 
 }  // namespace tilecensus

@@ -136,6 +136,12 @@ class SimulatedDisk final : public FileSystem {
         found.push_back(path.filename().string());
       }
     }
+    for (const auto& [path, entry] : folders_) {
+      if (path != parent && path.parent_path() == parent) {
+        found.push_back(path.filename().string());
+      }
+    }
+    std::ranges::sort(found);
     return found;
   }
 

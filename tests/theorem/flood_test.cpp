@@ -6,6 +6,9 @@
 #include <filesystem>
 #include <stop_token>
 #include <string>
+#include <utility>
+
+#include "tests/support/thread_network.hpp"
 
 namespace tilecensus {
 namespace {
@@ -18,7 +21,8 @@ class FloodInFolder : public testing::Test {
   ~FloodInFolder() override { std::filesystem::remove_all(options.work_dirs.front()); }
 
   /// Nothing if the flood was not over by then.
-  std::optional<std::vector<FloodedComponent>> flood_until_after_depth(std::size_t depth) {
+  std::optional<std::vector<FloodedComponent>> flood_until_after_depth(
+      std::size_t depth, std::shared_ptr<Peers> peers = std::make_shared<Peers>()) {
     std::stop_source stop;
     SearchOptions stopping = options;
     stopping.stop = stop.get_token();
@@ -28,7 +32,7 @@ class FloodInFolder : public testing::Test {
       }
     };
     try {
-      return flood(puzzle, invariant_of(puzzle), stopping);
+      return flood(puzzle, invariant_of(puzzle), stopping, std::move(peers));
     } catch (const FloodStopped&) {
       return std::nullopt;
     }
@@ -48,6 +52,18 @@ TEST_F(FloodInFolder, GivesTheSameComponentsWhenStoppedAfterEveryDepth) {
   EXPECT_GT(depth, 14) << "each of the two components has seven layers";
   EXPECT_EQ(resumed, expected);
   EXPECT_EQ(flood(puzzle, invariant_of(puzzle), options), expected) << "a finished folder keeps the answer";
+}
+
+TEST_F(FloodInFolder, GivesTheSameComponentsOnAChangingNumberOfRanks) {
+  options.threads = 1;
+  std::optional<std::vector<FloodedComponent>> resumed;
+  for (std::size_t depth = 0; !resumed; ++depth) {
+    const auto go_on = [&](const std::shared_ptr<Peers>& peers) {
+      return flood_until_after_depth(depth, peers);
+    };
+    resumed = on_ranks(1 + depth % 3, go_on).back();
+  }
+  EXPECT_EQ(resumed, flood(puzzle, invariant_of(puzzle), {}));
 }
 
 TEST_F(FloodInFolder, RefusesTheFolderOfAHalvedSearch) {

@@ -1,0 +1,48 @@
+#include "enumerator/search/rank_folders.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <string>
+#include <string_view>
+
+#include "storage/disk_store.hpp"
+
+namespace tilecensus {
+namespace {
+
+constexpr std::string_view rank_prefix = "rank-";
+
+}  // namespace
+
+std::filesystem::path rank_folder(const std::filesystem::path& work_dir, std::size_t rank) {
+  return rank == 0 ? work_dir : work_dir / (std::string(rank_prefix) + std::to_string(rank));
+}
+
+std::vector<std::filesystem::path> rank_folders(std::vector<std::filesystem::path> work_dirs,
+                                                std::size_t rank) {
+  for (std::filesystem::path& folder : work_dirs) {
+    folder = rank_folder(folder, rank);
+  }
+  return work_dirs;
+}
+
+std::vector<std::size_t> visible_ranks(const std::filesystem::path& work_dir, FileSystem& file_system) {
+  std::vector<std::size_t> ranks;
+  const auto names = file_system.list(file_system.resolve(work_dir));
+  for (const std::string& name : names.value_or(std::vector<std::string>())) {
+    std::size_t rank = 0;
+    if (name.starts_with(rank_prefix)) {
+      std::from_chars(name.data() + rank_prefix.size(), name.data() + name.size(), rank);
+    }
+    if (rank_folder(work_dir, rank) == work_dir / name) {
+      const auto snapshot = read_snapshot(work_dir / name, file_system);
+      if (snapshot && !snapshot->state.empty()) {
+        ranks.push_back(rank);
+      }
+    }
+  }
+  std::ranges::sort(ranks);
+  return ranks;
+}
+
+}  // namespace tilecensus

@@ -1,0 +1,227 @@
+// A search across ranks, with threads for ranks and simulated disks.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "enumerator/search/block_search.hpp"
+#include "enumerator/search/partition.hpp"
+#include "tests/support/simulated_disk.hpp"
+#include "tests/support/thread_network.hpp"
+#include "tilecensus/errors.hpp"
+
+namespace tilecensus {
+namespace {
+
+using Hosts = std::vector<std::shared_ptr<SimulatedDisk>>;
+
+Hosts hosts_with_own_disks(std::size_t count) {
+  Hosts hosts(count);
+  std::ranges::generate(hosts, [] { return std::make_shared<SimulatedDisk>(); });
+  return hosts;
+}
+
+class Ranks : public testing::Test {
+ protected:
+  Ranks() { options.threads = 1; }
+
+  /// Rank K has the disk of host K modulo their number. Without hosts, the search is in memory.
+  std::vector<Census> search(std::size_t ranks, const Hosts& hosts = {}) {
+    return on_ranks(ranks, [&](const std::shared_ptr<Peers>& peers) {
+      SearchOptions own = options;
+      SearchSettings settings;
+      settings.peers = peers;
+      if (!hosts.empty()) {
+        own.work_dirs = {"/w"};
+        settings.disk.file_system = hosts[peers->rank() % hosts.size()];
+        settings.disk.least_commit_bytes = 256;  // So that there are commits within a depth.
+        settings.disk.background_commits = false;
+      }
+      adjust(peers->rank(), own);
+      return enumerate(puzzle, own, settings);
+    });
+  }
+
+  void expect_right(const std::vector<Census>& results) const {
+    SearchOptions plain = options;
+    plain.engine = Engine::plain;
+    const Census expected = enumerate(puzzle, plain);
+    for (const Census& census : results) {
+      EXPECT_EQ(census.outcome, expected.outcome);
+      EXPECT_EQ(census.by_blank, expected.by_blank);
+      EXPECT_EQ(census.antipodes, expected.antipodes);
+    }
+  }
+
+  void search_to_depth(std::size_t depth, std::size_t ranks, const Hosts& hosts) {
+    options.max_depth = depth;
+    expect_right(search(ranks, hosts));
+    options.max_depth.reset();
+  }
+
+  Puzzle puzzle{Shape{2, 3}};
+  SearchOptions options;
+  std::function<void(std::size_t rank, SearchOptions&)> adjust = [](std::size_t, SearchOptions&) {};
+};
+
+TEST_F(Ranks, AgreeWithThePlainSearchOnEveryKindOfPuzzle) {
+  std::size_t ranks = 2;
+  for (const Puzzle& each :
+       {Puzzle(Shape{3, 3}), Puzzle(Shape{3, 3}, Topology::plane, Metric::multi_tile),
+        Puzzle(Shape{2, 4}, Topology::cylinder), Puzzle(Shape{3, 3}, Topology::torus),
+        Puzzle(Shape{2, 3}, Topology::mobius), Puzzle(Shape{1, 4}), Puzzle(Shape{1, 1})}) {
+    SCOPED_TRACE(to_string(each));
+    puzzle = each;
+    expect_right(search(2 + ranks++ % 3));
+  }
+}
+
+TEST_F(Ranks, MayOutnumberTheSegments) {
+  puzzle = Puzzle(Shape{2, 2});
+  const Layout layout(puzzle, choose_layout(puzzle));
+  expect_right(search(layout.slices() / layout.slices_per_segment() + 2, hosts_with_own_disks(2)));
+}
+
+TEST_F(Ranks, ResumeAfterAPowerCutAtAnyStage) {
+  const Hosts clean = hosts_with_own_disks(3);
+  search(3, clean);
+  constexpr std::uint64_t cuts = 12;
+  for (std::uint64_t cut = 0; cut < cuts; ++cut) {
+    SCOPED_TRACE(cut);
+    const Hosts hosts = hosts_with_own_disks(3);
+    hosts[cut % 3]->lose_power_at(clean[cut % 3]->steps() * cut / (cuts + 1));
+    EXPECT_THROW(search(3, hosts), StorageError);
+    for (const auto& host : hosts) {
+      host->reboot(cut);
+    }
+    expect_right(search(3, hosts));
+  }
+}
+
+TEST_F(Ranks, MayChangeInNumberOnASharedDisk) {
+  puzzle = Puzzle(Shape{2, 4});
+  const Hosts shared = hosts_with_own_disks(1);
+  std::size_t depth = 0;
+  for (const std::size_t ranks : {1, 4, 2, 3, 1, 4, 3}) {
+    search_to_depth(depth += 5, ranks, shared);
+  }
+  expect_right(search(2, shared));
+}
+
+TEST_F(Ranks, SurviveAPowerCutWhileTheirNumberChanges) {
+  bool was_cut = true;
+  for (std::uint64_t step = 0; was_cut; step += 13) {
+    SCOPED_TRACE(step);
+    const Hosts shared = hosts_with_own_disks(1);
+    search_to_depth(6, 3, shared);
+    shared[0]->lose_power_at(shared[0]->steps() + step);
+    options.max_depth = 6;
+    try {
+      search(step % 2 == 0 ? 2 : 4, shared);
+      was_cut = false;
+    } catch (const StorageError&) {
+      was_cut = true;
+    }
+    shared[0]->reboot(step);
+    search_to_depth(8, 1 + step % 3, shared);
+  }
+}
+
+TEST_F(Ranks, RefuseToGoOnWithoutAFolder) {
+  const Hosts hosts = hosts_with_own_disks(3);
+  search_to_depth(8, 3, hosts);
+  EXPECT_THROW(search(2, hosts), InputError);
+  EXPECT_THROW(search(1, hosts), InputError);
+  EXPECT_THROW(search(3, {hosts[0], hosts[2], hosts[1]}), InputError);
+  expect_right(search(4, hosts));
+}
+
+TEST_F(Ranks, NoticeAStaleFolder) {
+  puzzle = Puzzle(Shape{2, 4});
+  const Hosts early = hosts_with_own_disks(2);
+  const Hosts late = hosts_with_own_disks(2);
+  search_to_depth(19, 2, early);
+  search_to_depth(20, 2, late);
+  EXPECT_THROW(search(2, {late[0], early[1]}), DamageError);
+}
+
+TEST_F(Ranks, RefuseDifferentJobs) {
+  adjust = [](std::size_t rank, SearchOptions& own) { own.max_depth = 5 + rank; };
+  EXPECT_THROW(search(2), InputError);
+}
+
+TEST_F(Ranks, AllStopWhenOneIsAskedTo) {
+  puzzle = Puzzle(Shape{2, 4});
+  const Hosts hosts = hosts_with_own_disks(3);
+  std::stop_source stop;
+  adjust = [&](std::size_t rank, SearchOptions& own) {
+    if (rank == 2 && !stop.stop_requested()) {
+      own.stop = stop.get_token();
+      own.on_progress = [&](const Progress& progress) {
+        if (progress.depth == 10) {
+          stop.request_stop();
+        }
+      };
+    }
+  };
+  for (const Census& census : search(3, hosts)) {
+    EXPECT_EQ(census.outcome, Outcome::stopped);
+  }
+  expect_right(search(3, hosts));
+}
+
+TEST_F(Ranks, AllEndWhenOneDiskIsFull) {
+  puzzle = Puzzle(Shape{2, 4});
+  const Hosts hosts = hosts_with_own_disks(3);
+  adjust = [](std::size_t rank, SearchOptions& own) { own.disk_limit_bytes = rank == 1 ? 500 : 1 << 30; };
+  EXPECT_THROW(search(3, hosts), OutOfSpaceError);
+  adjust = [](std::size_t, SearchOptions&) {};
+  expect_right(search(3, hosts));
+}
+
+TEST(Peers, NoticeARecordThatIsDamagedOnItsWay) {
+  const std::vector<std::uint8_t> bytes(1000);
+  std::atomic<int> received = 0;
+  const auto post_one = [&](const std::shared_ptr<Peers>& peers) {
+    peers->exchange([&](const RecordInfo&, std::span<const std::uint8_t>) { ++received; },
+                    [&] {
+                      peers->post(std::vector{1 - peers->rank()}, {.id = {}, .stored_bytes = bytes.size()},
+                                  bytes);
+                      return true;
+                    });
+    return 0;
+  };
+  on_ranks(2, post_one);
+  EXPECT_EQ(received, 2);
+  const auto flip_a_bit = [&](Message& message) {
+    message.back() ^= message.size() > bytes.size() ? 1U : 0U;
+  };
+  EXPECT_THROW(on_ranks(2, post_one, flip_a_bit), StorageError);
+  EXPECT_EQ(received, 2);
+}
+
+TEST(Partition, IsEvenAndCrossesLessThanChance) {
+  constexpr std::size_t ranks = 4;
+  const Puzzle puzzle(Shape{2, 7});
+  const Layout layout(puzzle, choose_layout(puzzle));
+  const Schedule schedule(layout);
+  const Partition partition(layout, schedule, ranks);
+  std::vector<std::size_t> loads(ranks);
+  std::size_t moves_out_of_segment = 0;
+  std::size_t moves_out_of_rank = 0;
+  for (const SliceId output : schedule.outputs(0)) {
+    ++loads[partition.owner(output)];
+    for (const SliceId input : schedule.inputs(output)) {
+      moves_out_of_segment += layout.key(input).fixed == layout.key(output).fixed ? 0 : 1;
+      moves_out_of_rank += partition.owner(input) == partition.owner(output) ? 0 : 1;
+    }
+  }
+  EXPECT_LE(std::ranges::max(loads) - std::ranges::min(loads), layout.slices_per_segment());
+  EXPECT_LT(moves_out_of_rank * 10, moves_out_of_segment * 6);  // By chance, three in four would cross.
+}
+
+}  // namespace
+}  // namespace tilecensus
