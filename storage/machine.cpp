@@ -39,6 +39,13 @@ void tighten(CgroupLimits& limits, const std::filesystem::path& group) {
   }
 }
 
+/// Under `ulimit -v`, one half is for data. The other is for what threads reserve and never use.
+std::uint64_t half_the_address_space() {
+  rlimit limit{.rlim_cur = RLIM_INFINITY, .rlim_max = RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur / 2;
+}
+
 rusage own_usage() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -66,12 +73,14 @@ CgroupLimits cgroup_limits(const std::filesystem::path& root) {
 }
 
 std::uint64_t allowed_memory_bytes() {
-  std::uint64_t bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) == 0) {
-    bytes = std::min<std::uint64_t>(bytes, address_space.rlim_cur);
-  }
+  const std::uint64_t installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  const std::uint64_t bytes = std::min(installed, half_the_address_space());
   return std::min(bytes, cgroup_limits().memory_bytes.value_or(bytes));
+}
+
+std::size_t allowed_threads() {
+  constexpr std::uint64_t stack_and_arena_bytes = std::uint64_t{80} << 20;
+  return std::max<std::size_t>(1, half_the_address_space() / stack_and_arena_bytes);
 }
 
 std::size_t allowed_cpus() {

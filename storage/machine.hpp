@@ -16,8 +16,10 @@ struct CgroupLimits {
 /// The tightest limits of this process's cgroup and its ancestors, version 1 or 2. Tests pass a mock root.
 CgroupLimits cgroup_limits(const std::filesystem::path& root = "/");
 
-/// The least of the physical memory, the cgroup's limit and the limit on the address space.
+/// The least of the physical memory, the cgroup's limit and half the limit on the address space.
 std::uint64_t allowed_memory_bytes();
+/// The most threads that a limit on the address space has room for.
+std::size_t allowed_threads();
 /// The CPUs in the affinity mask, or the cgroup's quota if that is less.
 std::size_t allowed_cpus();
 

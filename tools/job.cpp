@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "enumerator/search/block_search.hpp"
@@ -13,6 +14,7 @@
 #include "tools/console.hpp"
 #include "tools/disk_room.hpp"
 #include "tools/progress_display.hpp"
+#include "tools/quantities.hpp"
 #include "tools/result_json.hpp"
 #include "tools/run_log.hpp"
 #include "tools/work_folder.hpp"
@@ -20,13 +22,47 @@
 namespace tilecensus::tools {
 namespace {
 
+/// The log and the result stay together, in whatever order a resume names the folders.
+std::filesystem::path main_folder(const Job& job) {
+  const auto has_log = [](const std::filesystem::path& folder) {
+    std::error_code ignored;
+    return std::filesystem::exists(folder / log_file, ignored);
+  };
+  const auto found = std::ranges::find_if(job.options.work_dirs, has_log);
+  return found == job.options.work_dirs.end() ? job.options.work_dirs.front() : *found;
+}
+
+/// Says what would surprise the user about going on with the run that the folders hold.
+void announce_resume(const Job& job) {
+  constexpr std::uint64_t least_bytes_worth_a_word = std::uint64_t{1} << 30;
+  std::optional<RunStatus> found;
+  try {
+    found = read_status(job.options.work_dirs.front());
+  } catch (const Error&) {
+    return;  // The search meets the same fault, and says best what to do about it.
+  }
+  if (!found || found->live || found->puzzle != job.puzzle) {
+    return;
+  }
+  const bool asks_for_layout = job.options.layout_variant != 0 || !job.options.symmetry;
+  if (asks_for_layout && found->census.usage.layout != to_string(layout_for(job.puzzle, job.options))) {
+    print_note(
+        fmt::format("the run in '{}' keeps its own layout: --layout and --no-symmetry need a new folder",
+                    main_folder(job).string()));
+  }
+  if (!job.quiet && found->progress.disk_bytes >= least_bytes_worth_a_word) {
+    print_note(fmt::format("resuming in depth {}, after checking {}", found->progress.depth,
+                           format_size(found->progress.disk_bytes)));
+  }
+}
+
 Result search_with_progress(const Job& job) {
   const ProgressDisplay display(job.quiet);
   std::optional<RunLog> log;
   SearchSettings settings;
   settings.peers = job.peers;
   if (!job.options.work_dirs.empty() && job.peers->leads()) {
-    log.emplace(job.options.work_dirs.front(), job.command_line);
+    log.emplace(main_folder(job), job.command_line);
     if (job.peers->size() > 1) {
       settings.on_team_report = [&](const TeamReport& report) { log->note(report); };
     }
@@ -64,9 +100,12 @@ Result search_in_memory(const Job& job) {
 }
 
 Result search_in_folders(const Job& job) {
-  const std::filesystem::path& folder = job.options.work_dirs.front();
-  if (!job.force && job.options.engine == Engine::block && job.peers->leads()) {
-    require_disk_room(job.puzzle, job.options, job.peers->size());
+  const std::filesystem::path folder = main_folder(job);
+  if (job.options.engine == Engine::block && job.peers->leads()) {
+    if (!job.force) {
+      require_disk_room(job.puzzle, job.options, job.peers->size());
+    }
+    announce_resume(job);
   }
   Result result = search_with_progress(job);
   if (!job.peers->leads()) {

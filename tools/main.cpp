@@ -26,7 +26,7 @@ Verdict verdict_on(const std::exception_ptr& failure) {
   } catch (const CheckError& error) {
     return {ExitStatus::disagreement, error.what()};
   } catch (const OutOfSpaceError& error) {
-    return {ExitStatus::resumable, std::string(error.what()) + "; make room, and the same command resumes"};
+    return {ExitStatus::resumable, std::string(error.what()) + "; the run resumes once it has more room"};
   } catch (const std::bad_alloc&) {
     return {ExitStatus::failed, "out of memory"};
   } catch (const std::exception& error) {

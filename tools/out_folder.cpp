@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <system_error>
 #include <utility>
@@ -43,14 +44,10 @@ constexpr std::array<OutFile, 4> out_files{{{result_file, is_own_json},
 
 OutFolder::OutFolder(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code error;
-  std::filesystem::create_directories(path_, error);
-  if (error) {
-    throw InputError(fmt::format("cannot make the folder '{}': {}", path_.string(), error.message()));
-  }
-  const bool has_result = std::filesystem::exists(path_ / result_file);
+  const bool has_result = std::filesystem::exists(path_ / result_file, error);
   for (const OutFile& file : out_files) {
     const std::filesystem::path earlier = path_ / file.name;
-    const std::filesystem::file_status status = std::filesystem::symlink_status(earlier);
+    const std::filesystem::file_status status = std::filesystem::symlink_status(earlier, error);
     const bool is_own = has_result && std::filesystem::is_regular_file(status) &&
                         file.has_own_form(read_input_file(earlier, result_file_limit));
     if (std::filesystem::exists(status) && !is_own) {
@@ -58,6 +55,21 @@ OutFolder::OutFolder(std::filesystem::path path) : path_(std::move(path)) {
           fmt::format("'{}' is not from an earlier run: move it, or give another --out", earlier.string()));
     }
   }
+  is_new_ = std::filesystem::create_directories(path_, error);
+  if (error) {
+    throw InputError(fmt::format("cannot make the folder '{}': {}", path_.string(), error.message()));
+  }
+}
+
+OutFolder::~OutFolder() {
+  if (is_new_) {
+    std::error_code ignored;
+    std::filesystem::remove(path_, ignored);  // This spares a folder that is not empty.
+  }
+}
+
+bool OutFolder::writes(const std::filesystem::path& name) {
+  return std::ranges::find(out_files, name.string(), &OutFile::name) != out_files.end();
 }
 
 void OutFolder::write(const Result& result, const std::string& command_line) const {

@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include <memory>
 #include <optional>
 
 #include "enumerator/puzzle/distinct_cells.hpp"
@@ -10,6 +13,7 @@
 #include "tools/puzzle_options.hpp"
 #include "tools/result_json.hpp"
 #include "tools/result_text.hpp"
+#include "tools/run_log.hpp"
 #include "tools/search_options.hpp"
 #include "tools/stop_watcher.hpp"
 #include "tools/work_folder.hpp"
@@ -30,6 +34,16 @@ RunFormat run_format_from(const Arguments& arguments) {
                                                          {"bfile", RunFormat::bfile}});
 }
 
+std::optional<std::string> table_from(const Arguments& arguments) {
+  std::optional<std::string> table = arguments.text(save_table_option);
+  const std::filesystem::path name = std::filesystem::path(table.value_or("")).filename();
+  if (OutFolder::writes(name) || name == log_file) {
+    throw InputError(
+        fmt::format("a run writes a '{}' of its own: give the table another name", name.string()));
+  }
+  return table;
+}
+
 Job job_from(const Arguments& arguments, const Puzzle& puzzle) {
   return {.puzzle = puzzle,
           .options = search_options_from(arguments),
@@ -37,19 +51,21 @@ Job job_from(const Arguments& arguments, const Puzzle& puzzle) {
           .command_line = arguments.command_line(),
           .quiet = arguments.has(quiet_option) || !arguments.peers()->leads(),
           .notes = {},
-          .table = arguments.text(save_table_option),
+          .table = table_from(arguments),
           .force = arguments.has(force_option)};
 }
 
-std::optional<OutFolder> out_folder_from(const Arguments& arguments, const std::string& subfolder = "") {
-  if (const auto path = arguments.text(out_option); path && arguments.peers()->leads()) {
-    return OutFolder(subfolder.empty() ? std::filesystem::path(*path)
-                                       : std::filesystem::path(*path) / subfolder);
+/// Null if this process writes no such folder.
+std::unique_ptr<OutFolder> out_folder_from(const Arguments& arguments, const std::string& subfolder = "") {
+  const std::optional<std::string> path = arguments.text(out_option);
+  if (!path || !arguments.peers()->leads()) {
+    return nullptr;
   }
-  return std::nullopt;
+  const std::filesystem::path folder = *path;
+  return std::make_unique<OutFolder>(subfolder.empty() ? folder : folder / subfolder);
 }
 
-Result carry_out_into(Job job, const std::optional<OutFolder>& out, const StopWatcher& watcher) {
+Result carry_out_into(Job job, const std::unique_ptr<OutFolder>& out, const StopWatcher& watcher) {
   job.options.stop = watcher.token();
   Result result = carry_out(job);
   if (out && result.census.outcome != Outcome::stopped) {
@@ -108,13 +124,18 @@ ExitStatus run_each_blank(const Arguments& arguments, RunFormat format) {
   }
   const std::vector<Job> jobs = jobs_for_each_blank(arguments);
   const StopWatcher watcher(time_limit_from(arguments));
-  const std::optional<OutFolder> out = out_folder_from(arguments);
+  const std::unique_ptr<OutFolder> out = out_folder_from(arguments);
+  // All are made first, so that no refusal comes after hours of work.
+  std::vector<std::unique_ptr<OutFolder>> subfolders;
+  subfolders.reserve(jobs.size());
+  for (const Job& job : jobs) {
+    subfolders.push_back(out_folder_from(arguments, blank_folder_name(job.puzzle)));
+  }
 
   std::vector<Result> results;
   bool stopped = false;
-  for (auto job = jobs.begin(); job != jobs.end() && !stopped; ++job) {
-    results.push_back(
-        carry_out_into(*job, out_folder_from(arguments, blank_folder_name(job->puzzle)), watcher));
+  for (std::size_t index = 0; index < jobs.size() && !stopped; ++index) {
+    results.push_back(carry_out_into(jobs[index], subfolders[index], watcher));
     stopped = results.back().census.outcome == Outcome::stopped;
   }
 

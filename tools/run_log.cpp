@@ -45,7 +45,7 @@ std::vector<LogColumn> log_columns(const DepthReport& report, const std::optiona
 }  // namespace
 
 RunLog::RunLog(const std::filesystem::path& work_dir, std::string command_line)
-    : path_(work_dir / "run.log"), command_line_(std::move(command_line)) {
+    : path_(work_dir / log_file), command_line_(std::move(command_line)) {
   std::ranges::replace(command_line_, '\n', ' ');
 }
 

@@ -3,11 +3,14 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "enumerator/search/team.hpp"
 #include "tilecensus/enumerate.hpp"
 
 namespace tilecensus::tools {
+
+inline constexpr std::string_view log_file = "run.log";
 
 /// run.log in a work folder: a heading for each process that works there, and a line for each depth.
 ///

@@ -18,7 +18,7 @@ class SliceCursor {
   SliceCursor(Workshop& workshop, const RecordInfo& record, std::span<std::uint8_t> room)
       : kernel_(workshop.kernel()), is_full_(record.count == workshop.layout().states_per_slice()) {
     if (record.decoded_bytes > room.size()) {
-      throw_slices_too_large();
+      throw_slices_too_large(workshop.layout());
     }
     if (record.count > 0 && !is_full_) {
       runs_ = workshop.worker().load(record, room);

@@ -21,8 +21,7 @@ constexpr double seconds_between_reports = 0.2;
 constexpr double seconds_between_saves = 5;
 
 SearchState new_state(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings) {
-  const LayoutWishes wishes{.mirror = options.symmetry, .variant = options.layout_variant};
-  SearchState state(puzzle, settings.layout ? *settings.layout : choose_layout(puzzle, wishes));
+  SearchState state(puzzle, layout_for(puzzle, options, settings));
   state.purpose = settings.purpose;
   state.seed = puzzle.goal();
   return state;
@@ -69,6 +68,13 @@ std::unique_ptr<RecordStore> open_store(SearchState& state, const SearchOptions&
 }
 
 }  // namespace
+
+LayoutSpec layout_for(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings) {
+  if (settings.layout) {
+    return *settings.layout;
+  }
+  return choose_layout(puzzle, {.mirror = options.symmetry, .variant = options.layout_variant});
+}
 
 std::unique_ptr<BlockSearch> BlockSearch::open(const Puzzle& puzzle, const SearchOptions& options,
                                                const SearchSettings& settings) {
@@ -119,8 +125,10 @@ Census BlockSearch::run(const std::function<void()>& after_depth) {
       after_depth();
     }
   }
-  if (layer_is_empty() && !state_.complete) {
-    list_antipodes();
+  if (layer_is_empty()) {
+    if (!state_.complete) {
+      list_antipodes();
+    }
     close();
   }
   store_->commit();
@@ -243,10 +251,11 @@ void BlockSearch::erase_balls_before(std::size_t depth) {
 }
 
 void BlockSearch::close() {
-  state_.complete = true;
-  state_.slice_counts.clear();
-  state_.seconds_left.reset();
-  save();
+  if (!std::exchange(state_.complete, true)) {
+    state_.slice_counts.clear();
+    state_.seconds_left.reset();
+    save();
+  }
   erase_balls_before(next_depth());
   store_->commit();
 }

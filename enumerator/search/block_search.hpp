@@ -31,6 +31,10 @@ struct SearchSettings {
   std::function<void(const TeamReport&)> on_team_report;
 };
 
+/// The layout with which a new search starts.
+LayoutSpec layout_for(const Puzzle& puzzle, const SearchOptions& options,
+                      const SearchSettings& settings = {});
+
 /// The one layer loop: a search from the goal, a depth at a time, with its store and its saved state.
 class BlockSearch {
  public:
@@ -58,7 +62,7 @@ class BlockSearch {
   /// Saves the owner's notes with the state. Only between depths.
   void set_notes(std::string notes);
 
-  /// Marks the search complete, and erases its records.
+  /// Marks the search complete, and erases its records. A second call erases what a crash left.
   void close();
 
   [[nodiscard]] const SearchState& state() const { return state_; }

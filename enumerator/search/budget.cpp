@@ -21,6 +21,25 @@ constexpr std::uint64_t thread_overhead_bytes = mebibyte;
 /// The room for a slice with which a search to a limited depth may start.
 constexpr std::uint64_t least_slice_bytes = mebibyte;
 
+std::uint64_t table_bytes(const Layout& layout) {
+  return Routes::memory_bytes(layout) + layout.slices() * bookkeeping_bytes_per_slice;
+}
+
+/// For each thread.
+std::uint64_t scratch_bytes(const Layout& layout, const Schedule& schedule) {
+  return Gathering::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
+         4 * run_capacity(layout).footprint() + thread_overhead_bytes;
+}
+
+/// What one thread needs to work on slices of this size.
+std::uint64_t least_search_bytes(const Layout& layout, const Schedule& schedule, std::uint64_t slice_bytes) {
+  return table_bytes(layout) + scratch_bytes(layout, schedule) + (schedule.width() + 1) * slice_bytes;
+}
+
+std::uint64_t in_mebibytes(std::uint64_t bytes) {
+  return (bytes + mebibyte - 1) / mebibyte;
+}
+
 }  // namespace
 
 std::size_t wanted_threads(const SearchOptions& options) {
@@ -30,7 +49,7 @@ std::size_t wanted_threads(const SearchOptions& options) {
     throw InputError(
         fmt::format("cannot search with {} threads: the range is 1 to {}", threads, most_threads));
   }
-  return threads;
+  return std::min(threads, allowed_threads());
 }
 
 std::uint64_t wanted_memory_bytes(const SearchOptions& options) {
@@ -43,7 +62,7 @@ void require_memory(const SearchOptions& options, std::uint64_t needed_bytes) {
   const std::uint64_t budget = wanted_memory_bytes(options);
   if (budget < needed_bytes) {
     throw InputError(fmt::format("a memory budget of {} bytes is too small: this search needs at least {}M",
-                                 budget, (needed_bytes + mebibyte - 1) / mebibyte));
+                                 budget, in_mebibytes(needed_bytes)));
   }
 }
 
@@ -58,13 +77,12 @@ std::uint64_t memory_store_bytes(const SearchOptions& options) {
 }
 
 Budget divide_budget(const Layout& layout, const Schedule& schedule, const SearchOptions& options) {
-  const std::uint64_t tables = Routes::memory_bytes(layout) + layout.slices() * bookkeeping_bytes_per_slice;
-  const std::uint64_t scratch = Gathering::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
-                                4 * run_capacity(layout).footprint() + thread_overhead_bytes;
+  const std::uint64_t tables = table_bytes(layout);
+  const std::uint64_t scratch = scratch_bytes(layout, schedule);
   const std::uint64_t densest = most_slice_bytes(layout);
   const std::uint64_t slices_of_one_task = schedule.width() + 1;
   const std::uint64_t required_slice = options.max_depth ? std::min(densest, least_slice_bytes) : densest;
-  const std::uint64_t least = tables + scratch + slices_of_one_task * required_slice;
+  const std::uint64_t least = least_search_bytes(layout, schedule, required_slice);
   require_memory(options, program_bytes + (options.work_dirs.empty() ? 2 * least : least));
 
   const std::uint64_t spare =
@@ -77,6 +95,14 @@ Budget divide_budget(const Layout& layout, const Schedule& schedule, const Searc
           .record_bytes = slice,
           .cache_bytes = spare - threads * (scratch + slice),
           .fixed_bytes = program_bytes + tables + threads * scratch};
+}
+
+void throw_slices_too_large(const Layout& layout) {
+  const std::uint64_t needed = least_search_bytes(layout, Schedule(layout), most_slice_bytes(layout));
+  throw OutOfMemoryError(fmt::format(
+      "the slices of this depth outgrow the memory budget: give it more, up to the {}M that a whole search "
+      "needs in a work folder",
+      in_mebibytes(program_bytes + needed)));
 }
 
 }  // namespace tilecensus

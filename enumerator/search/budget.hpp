@@ -34,4 +34,7 @@ struct Budget {
 /// meet them, so it starts with less, and throws OutOfMemoryError if it does.
 Budget divide_budget(const Layout& layout, const Schedule& schedule, const SearchOptions& options);
 
+/// Throws that error, with the memory that the densest slices need.
+[[noreturn]] void throw_slices_too_large(const Layout& layout);
+
 }  // namespace tilecensus

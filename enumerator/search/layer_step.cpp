@@ -131,7 +131,7 @@ class LayerStep {
     std::optional<CachePlan> plan =
         plan_cache(needs_, sizes, workshop_.cache().size(), threads == 1 ? 1 : threads * tasks_per_thread);
     if (!plan) {
-      throw_slices_too_large();
+      throw_slices_too_large(layout_);
     }
     plan_ = std::move(*plan);
     for (std::size_t task = 0; task < tasks_.size(); ++task) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/rank_folders.hpp"
 #include "enumerator/search/search_state.hpp"
@@ -79,6 +81,8 @@ std::optional<RunStatus> read_status(const std::filesystem::path& work_dir) {
                    .live = snapshot->live,
                    .ranks = state.ranks};
   status.progress.disk_bytes = snapshot->usage.bytes;
+  std::uint64_t& peak_bytes = status.census.usage.peak_disk_bytes;
+  peak_bytes = std::max(peak_bytes, snapshot->usage.peak_bytes);
   for (const std::size_t rank : std::span(ranks).subspan(1)) {
     status.progress.disk_bytes +=
         read_snapshot(rank_folder(work_dir, rank)).value_or(StoreSnapshot()).usage.bytes;

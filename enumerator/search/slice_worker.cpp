@@ -4,14 +4,11 @@
 
 #include <utility>
 
+#include "enumerator/search/budget.hpp"
 #include "enumerator/search/stopwatch.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
-
-void throw_slices_too_large() {
-  throw OutOfMemoryError("the slices of this depth outgrow the memory budget: run again with more memory");
-}
 
 SliceWorker::SliceWorker(const Layout& layout, const VectorKernel& kernel, RecordStore& store,
                          std::size_t width, std::uint64_t record_bytes)
@@ -25,7 +22,7 @@ SliceWorker::SliceWorker(const Layout& layout, const VectorKernel& kernel, Recor
 
 PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> room) {
   if (record.stored_bytes > record_.bytes().size()) {
-    throw_slices_too_large();
+    throw_slices_too_large(layout_);
   }
   Stopwatch watch;
   const std::span<std::uint8_t> bytes = record_.bytes().first(record.stored_bytes);
@@ -67,7 +64,7 @@ RecordInfo SliceWorker::finish(RecordId id, Effort effort) {
     seconds_.kernel += watch.lap();
     const auto length = codec_.encode(run, next, effort, record_.bytes().subspan(record.stored_bytes));
     if (!length) {
-      throw_slices_too_large();
+      throw_slices_too_large(layout_);
     }
     seconds_.codec += watch.lap();
     record.count += states;

@@ -51,7 +51,4 @@ class SliceWorker {
   StageSeconds seconds_;
 };
 
-/// Throws the OutOfMemoryError of a search whose slices have outgrown its budget.
-[[noreturn]] void throw_slices_too_large();
-
 }  // namespace tilecensus

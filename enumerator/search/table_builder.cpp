@@ -125,8 +125,7 @@ Census enumerate_with_table(const Puzzle& puzzle, const SearchOptions& options,
   const bool is_saved = !has_notes && holds_table_of(puzzle, *settings.disk.file_system, table);
   if (!has_notes && !is_saved) {
     // Before the search opens, so that a refusal leaves no work folder.
-    const LayoutWishes wishes{.mirror = options.symmetry, .variant = options.layout_variant};
-    draft.make_room(planned_header(puzzle, settings.layout.value_or(choose_layout(puzzle, wishes))));
+    draft.make_room(planned_header(puzzle, layout_for(puzzle, options, settings)));
   }
   const std::unique_ptr<BlockSearch> search = BlockSearch::open(puzzle, options, settings);
   if (!search) {

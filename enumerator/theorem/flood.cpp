@@ -149,9 +149,7 @@ std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<In
       search->set_notes(to_notes(state));
     }
   }
-  if (!search->state().complete) {
-    search->close();
-  }
+  search->close();
   return state.components;
 }
 

@@ -107,6 +107,16 @@ test_out_folder() {
   [[ ! -e new/folder/antipodes.txt ]]
 }
 
+test_out_folder_is_checked_before_any_search() {
+  mkdir -p folder/blank-2-2
+  echo mine >folder/blank-2-2/histogram.csv
+  refused "histogram.csv" run 3x3 --blank all --out folder
+  [[ $(ls folder) == blank-2-2 ]]
+  refused "memory" run 3x3 --memory 1K --out unused
+  refused "another name" run 3x3 --out unused --save-table unused/result.json
+  [[ ! -e unused ]]
+}
+
 test_out_folder_spares_foreign_files() {
   mkdir folder
   echo mine >folder/histogram.csv

@@ -64,10 +64,10 @@ test_the_folder_named_after_the_puzzle_is_used() {
 }
 
 test_a_short_job_that_outgrows_its_memory_moves_to_disk() {
-  expect 0 run 3x4 --memory 24M --max-depth 28 --format json
+  expect 0 run 3x4 --memory 20M --max-depth 32 --format json
   has err "starts again on disk"
   mv tilecensus-3x4 moved
-  matches_fresh_run 3x4 --max-depth 28
+  matches_fresh_run 3x4 --max-depth 32
 }
 
 test_several_folders() {
@@ -77,8 +77,18 @@ test_several_folders() {
   expect 1 run 2x5 --work-dir first --work-dir second
   has err second
   mv elsewhere second
-  expect 0 run 2x5 --work-dir first --work-dir second --format json
+  expect 0 run 2x5 --work-dir second --work-dir first --format json
   matches_fresh_run 2x5
+  holds .complete first/result.json
+  [[ ! -e second/result.json && ! -e second/run.log ]]
+}
+
+test_a_stored_run_is_no_second_opinion() {
+  expect 0 run 3x3 --work-dir work --layout 1
+  expect 0 run 3x3 --work-dir work --layout 1
+  lacks err "own layout"
+  expect 0 run 3x3 --work-dir work --layout 2 --quiet
+  has err "keeps its own layout"
 }
 
 test_status() {
@@ -95,6 +105,15 @@ test_status() {
 test_few_open_files() {
   ulimit -n 64
   expect 0 run 3x4 --work-dir work --threads 16 --max-depth 24 --format json
+  matches_fresh_run 3x4 --max-depth 24
+}
+
+test_little_address_space() {
+  if grep -q __asan_init "$program"; then
+    return # AddressSanitizer reserves terabytes.
+  fi
+  ulimit -v 200000
+  expect 0 run 3x4 --threads 64 --memory 1G --max-depth 24 --format json
   matches_fresh_run 3x4 --max-depth 24
 }
 

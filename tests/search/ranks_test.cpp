@@ -205,7 +205,7 @@ TEST(Peers, NoticeARecordThatIsDamagedOnItsWay) {
 
 TEST(Partition, IsEvenAndCrossesLessThanChance) {
   constexpr std::size_t ranks = 4;
-  const Puzzle puzzle(Shape{2, 7});
+  const Puzzle puzzle(Shape{3, 5});
   const Layout layout(puzzle, choose_layout(puzzle));
   const Schedule schedule(layout);
   const Partition partition(layout, schedule, ranks);

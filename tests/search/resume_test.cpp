@@ -102,6 +102,20 @@ TEST(Resume, ObeysTheStoredLayoutAndExtendsAFinishedRun) {
   expect_same_census(run.run(), census);
 }
 
+TEST(Resume, ErasesWhatACrashLeftOfACompleteRun) {
+  const SimulatedRun run(Puzzle({2, 3}));
+  const Census census = run.run();
+  {
+    const auto store = run.open_store();
+    const std::vector<std::uint8_t> bytes(100);
+    store->put({.id = record_id(20, SliceId{0}), .stored_bytes = bytes.size(), .count = 1}, bytes,
+               Expiry::first);
+    store->commit();
+  }
+  expect_same_census(run.run(), census);
+  EXPECT_TRUE(run.open_store()->list().empty());
+}
+
 TEST(Resume, RefusesAnotherPuzzleAndTouchesNothing) {
   SimulatedRun run(Puzzle({2, 4}));
   run.options.max_depth = 10;
