@@ -32,6 +32,13 @@ Committer::~Committer() {
   }
 }
 
+void Committer::make_durable() {
+  Lock lock(mutex_);
+  if (!attempt(lock, &Committer::write_checkpoint)) {
+    rethrow_failure(lock);
+  }
+}
+
 void Committer::commit() {
   Lock lock(mutex_);
   // Shedding first makes room for the checkpoint on a full disk.

@@ -26,6 +26,7 @@ class Committer {
   /// Deletes the files that were never committed.
   ~Committer();
 
+  void make_durable();
   /// Commits, and gives back the space of all that was dead before the call, spares and tails too.
   void commit();
   /// Holds a writer back while too much is waiting to be committed or deleted.

@@ -115,6 +115,7 @@ class DiskStore final : public RecordStore {
     committer_.notice_change(lock);
   }
 
+  void make_durable() override { committer_.make_durable(); }
   void commit() override { committer_.commit(); }
 
   [[nodiscard]] StoreUsage usage() const override {

@@ -53,7 +53,7 @@ class Ledger {
   [[nodiscard]] bool contains(RecordId id) const { return records_.contains(id); }
   [[nodiscard]] const StoredRecord& record(RecordId id) const { return records_.at(id); }
   [[nodiscard]] const FrontierFile& file(FileNumber number) const { return files_.at(number).file; }
-  [[nodiscard]] StoreUsage usage() const { return {bytes_, head_.peak_bytes}; }
+  [[nodiscard]] StoreUsage usage() const { return {bytes_, head_.peak_bytes, live_bytes_}; }
   /// The size of the last checkpoint that this store wrote.
   [[nodiscard]] std::uint64_t checkpoint_bytes() const { return checkpoint_bytes_; }
 

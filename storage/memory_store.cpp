@@ -92,11 +92,12 @@ class MemoryStore final : public RecordStore {
     }
   }
 
+  void make_durable() override {}
   void commit() override {}
 
   [[nodiscard]] StoreUsage usage() const override {
     const std::scoped_lock lock(mutex_);
-    return usage_;
+    return {usage_.bytes, usage_.peak_bytes, usage_.bytes};
   }
 
  private:

@@ -34,6 +34,7 @@ enum class Expiry : std::uint16_t { first = 0, last = 0xffff };
 struct StoreUsage {
   std::uint64_t bytes = 0;       ///< held now, including erased records whose space is not yet free
   std::uint64_t peak_bytes = 0;  ///< the most ever held, in this process or an earlier one
+  std::uint64_t live_bytes = 0;  ///< of the records that are not erased
 };
 
 /// Records, and one opaque text that says what they mean. Every method may be called from any thread.
@@ -64,7 +65,9 @@ class RecordStore {
   virtual void prefetch(RecordId id) = 0;
   virtual void erase(RecordId id) = 0;
 
-  /// Returns once all that was done before the call is durable, and erased files are gone.
+  /// Returns once all that was done before the call is durable.
+  virtual void make_durable() = 0;
+  /// The same, and it gives back the space of erased records, which later ones could have reused.
   virtual void commit() = 0;
 
   [[nodiscard]] virtual StoreUsage usage() const = 0;

@@ -125,6 +125,7 @@ Census BlockSearch::run(const std::function<void()>& after_depth) {
       after_depth();
     }
   }
+  settle();
   if (layer_is_empty()) {
     if (!state_.complete) {
       list_antipodes();
@@ -162,7 +163,8 @@ bool BlockSearch::make_ball() {
       .keep_inputs = state_.kept_from && *state_.kept_from < next_depth(),
       .earlier_counts = state_.slice_counts,
       .stop = options_.stop,
-      .on_task = [&](double share) { note_progress(share_before + share * (1 - share_before)); }};
+      .on_task = [&](double share) { note_progress(share_before + share * (1 - share_before)); },
+      .on_settled = settled_ ? std::function<void()>() : [&] { note_settled(); }};
   try {
     return run_layer_step(workshop_, order, state_.unfinished);
   } catch (const OutOfSpaceError&) {
@@ -210,6 +212,20 @@ void BlockSearch::count_ball() {
   state_.seed.reset();
   state_.share_done = 0;
   state_.revision = 0;
+  settled_ = settings_.peers->size() == 1;
+}
+
+/// For all that cannot wait for the next step to do it.
+void BlockSearch::settle() {
+  if (!settled_) {
+    workshop_.team().settle();
+    note_settled();
+  }
+}
+
+void BlockSearch::note_settled() {
+  settled_ = true;
+  save();
 }
 
 /// The antipodes are the last ball less the one a period before, and the last is known only a step later.
@@ -225,6 +241,7 @@ void BlockSearch::retain_for_antipodes() {
     save();
   }
   if (state_.kept_from) {
+    settle();
     erase_balls_before(latest - std::min(latest, workshop_.schedule().period()));
   }
 }
@@ -251,6 +268,7 @@ void BlockSearch::erase_balls_before(std::size_t depth) {
 }
 
 void BlockSearch::close() {
+  settle();
   if (!std::exchange(state_.complete, true)) {
     state_.slice_counts.clear();
     state_.seconds_left.reset();
@@ -272,6 +290,7 @@ void BlockSearch::set_notes(std::string notes) {
   state_.notes = std::move(notes);
   ++state_.revision;
   save();
+  settle();
 }
 
 EffortRule BlockSearch::effort_rule() const {
@@ -281,22 +300,26 @@ EffortRule BlockSearch::effort_rule() const {
   if (options_.work_dirs.empty()) {
     return {.cheap = Effort::none, .threshold_bytes = threshold_in_memory(options_)};
   }
-  return {.threshold_bytes = outlook_ ? outlook_->threshold_bytes : least_automatic_threshold};
+  // A flood has no forecast of its peak, so it keeps well within its room.
+  return {.threshold_bytes = outlook_ ? outlook_->threshold_bytes : room_bytes() / 2};
+}
+
+std::uint64_t BlockSearch::room_bytes() const {
+  if (options_.work_dirs.empty()) {
+    return memory_store_bytes(options_);
+  }
+  return sure_room_bytes(options_, *settings_.disk.file_system, store_->usage().bytes);
 }
 
 void BlockSearch::refit_outlook() {
   if (!space_ || state_.complete) {
     return;
   }
-  const std::uint64_t room_bytes =
-      options_.work_dirs.empty()
-          ? memory_store_bytes(options_)
-          : sure_room_bytes(options_, *settings_.disk.file_system, store_->usage().bytes);
   outlook_ = outlook_of(*space_, state_.depths,
                         {.max_depth = options_.max_depth,
                          .compression = state_.compression,
                          .threads = state_.usage.threads,
-                         .room_bytes = room_bytes,
+                         .room_bytes = room_bytes(),
                          .share_held = workshop_.team().load().held});
   state_.seconds_left = outlook_->seconds_left(state_.share_done);
 }
@@ -341,7 +364,7 @@ void BlockSearch::account() {
 void BlockSearch::save() {
   account();
   since_save_.lap();
-  if (!options_.work_dirs.empty()) {
+  if (!options_.work_dirs.empty() && settled_) {
     store_->set_state(to_text(state_));
     state_.unfinished.serial_seconds += since_save_.seconds();
   }

@@ -74,10 +74,13 @@ class BlockSearch {
  private:
   bool make_ball();
   void count_ball();
+  void settle();
+  void note_settled();
   void retain_for_antipodes();
   void list_antipodes();
   void erase_balls_before(std::size_t depth);
   [[nodiscard]] EffortRule effort_rule() const;
+  [[nodiscard]] std::uint64_t room_bytes() const;
 
   void refit_outlook();
   void note_progress(double share_done);
@@ -95,6 +98,9 @@ class BlockSearch {
   /// Both are set by run(), since the forecast knows only a search from the goal.
   std::optional<StateSpace> space_;
   std::optional<Outlook> outlook_;
+
+  /// Whether the latest ball is durable on all ranks. Until it is, the state is not saved.
+  bool settled_ = true;
 
   Stopwatch since_account_;
   Stopwatch since_report_;

@@ -94,10 +94,13 @@ double bytes_held(double input_bytes, double output_bytes) {
   return live + std::min(slack_bytes(live), 2 * smaller);
 }
 
-double ball_bytes_within(double held_bytes) {
+double live_bytes_within(double held_bytes) {
   constexpr double beyond_any_disk = 1e18;
-  return std::max(0.0, held_bytes - slack_bytes(std::min(held_bytes, beyond_any_disk))) /
-         (1 + lingering_share);
+  return std::max(0.0, held_bytes - slack_bytes(std::min(held_bytes, beyond_any_disk)));
+}
+
+double ball_bytes_within(double held_bytes) {
+  return live_bytes_within(held_bytes) / (1 + lingering_share);
 }
 
 }  // namespace tilecensus

@@ -43,7 +43,10 @@ double overhead_bytes(double slices, double stored_states);
 /// The most that the store holds while it makes one ball from another.
 double bytes_held(double input_bytes, double output_bytes);
 
-/// The inverse: the largest ball that can be made from its like within so many bytes.
+/// The most that records can take in a store of this size.
+double live_bytes_within(double held_bytes);
+
+/// The inverse of bytes_held: the largest ball that can be made from its like within so many bytes.
 double ball_bytes_within(double held_bytes);
 
 }  // namespace tilecensus

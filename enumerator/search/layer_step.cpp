@@ -4,6 +4,9 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 
 #include <algorithm>
+#include <chrono>
+#include <future>
+#include <utility>
 
 #include "enumerator/search/balls.hpp"
 #include "enumerator/search/cache_plan.hpp"
@@ -56,11 +59,22 @@ class LayerStep {
   }
 
   bool run(DepthReport& report) {
-    erase_unread_inputs();
     const auto keep = [&](const RecordInfo& record, std::span<const std::uint8_t> bytes) {
       workshop_.store().put(record, bytes, expiry_of(SliceId{record.id.index}));
     };
-    return team_.peers().exchange(keep, [&] { return run_tasks(report); });
+    return team_.peers().exchange(keep, [&] {
+      if (order_.on_settled) {
+        settling_ = std::async(std::launch::async, [&] { team_.settle(); });
+      }
+      release_unread_inputs();
+      erase_released_inputs();
+      const bool whole = run_tasks(report);
+      if (settling_.valid()) {
+        settling_.wait();
+      }
+      erase_released_inputs();
+      return whole;
+    });
   }
 
  private:
@@ -162,17 +176,30 @@ class LayerStep {
     return bytes;
   }
 
-  void erase(std::size_t input) {
+  void release(std::size_t input) {
     decoded_[input] = PackedSlice();
     if (inputs_[input].count > 0 && !order_.keep_inputs) {
-      workshop_.store().erase(inputs_[input].id);
+      released_.push_back(inputs_[input].id);
     }
   }
 
-  void erase_unread_inputs() {
+  void erase_released_inputs() {
+    if (settling_.valid()) {
+      if (settling_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+        return;
+      }
+      settling_.get();
+      order_.on_settled();
+    }
+    for (const RecordId id : std::exchange(released_, {})) {
+      workshop_.store().erase(id);
+    }
+  }
+
+  void release_unread_inputs() {
     for (std::size_t input = 0; input < inputs_.size(); ++input) {
       if (readers_left_[input] == 0) {
-        erase(input);
+        release(input);
       }
     }
   }
@@ -220,9 +247,10 @@ class LayerStep {
   void retire(std::size_t task, DepthReport& report) {
     for (const SliceId input : schedule_.inputs(tasks_[task].output)) {
       if (inputs_[index_of(input)].count > 0 && --readers_left_[index_of(input)] == 0) {
-        erase(index_of(input));
+        release(index_of(input));
       }
     }
+    erase_released_inputs();
     for (const Load& load : plan_.loads[task]) {
       report.decoded_bytes += inputs_[load.input].stored_bytes;
     }
@@ -255,6 +283,9 @@ class LayerStep {
   std::vector<Task> tasks_;
   std::vector<std::vector<std::size_t>> needs_;
   CachePlan plan_;
+
+  std::vector<RecordId> released_;  ///< read for the last time, and not yet erased
+  std::future<void> settling_;
 
   std::uint64_t total_work_ = 0;
   std::uint64_t work_done_ = 0;

@@ -15,15 +15,14 @@
 
 namespace tilecensus {
 
-/// Only the peak of the disk use matters, so a slice is coded cheaply while the store holds less than a
-/// threshold, and tightly from there on. The use then hovers at the threshold for as long as that is
-/// possible.
+/// Only the peak of the disk use matters, so a slice is coded cheaply while the records take less than a
+/// threshold, and tightly from there on. Dead files do not count, since new records overwrite them.
 struct EffortRule {
   Effort cheap = Effort::fast;
   std::uint64_t threshold_bytes = 0;
 
   [[nodiscard]] Effort at(StoreUsage usage) const {
-    return usage.bytes < threshold_bytes ? cheap : Effort::small;
+    return usage.live_bytes < threshold_bytes ? cheap : Effort::small;
   }
 };
 
@@ -38,6 +37,9 @@ struct StepOrder {
   std::stop_token stop;
   /// Told the share of this call's work that is done, after each task, one call at a time.
   std::function<void(double)> on_task;
+  /// Set if the inputs' ball is not yet settled. The step settles it beside its first tasks, and calls this
+  /// before it erases any input.
+  std::function<void()> on_settled = {};
 };
 
 /// Returns whether the ball is whole on every rank, which it is unless a stop was requested. Adds this rank's

@@ -35,7 +35,8 @@ Outlook outlook_of(const StateSpace& space, std::span<const DepthReport> finishe
   forecast.fit_sizes(finished, forecast.threshold_for(conditions.compression, room_bytes));
 
   const std::uint64_t threshold = forecast.threshold_for(conditions.compression, room_bytes);
-  Outlook outlook{.threshold_bytes = scaled_bytes(threshold, conditions.share_held)};
+  const double own_threshold = conditions.share_held * static_cast<double>(threshold);
+  Outlook outlook{.threshold_bytes = static_cast<std::uint64_t>(live_bytes_within(own_threshold))};
   const std::size_t next = finished.size();
   if (next < forecast.depths()) {
     const Pace pace{.threads = conditions.threads};

@@ -62,11 +62,15 @@ void Team::post(const RecordInfo& record, std::span<const std::uint8_t> bytes) c
   peers_->post(partition_.other_readers(SliceId{record.id.index}), record, bytes);
 }
 
+void Team::settle() const {
+  store_.make_durable();
+  peers_->meet();
+}
+
 Ball Team::whole_ball(std::size_t depth) const {
   if (peers_->size() == 1) {
     return stored_ball(store_, layout_, depth);
   }
-  store_.commit();
   Ball own = own_ball(depth);
   std::erase_if(own, [](const RecordInfo& record) { return record.count == 0; });
   Ball ball(layout_.slices());

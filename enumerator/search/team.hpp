@@ -2,8 +2,8 @@
 //
 // A rank makes the slices that it owns, and posts each at once to the ranks that will read it in the next
 // depth. They keep it in their own stores, so a depth finds all its inputs at home, and the transfers overlap
-// with the work. A depth ends when every rank has committed all that it made and received. Only then may an
-// owner erase a slice, so a crash never loses one that is still needed.
+// with the work. A ball is *settled* once every rank has committed all of it that it made and received. Only
+// then may a rank erase any of it, or save a state that counts it, so a crash never loses what is needed.
 #pragma once
 
 #include <cstddef>
@@ -48,7 +48,9 @@ class Team {
 
   // Every rank must make the following calls.
 
-  /// Ends a depth, and describes all ranks' slices of its ball.
+  /// Returns once the latest ball is settled.
+  void settle() const;
+  /// Describes all ranks' slices of a ball that was just made.
   [[nodiscard]] Ball whole_ball(std::size_t depth) const;
   /// Adds the other ranks' costs since the last call to this rank's.
   TeamReport pool_costs(DepthReport& report, Usage& usage);

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "enumerator/search/layer_step.hpp"
 #include "enumerator/search/slice_codec.hpp"
 #include "storage/memory_region.hpp"
 #include "tests/support/hand_packed.hpp"
@@ -86,6 +87,12 @@ TEST_F(Codec, RefusesABlockPastTheSlice) {
   const auto kernel = make_vector_kernel(Kernel::automatic, layout.shape());
   EXPECT_FALSE(SliceCodec(layout, *kernel)
                    .decode(encoded(packed.run(), Kernel::automatic, Effort::none), room.bytes()));
+}
+
+TEST(EffortRule, DeadFilesDoNotCount) {
+  const EffortRule rule{.threshold_bytes = 100};
+  EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 99}), Effort::fast);
+  EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 100}), Effort::small);
 }
 
 }  // namespace
