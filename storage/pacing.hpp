@@ -19,7 +19,7 @@ constexpr Pacing pacing_for(std::uint64_t peak_live_bytes, std::uint64_t checkpo
   // A commit's fixed cost is small beside writing an ample step, so large sets afford more commits.
   constexpr std::uint64_t ample_step = std::uint64_t{48} << 20;
   constexpr std::uint64_t least_steps_per_set = 40;
-  constexpr std::uint64_t most_steps_per_set = 128;
+  constexpr std::uint64_t most_steps_per_set = 256;
   constexpr std::uint64_t least_step_in_checkpoints = 4;
   constexpr std::uint64_t steps_of_slack = 3;
   constexpr std::uint64_t files_per_step = 8;

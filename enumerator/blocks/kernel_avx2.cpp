@@ -127,8 +127,7 @@ struct Avx2 {
     return {expand_half(low_mask, bytes), expand_half(high_mask, bytes + std::popcount(low_mask))};
   }
 
-  static std::uint64_t squeeze(Plane plane, std::uint8_t* bytes) {
-    const std::uint64_t mask = non_zero_bytes(plane.low) | std::uint64_t{non_zero_bytes(plane.high)} << 32;
+  static void keep(std::uint64_t mask, Plane plane, std::uint8_t* bytes) {
     PlaneBits words;
     store(&words, plane);
 #pragma GCC unroll 8
@@ -138,6 +137,11 @@ struct Avx2 {
       _mm_storeu_si64(bytes, _mm_shuffle_epi8(_mm_loadu_si64(&words.words[word]), shuffle));
       bytes += std::popcount(std::uint32_t{word_mask});
     }
+  }
+
+  static std::uint64_t squeeze(Plane plane, std::uint8_t* bytes) {
+    const std::uint64_t mask = non_zero_bytes(plane.low) | std::uint64_t{non_zero_bytes(plane.high)} << 32;
+    keep(mask, plane, bytes);
     return mask;
   }
 

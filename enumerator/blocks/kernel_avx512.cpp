@@ -72,9 +72,13 @@ struct Avx512 {
     return _mm512_maskz_expand_epi8(mask, load(bytes));
   }
 
+  static void keep(std::uint64_t mask, Plane plane, std::uint8_t* bytes) {
+    store(bytes, _mm512_maskz_compress_epi8(mask, plane));
+  }
+
   static std::uint64_t squeeze(Plane plane, std::uint8_t* bytes) {
     const __mmask64 mask = _mm512_test_epi8_mask(plane, plane);
-    store(bytes, _mm512_maskz_compress_epi8(mask, plane));
+    keep(mask, plane, bytes);
     return mask;
   }
 

@@ -5,6 +5,7 @@
 //   expand(mask, bytes)                puts bytes where the mask has ones, and zeros elsewhere
 //   expand_shuffled(mask, bytes, ...)  the same, then a shuffle of each axis
 //   transposed(plane)                  exchanges the byte and word axes
+//   keep(mask, plane, bytes)           writes the bytes where the mask has ones
 //   squeeze(plane, bytes)              writes the non-zero bytes and returns their mask
 //   Tally                              counts the bits of planes
 #pragma once
@@ -20,8 +21,7 @@ class KernelLoops final : public VectorKernel {
       : flips_{PlaneBits{}, shape.used_lanes()},
         planes_(shape.planes()),
         all_planes_(shape.all_planes()),
-        block_states_(shape.states()),
-        most_plane_bytes_(shape.lanes(byte_axis) * shape.lanes(word_axis)) {
+        block_states_(shape.states()) {
     for (std::size_t plane = 0; plane < planes_; ++plane) {
       along_bits_[plane] = static_cast<std::uint8_t>(shape.plane_along(bit_axis, plane));
     }
@@ -127,39 +127,28 @@ class KernelLoops final : public VectorKernel {
     return used == kept.size();
   }
 
-  PileSizes sort_into_piles(PackedRun run, std::size_t bands, std::uint8_t* pile_of_plane) const override {
-    const std::size_t band_scale = (bands << 8) / (most_plane_bytes_ + 1);
-    PileSizes sizes{};
+  BytesByKind sort_planes(PackedRun run, std::uint8_t* kinds) const override {
+    BytesByKind sizes{};
     const std::uint64_t* masks = run.masks.data();
     for (const PackedBlock block : run.blocks) {
       const std::size_t first_kind = block.occupancy.inverted() ? max_class_planes : 0;
       for (PlaneSet planes = block.occupancy.planes(); planes != 0; planes &= planes - 1) {
-        const std::size_t bytes = std::popcount(*masks++);
-        const std::size_t band = std::min(bytes * band_scale >> 8, bands - 1);
-        const std::size_t pile = band * piles_per_band + first_kind + along_bits_[std::countr_zero(planes)];
-        *pile_of_plane++ = static_cast<std::uint8_t>(pile);
-        sizes[pile] += bytes;
+        const std::size_t kind = first_kind + along_bits_[std::countr_zero(planes)];
+        *kinds++ = static_cast<std::uint8_t>(kind);
+        sizes[kind] += std::popcount(*masks++);
       }
     }
     return sizes;
   }
 
-  void deal(PackedRun run, const std::uint8_t* pile_of_plane, Piles piles) const override {
-    const std::uint8_t* bytes = run.bytes.data();
-    for (const std::uint64_t mask : run.masks) {
-      std::uint8_t*& pile = piles[*pile_of_plane++];
-      Isa::store(std::exchange(pile, pile + std::popcount(mask)), Isa::load(bytes));
-      bytes += std::popcount(mask);
-    }
+  Piles deal(PackedRun run, std::size_t bands, const std::uint8_t* kinds, Piles piles) const override {
+    constexpr std::array by_bands{deal_bands<1>, deal_bands<2>, deal_bands<3>};
+    return by_bands.at(bands - 1)(run, kinds, piles);
   }
 
-  void collect(Piles piles, const std::uint8_t* pile_of_plane, PackedRun run) const override {
-    std::uint8_t* bytes = run.bytes.data();
-    for (const std::uint64_t mask : run.masks) {
-      std::uint8_t*& pile = piles[*pile_of_plane++];
-      Isa::store(bytes, Isa::load(std::exchange(pile, pile + std::popcount(mask))));
-      bytes += std::popcount(mask);
-    }
+  Piles collect(Piles piles, std::size_t bands, const std::uint8_t* kinds, PackedRun run) const override {
+    constexpr std::array by_bands{collect_bands<1>, collect_bands<2>, collect_bands<3>};
+    return by_bands.at(bands - 1)(piles, kinds, run);
   }
 
   void unpack(PackedRun run, const PackedBlock& block, BlockBits& bits) const override {
@@ -228,6 +217,40 @@ class KernelLoops final : public VectorKernel {
     }
     tally.add(Isa::expand(first_bytes(size), bytes));
     return tally.total();
+  }
+
+  template <std::size_t Bands>
+  static Piles deal_bands(PackedRun run, const std::uint8_t* kinds, Piles piles) {
+    const std::uint8_t* bytes = run.bytes.data();
+    for (const std::uint64_t mask : run.masks) {
+      const std::size_t kind = *kinds++;
+      const auto parts = split_into_bands<Bands>(mask);
+      const Plane plane = Isa::expand(mask, bytes);
+      bytes += std::popcount(mask);
+      for (std::size_t band = 0; band < Bands; ++band) {
+        std::uint8_t*& pile = piles[band * plane_kinds + kind];
+        Isa::keep(parts[band], plane, std::exchange(pile, pile + std::popcount(parts[band])));
+      }
+    }
+    return piles;
+  }
+
+  template <std::size_t Bands>
+  static Piles collect_bands(Piles piles, const std::uint8_t* kinds, PackedRun run) {
+    std::uint8_t* bytes = run.bytes.data();
+    for (const std::uint64_t mask : run.masks) {
+      const std::size_t kind = *kinds++;
+      const auto parts = split_into_bands<Bands>(mask);
+      Plane plane{};
+      for (std::size_t band = 0; band < Bands; ++band) {
+        std::uint8_t*& pile = piles[band * plane_kinds + kind];
+        plane = Isa::either(plane, Isa::expand(parts[band], pile));
+        pile += std::popcount(parts[band]);
+      }
+      Isa::keep(mask, plane, bytes);
+      bytes += std::popcount(mask);
+    }
+    return piles;
   }
 
   static void prefetch_starts(std::span<const Source> sources) {
@@ -340,7 +363,6 @@ class KernelLoops final : public VectorKernel {
   std::size_t planes_;
   PlaneSet all_planes_;
   std::size_t block_states_;
-  std::size_t most_plane_bytes_;
   PlaneNumbers along_bits_{};
 };
 

@@ -67,6 +67,11 @@ struct Portable {
     return std::bit_cast<Plane>(plane);
   }
 
+  static void keep(std::uint64_t mask, const Plane& plane, std::uint8_t* bytes) {
+    const auto all = std::bit_cast<Bytes>(plane);
+    for_each_bit(mask, [&](std::size_t index) { *bytes++ = all[index]; });
+  }
+
   static std::uint64_t squeeze(const Plane& plane, std::uint8_t* bytes) {
     const auto all = std::bit_cast<Bytes>(plane);
     std::uint64_t mask = 0;

@@ -9,6 +9,7 @@
 
 #include "enumerator/blocks/gathering.hpp"
 #include "enumerator/blocks/packed.hpp"
+#include "enumerator/blocks/piles.hpp"
 #include "tilecensus/enumerate.hpp"
 
 namespace tilecensus {
@@ -18,14 +19,6 @@ struct Merged {
   PackedRun run;
   std::uint64_t states = 0;
 };
-
-// For entropy coding, a run's planes are dealt into piles whose bytes are alike. Along the bit axis, each
-// plane has its own nearer and farther lanes, and inversion reverses them: that makes six kinds of plane.
-// Bands divide those further, by how many bytes a plane has.
-inline constexpr std::size_t piles_per_band = 2 * max_class_planes;
-inline constexpr std::size_t max_bands = 3;
-using PileSizes = std::array<std::size_t, max_bands * piles_per_band>;
-using Piles = std::array<std::uint8_t*, max_bands * piles_per_band>;  ///< the start of each, which has slack
 
 /// The inner loops for one block shape on one instruction set. All sets give the same bytes.
 class VectorKernel {
@@ -56,11 +49,11 @@ class VectorKernel {
   virtual bool expand(const std::uint8_t* masks, std::span<const std::uint8_t> kept,
                       std::span<std::uint64_t> words) const = 0;
 
-  /// Writes the pile of each of an indexed run's planes, from its blocks and masks alone.
-  virtual PileSizes sort_into_piles(PackedRun run, std::size_t bands, std::uint8_t* pile_of_plane) const = 0;
-  /// Copies a run's bytes to their piles, and back.
-  virtual void deal(PackedRun run, const std::uint8_t* pile_of_plane, Piles piles) const = 0;
-  virtual void collect(Piles piles, const std::uint8_t* pile_of_plane, PackedRun run) const = 0;
+  /// Writes the kind of each of an indexed run's planes, from its blocks and masks alone.
+  virtual BytesByKind sort_planes(PackedRun run, std::uint8_t* kinds) const = 0;
+  /// Copies a run's bytes to their piles, and back. Both take the piles' starts, and return their ends.
+  virtual Piles deal(PackedRun run, std::size_t bands, const std::uint8_t* kinds, Piles piles) const = 0;
+  virtual Piles collect(Piles piles, std::size_t bands, const std::uint8_t* kinds, PackedRun run) const = 0;
 
   /// One block of an indexed run, as plain bits.
   virtual void unpack(PackedRun run, const PackedBlock& block, BlockBits& bits) const = 0;

@@ -28,7 +28,7 @@ std::uint64_t table_bytes(const Layout& layout) {
 /// For each thread.
 std::uint64_t scratch_bytes(const Layout& layout, const Schedule& schedule) {
   return Gathering::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
-         4 * run_capacity(layout).footprint() + thread_overhead_bytes;
+         5 * run_capacity(layout).footprint() + thread_overhead_bytes;
 }
 
 /// What one thread needs to work on slices of this size.

@@ -145,8 +145,8 @@ SliceCodec::SliceCodec(const Layout& layout, const VectorKernel& kernel)
       plane_sets_(stream_scratch(most_plane_set_bytes(capacity_.blocks))),
       word_masks_(stream_scratch(capacity_.masks)),
       byte_masks_(stream_scratch(capacity_.masks * plane_words)),
-      pile_of_plane_(capacity_.masks),
-      piles_(capacity_.bytes + Piles().size() * packed_slack) {}
+      kinds_(capacity_.masks),
+      piles_(max_bands * capacity_.bytes + Piles().size() * packed_slack) {}
 
 std::optional<std::size_t> SliceCodec::encode(PackedRun run, BlockId next, Effort effort,
                                               std::span<std::uint8_t> room) {
@@ -172,20 +172,20 @@ void SliceCodec::encode_bytes(Writer& writer, PackedRun run, Effort effort) {
     writer.stream(run.bytes, effort == Effort::small);
     return;
   }
-  const PileSizes sizes = kernel_.sort_into_piles(run, bands, pile_of_plane_.data());
-  const Piles piles = lay_out_piles(sizes);
-  kernel_.deal(run, pile_of_plane_.data(), piles);
-  for (std::size_t pile = 0; pile < bands * piles_per_band; ++pile) {
-    writer.stream({piles[pile], sizes[pile]}, true);
+  const Piles starts = lay_out_piles(kernel_.sort_planes(run, kinds_.data()));
+  const Piles ends = kernel_.deal(run, bands, kinds_.data(), starts);
+  for (std::size_t pile = 0; pile < bands * plane_kinds; ++pile) {
+    writer.stream({starts[pile], ends[pile]}, true);
   }
 }
 
-Piles SliceCodec::lay_out_piles(const PileSizes& sizes) {
+/// Any one band may take all the bytes of a kind.
+Piles SliceCodec::lay_out_piles(const BytesByKind& sizes) {
   Piles piles{};
   std::size_t offset = 0;
   for (std::size_t pile = 0; pile < piles.size(); ++pile) {
     piles[pile] = &piles_[offset];
-    offset += sizes[pile] + packed_slack;
+    offset += sizes[pile % plane_kinds] + packed_slack;
   }
   return piles;
 }
@@ -234,15 +234,13 @@ bool SliceCodec::decode_bytes(Reader& reader, PackedRun run) {
   if (bands == 0) {
     return reader.stream(run.bytes).size() == run.bytes.size();
   }
-  const PileSizes sizes = kernel_.sort_into_piles(run, bands, pile_of_plane_.data());
-  const Piles piles = lay_out_piles(sizes);
-  for (std::size_t pile = 0; pile < bands * piles_per_band; ++pile) {
-    if (reader.stream({piles[pile], sizes[pile]}).size() != sizes[pile]) {
-      return false;
-    }
+  const BytesByKind sizes = kernel_.sort_planes(run, kinds_.data());
+  const Piles starts = lay_out_piles(sizes);
+  Piles ends = starts;
+  for (std::size_t pile = 0; pile < bands * plane_kinds; ++pile) {
+    ends[pile] += reader.stream({starts[pile], sizes[pile % plane_kinds]}).size();
   }
-  kernel_.collect(piles, pile_of_plane_.data(), run);
-  return true;
+  return kernel_.collect(starts, bands, kinds_.data(), run) == ends;
 }
 
 }  // namespace tilecensus

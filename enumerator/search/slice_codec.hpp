@@ -46,7 +46,7 @@ class SliceCodec {
   void encode_bytes(Writer& writer, PackedRun run, Effort effort);
   bool decode_run(Reader& reader, BlockId next, PackedRun run);
   bool decode_bytes(Reader& reader, PackedRun run);
-  Piles lay_out_piles(const PileSizes& sizes);
+  Piles lay_out_piles(const BytesByKind& sizes);
 
   const Layout& layout_;
   const VectorKernel& kernel_;
@@ -56,7 +56,7 @@ class SliceCodec {
   std::vector<std::uint8_t> plane_sets_;
   std::vector<std::uint8_t> word_masks_;
   std::vector<std::uint8_t> byte_masks_;
-  std::vector<std::uint8_t> pile_of_plane_;
+  std::vector<std::uint8_t> kinds_;
   std::vector<std::uint8_t> piles_;
 };
 

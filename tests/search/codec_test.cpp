@@ -89,6 +89,22 @@ TEST_F(Codec, RefusesABlockPastTheSlice) {
                    .decode(encoded(packed.run(), Kernel::automatic, Effort::none), room.bytes()));
 }
 
+TEST(Bands, AreThoseOfTheFormat) {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 200; ++round) {
+    const std::uint64_t half_full = random();
+    const std::uint64_t mask = half_full | random();
+    std::array<std::uint64_t, 5> by_neighbours{};
+    for_each_bit(mask, [&](std::size_t byte) {
+      const auto is_set = [&](std::size_t distance) { return mask >> (byte ^ distance) & 1U; };
+      by_neighbours.at(is_set(1) + is_set(2) + is_set(8) + is_set(16)) |= std::uint64_t{1} << byte;
+    });
+    const std::uint64_t few = by_neighbours[0] | by_neighbours[1] | by_neighbours[2];
+    EXPECT_EQ(split_into_bands<2>(mask), (std::array{few | by_neighbours[3], by_neighbours[4]}));
+    EXPECT_EQ(split_into_bands<3>(mask), (std::array{few, by_neighbours[4], by_neighbours[3]}));
+  }
+}
+
 TEST(EffortRule, DeadFilesDoNotCount) {
   const EffortRule rule{.threshold_bytes = 100};
   EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 99}), Effort::fast);
