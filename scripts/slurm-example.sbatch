@@ -20,8 +20,9 @@ status=0
 srun --mpi=pmix --cpu-bind=none --kill-on-bad-exit \
   tilecensus run 4x4 --metric mtm --work-dir "$work_dir" --time-limit 7h45m --out 4x4-mtm || status=$?
 
-# A full disk gives 75 as well, so there is an end to the attempts.
-if ((status == 75 && ${SLURM_RESTART_COUNT:-0} < 20)); then
+# Once one rank has exited with 75, srun may kill the others and report that. A full disk gives 75 as well, so
+# there is an end to the attempts.
+if [[ $status =~ ^(75|137|143)$ ]] && ((${SLURM_RESTART_COUNT:-0} < 20)); then
   scontrol requeue "$SLURM_JOB_ID"
 fi
 exit "$status"

@@ -9,6 +9,7 @@
 #include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/forecast.hpp"
 #include "enumerator/search/muster.hpp"
+#include "enumerator/search/rank_folders.hpp"
 #include "enumerator/search/runs.hpp"
 #include "storage/machine.hpp"
 #include "storage/memory_store.hpp"
@@ -83,11 +84,23 @@ std::unique_ptr<BlockSearch> BlockSearch::open(const Puzzle& puzzle, const Searc
   SearchOptions own = options_for_rank(peers, state, options);
   check_options(state, own);
   std::unique_ptr<RecordStore> store = open_store(state, own, settings);
-  const bool is_shared = peers.size() > 1 || state.ranks > 1;
+  const auto visible = [&] {
+    return options.work_dirs.empty() ? std::vector<std::size_t>()
+                                     : visible_ranks(options.work_dirs.front(), *settings.disk.file_system);
+  };
+  // A folder that holds only other ranks' parts is no place for a new run.
+  const bool is_shared =
+      peers.size() > 1 || state.ranks > 1 || (store && store->state().empty() && !visible().empty());
   if (is_shared ? !muster(peers, state, store.get(), disk_options(options, settings), own.stop) : !store) {
     return nullptr;
   }
-  return std::make_unique<BlockSearch>(std::move(state), std::move(own), std::move(store), settings);
+  SearchSettings own_settings = settings;
+  if (peers.size() > 1) {
+    const auto is_present = [&](std::size_t rank) { return rank < peers.size(); };
+    own_settings.ranks_on_disk = std::max<std::size_t>(1, std::ranges::count_if(visible(), is_present));
+  }
+  return std::make_unique<BlockSearch>(std::move(state), std::move(own), std::move(store),
+                                       std::move(own_settings));
 }
 
 BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_ptr<RecordStore> store,
@@ -308,7 +321,8 @@ std::uint64_t BlockSearch::room_bytes() const {
   if (options_.work_dirs.empty()) {
     return memory_store_bytes(options_);
   }
-  return sure_room_bytes(options_, *settings_.disk.file_system, store_->usage().bytes);
+  return sure_room_bytes(options_, *settings_.disk.file_system, store_->usage().bytes,
+                         settings_.ranks_on_disk);
 }
 
 void BlockSearch::refit_outlook() {

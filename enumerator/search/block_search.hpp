@@ -27,6 +27,8 @@ struct SearchSettings {
   /// The other ranks, if any. Each makes the same calls on a BlockSearch of its own, and gets the same
   /// results.
   std::shared_ptr<Peers> peers = std::make_shared<Peers>();
+  /// The ranks among which the free space is shared. open() counts them.
+  std::size_t ranks_on_disk = 1;
   /// Called when a depth ends, before the options' on_progress.
   std::function<void(const TeamReport&)> on_team_report;
 };

@@ -58,11 +58,19 @@ class Handover {
   }
 
   bool run(const std::stop_token& stop) {
+    std::vector<const Whereabouts*> in_place;
+    std::vector<const Whereabouts*> to_send;
+    for (const auto& [id, record] : records_) {
+      (record.lacking().empty() ? in_place : to_send).push_back(&record);
+    }
+    // Erasing comes first, since a full disk may be why the run stopped.
+    erase_unwanted(in_place);
+
     std::vector<const Whereabouts*> round;
     std::uint64_t bytes = 0;
-    for (const auto& [id, record] : records_) {
-      round.push_back(&record);
-      bytes += record.copies.front().record.stored_bytes * record.lacking().size();
+    for (const Whereabouts* record : to_send) {
+      round.push_back(record);
+      bytes += record->copies.front().record.stored_bytes * record->lacking().size();
       if (bytes >= round_bytes_per_rank * peers_.size()) {
         if (!carry_out(round, stop)) {
           return false;
@@ -167,7 +175,7 @@ class Handover {
   void send_where_lacking(const Whereabouts& record, const Peers::Receiver& keep) {
     const Copy& source = record.copies.front();
     std::vector<std::size_t> ranks = record.lacking();
-    if (source.rank != peers_.rank() || ranks.empty()) {
+    if (source.rank != peers_.rank()) {
       return;
     }
     std::vector<std::uint8_t> bytes(source.record.stored_bytes);

@@ -20,6 +20,8 @@ namespace {
 constexpr std::size_t tasks_per_thread = 4;
 /// How many tasks ahead of the window the disk is asked to read.
 constexpr std::size_t read_ahead_tasks = 8;
+/// Inputs that outlive their use while the ranks settle add to the peak, so a slow rank holds the others up.
+constexpr std::uint64_t inputs_per_deferred_byte = 16;
 
 /// One state, packed as a slice.
 class PackedSeed {
@@ -180,12 +182,14 @@ class LayerStep {
     decoded_[input] = PackedSlice();
     if (inputs_[input].count > 0 && !order_.keep_inputs) {
       released_.push_back(inputs_[input].id);
+      released_bytes_ += inputs_[input].stored_bytes;
     }
   }
 
   void erase_released_inputs() {
     if (settling_.valid()) {
-      if (settling_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+      const bool can_defer = released_bytes_ <= bytes_through_.back() / inputs_per_deferred_byte;
+      if (can_defer && settling_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
         return;
       }
       settling_.get();
@@ -285,6 +289,7 @@ class LayerStep {
   CachePlan plan_;
 
   std::vector<RecordId> released_;  ///< read for the last time, and not yet erased
+  std::uint64_t released_bytes_ = 0;
   std::future<void> settling_;
 
   std::uint64_t total_work_ = 0;

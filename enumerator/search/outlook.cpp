@@ -56,11 +56,11 @@ std::uint64_t threshold_in_memory(const SearchOptions& options) {
   return fixed_threshold(options.compression).value_or(memory_store_bytes(options) / 5 * 4);
 }
 
-std::uint64_t sure_room_bytes(const SearchOptions& options, FileSystem& file_system,
-                              std::uint64_t held_bytes) {
+std::uint64_t sure_room_bytes(const SearchOptions& options, FileSystem& file_system, std::uint64_t held_bytes,
+                              std::size_t ranks_on_disk) {
   std::uint64_t free_bytes = 0;
   for (const std::filesystem::path& folder : options.work_dirs) {
-    free_bytes = std::max(free_bytes, file_system.free_bytes(folder));
+    free_bytes = std::max(free_bytes, file_system.free_bytes(folder) / ranks_on_disk);
   }
   const std::uint64_t room = held_bytes + std::min(free_bytes, always_fast - held_bytes);
   return std::min(room, options.disk_limit_bytes.value_or(room));

@@ -42,7 +42,7 @@ std::uint64_t threshold_in_memory(const SearchOptions& options);
 
 /// The most that a run which holds `held_bytes` can count on. Several folders may share a disk, so only the
 /// roomiest counts.
-std::uint64_t sure_room_bytes(const SearchOptions& options, FileSystem& file_system,
-                              std::uint64_t held_bytes);
+std::uint64_t sure_room_bytes(const SearchOptions& options, FileSystem& file_system, std::uint64_t held_bytes,
+                              std::size_t ranks_on_disk = 1);
 
 }  // namespace tilecensus

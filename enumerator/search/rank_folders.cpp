@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::string_view rank_prefix = "rank-";
 
+bool holds_state(const std::filesystem::path& folder, FileSystem& file_system) {
+  const std::optional<StoreSnapshot> snapshot = read_snapshot(folder, file_system);
+  return snapshot && !snapshot->state.empty();
+}
+
 }  // namespace
 
 std::filesystem::path rank_folder(const std::filesystem::path& work_dir, std::size_t rank) {
@@ -28,17 +33,17 @@ std::vector<std::filesystem::path> rank_folders(std::vector<std::filesystem::pat
 
 std::vector<std::size_t> visible_ranks(const std::filesystem::path& work_dir, FileSystem& file_system) {
   std::vector<std::size_t> ranks;
+  if (holds_state(work_dir, file_system)) {
+    ranks.push_back(0);
+  }
   const auto names = file_system.list(file_system.resolve(work_dir));
   for (const std::string& name : names.value_or(std::vector<std::string>())) {
     std::size_t rank = 0;
     if (name.starts_with(rank_prefix)) {
       std::from_chars(name.data() + rank_prefix.size(), name.data() + name.size(), rank);
     }
-    if (rank_folder(work_dir, rank) == work_dir / name) {
-      const auto snapshot = read_snapshot(work_dir / name, file_system);
-      if (snapshot && !snapshot->state.empty()) {
-        ranks.push_back(rank);
-      }
+    if (rank_folder(work_dir, rank) == work_dir / name && holds_state(work_dir / name, file_system)) {
+      ranks.push_back(rank);
     }
   }
   std::ranges::sort(ranks);

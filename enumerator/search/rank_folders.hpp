@@ -14,7 +14,7 @@ std::filesystem::path rank_folder(const std::filesystem::path& work_dir, std::si
 std::vector<std::filesystem::path> rank_folders(std::vector<std::filesystem::path> work_dirs,
                                                 std::size_t rank);
 
-/// The ranks from 1 on whose checkpoints can be read from here, in ascending order.
+/// The ranks whose checkpoints can be read from here, in ascending order.
 std::vector<std::size_t> visible_ranks(const std::filesystem::path& work_dir,
                                        FileSystem& file_system = *posix_file_system());
 

@@ -15,11 +15,8 @@ namespace {
 
 /// On another host than rank 0's, the work folder holds only subfolders.
 std::vector<std::size_t> ranks_in(const std::filesystem::path& work_dir) {
-  std::vector<std::size_t> ranks = visible_ranks(work_dir);
-  if (ranks.empty() || read_snapshot(work_dir)) {
-    ranks.insert(ranks.begin(), 0);
-  }
-  return ranks;
+  const std::vector<std::size_t> ranks = visible_ranks(work_dir);
+  return ranks.empty() ? std::vector<std::size_t>{0} : ranks;
 }
 
 void verify_one_rank(const std::vector<std::filesystem::path>& work_dirs, Verification& verification) {

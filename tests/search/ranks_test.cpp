@@ -9,6 +9,7 @@
 
 #include "enumerator/search/block_search.hpp"
 #include "enumerator/search/partition.hpp"
+#include "enumerator/search/rank_folders.hpp"
 #include "tests/support/simulated_disk.hpp"
 #include "tests/support/thread_network.hpp"
 #include "tilecensus/errors.hpp"
@@ -135,6 +136,7 @@ TEST_F(Ranks, RefuseToGoOnWithoutAFolder) {
   search_to_depth(8, 3, hosts);
   EXPECT_THROW(search(2, hosts), InputError);
   EXPECT_THROW(search(1, hosts), InputError);
+  EXPECT_THROW(search(1, {hosts[1]}), InputError);
   EXPECT_THROW(search(3, {hosts[0], hosts[2], hosts[1]}), InputError);
   expect_right(search(4, hosts));
 }
@@ -180,6 +182,33 @@ TEST_F(Ranks, AllEndWhenOneDiskIsFull) {
   EXPECT_THROW(search(3, hosts), OutOfSpaceError);
   adjust = [](std::size_t, SearchOptions&) {};
   expect_right(search(3, hosts));
+}
+
+TEST_F(Ranks, EraseWhatIsDeadBeforeTheyReceive) {
+  puzzle = Puzzle(Shape{2, 4});
+  const Hosts shared = hosts_with_own_disks(1);
+  search_to_depth(12, 2, shared);
+  constexpr std::uint64_t limit_bytes = 1 << 20;
+  {
+    DiskStoreOptions disk;
+    disk.folders = {"/w"};
+    disk.file_system = shared[0];
+    const auto store = open_disk_store(disk);
+    const std::vector<std::uint8_t> dead(limit_bytes);
+    store->put({.id = record_id(11, SliceId{0}), .stored_bytes = dead.size(), .count = 1}, dead,
+               Expiry::first);
+    store->commit();
+  }
+  options.disk_limit_bytes = limit_bytes;
+  expect_right(search(1, shared));
+}
+
+TEST_F(Ranks, ShareTheFreeSpaceOfTheirDisk) {
+  const Hosts shared = hosts_with_own_disks(1);
+  search_to_depth(3, 3, shared);
+  EXPECT_EQ(visible_ranks("/w", *shared[0]), (std::vector<std::size_t>{0, 1, 2}));
+  options.work_dirs = {"/w"};
+  EXPECT_EQ(sure_room_bytes(options, *shared[0], 100, 3), 100 + shared[0]->free_bytes("/w") / 3);
 }
 
 TEST(Peers, NoticeARecordThatIsDamagedOnItsWay) {
