@@ -77,7 +77,7 @@ test_a_live_run_is_locked_and_a_dead_one_is_not() {
 test_time_limit_and_the_default_folder() {
   expect 75 run 2x7 --time-limit 0.3s --force
   has out incomplete
-  has err "working in 'tilecensus-2x7'"
+  has err "resumes from 'tilecensus-2x7'"
   resumes_rightly tilecensus-2x7
 }
 

@@ -59,7 +59,7 @@ test_the_plain_engine_has_no_work_folder() {
 test_the_folder_named_after_the_puzzle_is_used() {
   expect 0 run 2x3 --metric mtm --blank 1,2 --max-depth 5 --work-dir tilecensus-2x3-mtm-blank-1-2
   expect 0 run 2x3 --metric mtm --blank 1,2
-  has err "tilecensus-2x3-mtm-blank-1-2"
+  has err "working in 'tilecensus-2x3-mtm-blank-1-2'"
   holds .complete tilecensus-2x3-mtm-blank-1-2/result.json
 }
 
