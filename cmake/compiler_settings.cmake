@@ -33,6 +33,6 @@ endif()
 if(TILECENSUS_SANITIZE)
   add_compile_options(-fsanitize=${TILECENSUS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
                       -O1 -g1 -UNDEBUG)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS TILECENSUS_SANITIZED)
   add_link_options(-fsanitize=${TILECENSUS_SANITIZE})
 endif()

@@ -110,6 +110,7 @@ BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_p
       settings_(std::move(settings)),
       store_(std::move(store)),
       workshop_(state_.puzzle, state_.layout, options_, *store_, settings_.peers),
+      threshold_in_memory_(threshold_in_memory(options_)),
       cpu_at_account_(process_cpu_seconds()) {
   if (state_.complete) {
     return;
@@ -311,7 +312,7 @@ EffortRule BlockSearch::effort_rule() const {
     return {.threshold_bytes = *fixed};
   }
   if (options_.work_dirs.empty()) {
-    return {.cheap = Effort::none, .threshold_bytes = threshold_in_memory(options_)};
+    return {.cheap = Effort::none, .threshold_bytes = threshold_in_memory_};
   }
   // A flood has no forecast of its peak, so it keeps well within its room.
   return {.threshold_bytes = outlook_ ? outlook_->threshold_bytes : room_bytes() / 2};

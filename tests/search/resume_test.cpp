@@ -36,6 +36,12 @@ void run_until_fault(const SimulatedRun& run) {
   }
 }
 
+#ifdef TILECENSUS_SANITIZED
+constexpr std::uint64_t stride = 7;  // The plain build takes every step, several times as fast.
+#else
+constexpr std::uint64_t stride = 1;
+#endif
+
 /// Strikes each I/O step of a whole run, then a step of its recovery, and lets the third attempt finish.
 void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>& strike,
            const std::function<void(SimulatedDisk&, std::uint64_t)>& recover) {
@@ -44,7 +50,7 @@ void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>
   expect_same_census(clean.run(), expected);
   ASSERT_GT(clean.disk->syncs(), 30U);
   testing::Test::RecordProperty("steps_of_" + to_string(shape), static_cast<int>(clean.disk->steps()));
-  for (std::uint64_t step = 0; step < clean.disk->steps() && !testing::Test::HasFailure(); ++step) {
+  for (std::uint64_t step = 0; step < clean.disk->steps() && !testing::Test::HasFailure(); step += stride) {
     SCOPED_TRACE(step);
     const SimulatedRun run = swept_run(shape);
     strike(*run.disk, step);
