@@ -312,7 +312,7 @@ EffortRule BlockSearch::effort_rule() const {
     return {.threshold_bytes = *fixed};
   }
   if (options_.work_dirs.empty()) {
-    return {.cheap = Effort::none, .threshold_bytes = threshold_in_memory_};
+    return {.cheap = Coding::packed, .threshold_bytes = threshold_in_memory_};
   }
   // A flood has no forecast of its peak, so it keeps well within its room.
   return {.threshold_bytes = outlook_ ? outlook_->threshold_bytes : room_bytes() / 2};

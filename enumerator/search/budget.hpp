@@ -28,6 +28,7 @@ struct Budget {
   std::uint64_t record_bytes = 0;  ///< each thread's buffer for one record
   std::uint64_t cache_bytes = 0;   ///< the decoded inputs, which all threads share
   std::uint64_t fixed_bytes = 0;   ///< the program, the tables and the threads' scratch space
+  bool can_vote = false;           ///< whether that scratch space allows for Coding::voted
 };
 
 /// A search to the end must have room for the densest slices possible. One that ends at max_depth may never

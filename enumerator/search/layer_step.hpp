@@ -18,11 +18,11 @@ namespace tilecensus {
 /// Only the peak of the disk use matters, so a slice is coded cheaply while the records take less than a
 /// threshold, and tightly from there on. Dead files do not count, since new records overwrite them.
 struct EffortRule {
-  Effort cheap = Effort::fast;
+  Coding cheap = Coding::fast;
   std::uint64_t threshold_bytes = 0;
 
-  [[nodiscard]] Effort at(StoreUsage usage) const {
-    return usage.live_bytes < threshold_bytes ? cheap : Effort::small;
+  [[nodiscard]] Coding at(StoreUsage usage) const {
+    return usage.live_bytes < threshold_bytes ? cheap : Coding::small;
   }
 };
 

@@ -148,11 +148,11 @@ SliceCodec::SliceCodec(const Layout& layout, const VectorKernel& kernel)
       kinds_(capacity_.masks),
       piles_(max_bands * capacity_.bytes + Piles().size() * packed_slack) {}
 
-std::optional<std::size_t> SliceCodec::encode(PackedRun run, BlockId next, Effort effort,
+std::optional<std::size_t> SliceCodec::encode(PackedRun run, BlockId next, Coding coding,
                                               std::span<std::uint8_t> room) {
   const BlockList list = write_block_list(run.blocks, next, layout_.shape(), {steps_, plane_sets_});
   const std::size_t byte_masks = kernel_.squeeze(run.masks, word_masks_.data(), byte_masks_.data());
-  const bool compress = effort != Effort::none;
+  const bool compress = coding != Coding::packed;
   Writer writer(room, zstd_);
   writer.number(run.blocks.size());
   writer.number(run.masks.size());
@@ -160,16 +160,16 @@ std::optional<std::size_t> SliceCodec::encode(PackedRun run, BlockId next, Effor
   writer.stream(list.steps, compress);
   writer.stream(list.plane_sets, compress);
   writer.stream({word_masks_.data(), run.masks.size()}, compress);
-  writer.stream({byte_masks_.data(), byte_masks}, effort == Effort::small);
-  encode_bytes(writer, run, effort);
+  writer.stream({byte_masks_.data(), byte_masks}, coding == Coding::small);
+  encode_bytes(writer, run, coding);
   return writer.size();
 }
 
-void SliceCodec::encode_bytes(Writer& writer, PackedRun run, Effort effort) {
-  const std::size_t bands = effort == Effort::small ? bands_worth_having(run.bytes.size()) : 0;
+void SliceCodec::encode_bytes(Writer& writer, PackedRun run, Coding coding) {
+  const std::size_t bands = coding == Coding::small ? bands_worth_having(run.bytes.size()) : 0;
   writer.number(bands);
   if (bands == 0) {
-    writer.stream(run.bytes, effort == Effort::small);
+    writer.stream(run.bytes, coding == Coding::small);
     return;
   }
   const Piles starts = lay_out_piles(kernel_.sort_planes(run, kinds_.data()));

@@ -9,16 +9,10 @@
 
 #include "enumerator/blocks/layout.hpp"
 #include "enumerator/blocks/vector_kernel.hpp"
+#include "enumerator/codec/coding.hpp"
 #include "storage/compression.hpp"
 
 namespace tilecensus {
-
-/// How much work goes into a record's size. Every record decodes alike, whatever made it.
-enum class Effort {
-  none,   ///< packing alone, for records that stay in memory
-  fast,   ///< zstd on the block lists and word masks
-  small,  ///< zstd on everything
-};
 
 /// The largest run of a layout's slices.
 RunSize run_capacity(const Layout& layout);
@@ -33,7 +27,7 @@ class SliceCodec {
 
   /// Writes a run at the start of `room`, and returns its length; nothing if the room is too small.
   /// `next` is the id after the last block of the slice's previous run.
-  std::optional<std::size_t> encode(PackedRun run, BlockId next, Effort effort, std::span<std::uint8_t> room);
+  std::optional<std::size_t> encode(PackedRun run, BlockId next, Coding coding, std::span<std::uint8_t> room);
 
   /// Decodes a record into `room`, which is aligned and as large as the footprints of its runs.
   /// Nothing if the record is malformed. No length in it is trusted.
@@ -43,7 +37,7 @@ class SliceCodec {
   class Writer;
   class Reader;
 
-  void encode_bytes(Writer& writer, PackedRun run, Effort effort);
+  void encode_bytes(Writer& writer, PackedRun run, Coding coding);
   bool decode_run(Reader& reader, BlockId next, PackedRun run);
   bool decode_bytes(Reader& reader, PackedRun run);
   Piles lay_out_piles(const BytesByKind& sizes);

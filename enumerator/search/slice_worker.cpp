@@ -55,14 +55,14 @@ void SliceWorker::add(const PackedSlice& input, const Route& route) {
   seconds_.kernel += watch.seconds();
 }
 
-RecordInfo SliceWorker::finish(RecordId id, Effort effort) {
+RecordInfo SliceWorker::finish(RecordId id, Coding coding) {
   Stopwatch watch;
   RecordInfo record{.id = id};
   BlockId next{};
   for (std::span<const BlockId> blocks = gathering_.reached(); !blocks.empty();) {
     const auto [run, states] = kernel_.merge(gathering_, blocks, run_.whole());
     seconds_.kernel += watch.lap();
-    const auto length = codec_.encode(run, next, effort, record_.bytes().subspan(record.stored_bytes));
+    const auto length = codec_.encode(run, next, coding, record_.bytes().subspan(record.stored_bytes));
     if (!length) {
       throw_slices_too_large(layout_);
     }

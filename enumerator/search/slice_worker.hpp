@@ -33,7 +33,7 @@ class SliceWorker {
   void begin();
   void add(const PackedSlice& input, const Route& route);
   /// Packs and encodes the union of the inputs, and describes the record that it makes.
-  RecordInfo finish(RecordId id, Effort effort);
+  RecordInfo finish(RecordId id, Coding coding);
   /// Returns the record's bytes, which last until this worker's next call.
   std::span<const std::uint8_t> store(const RecordInfo& record, Expiry expiry);
 

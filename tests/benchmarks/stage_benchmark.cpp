@@ -96,16 +96,16 @@ void merge_slice(benchmark::State& state, const DenseSlice* slice, Kernel kind) 
   });
 }
 
-void code_run(benchmark::State& state, const DenseSlice* slice, Effort effort, bool decode) {
+void code_run(benchmark::State& state, const DenseSlice* slice, Coding coding, bool decode) {
   const auto kernel = make_vector_kernel(Kernel::automatic, slice->layout().shape());
   SliceCodec codec(slice->layout(), *kernel);
   const PackedRun run = slice->first_run();
   const MemoryRegion room(2 * size_of(run).footprint());
   std::vector<std::uint8_t> record(room.bytes().size());
-  record.resize(codec.encode(run, BlockId{}, effort, record).value());
+  record.resize(codec.encode(run, BlockId{}, coding, record).value());
   measure(state, [&] {
     const bool done = decode ? codec.decode(record, room.bytes()).has_value()
-                             : codec.encode(run, BlockId{}, effort, room.bytes()).has_value();
+                             : codec.encode(run, BlockId{}, coding, room.bytes()).has_value();
     return done ? size_of(run).footprint() : 0;
   });
 }
@@ -121,8 +121,8 @@ int main(int argc, char** argv) {
   for (const bool decode : {false, true}) {
     const std::string way = decode ? "decode" : "encode";
     benchmark::RegisterBenchmark(("machine/zstd-" + way).c_str(), zstd_alone, &slice, decode);
-    benchmark::RegisterBenchmark((way + "/fast").c_str(), code_run, &slice, Effort::fast, decode);
-    benchmark::RegisterBenchmark((way + "/small").c_str(), code_run, &slice, Effort::small, decode);
+    benchmark::RegisterBenchmark((way + "/fast").c_str(), code_run, &slice, Coding::fast, decode);
+    benchmark::RegisterBenchmark((way + "/small").c_str(), code_run, &slice, Coding::small, decode);
   }
   for (const Kernel kind : supported_kernels()) {
     benchmark::RegisterBenchmark(("kernel/" + kernel_name(kind)).c_str(), merge_slice, &slice, kind);

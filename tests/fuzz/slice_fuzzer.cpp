@@ -29,7 +29,7 @@ class SliceFuzzer {
       packed.add(BlockId{70 * block}, random_block(layout_.shape(), block % 10 / 9.0, random));
       if (block == 2 || block == 99) {
         std::vector<std::uint8_t>& record = records_.emplace_back(1 << 17);
-        record.resize(codec_.encode(packed.run(), BlockId{}, Effort::small, record).value());
+        record.resize(codec_.encode(packed.run(), BlockId{}, Coding::small, record).value());
       }
     }
   }

@@ -26,10 +26,10 @@ class Codec : public testing::Test {
     return packed;
   }
 
-  [[nodiscard]] std::vector<std::uint8_t> encoded(PackedRun run, Kernel kind, Effort effort) const {
+  [[nodiscard]] std::vector<std::uint8_t> encoded(PackedRun run, Kernel kind, Coding coding) const {
     const auto kernel = make_vector_kernel(kind, layout.shape());
     std::vector<std::uint8_t> record(2 * size_of(run).footprint() + 1000);
-    record.resize(SliceCodec(layout, *kernel).encode(run, BlockId{}, effort, record).value());
+    record.resize(SliceCodec(layout, *kernel).encode(run, BlockId{}, coding, record).value());
     return record;
   }
 
@@ -44,10 +44,10 @@ TEST_F(Codec, EveryKernelWritesTheSameRecordAndReadsItBack) {
     HandPacked packed = random_run(mixed);
     const PackedRun run = packed.run();
     ASSERT_LE(run.bytes.size(), run_capacity(layout).bytes);
-    for (const Effort effort : {Effort::none, Effort::fast, Effort::small}) {
-      const std::vector<std::uint8_t> record = encoded(run, Kernel::portable, effort);
+    for (const Coding coding : {Coding::packed, Coding::fast, Coding::small}) {
+      const std::vector<std::uint8_t> record = encoded(run, Kernel::portable, coding);
       for (const Kernel kind : supported_kernels()) {
-        EXPECT_TRUE(encoded(run, kind, effort) == record);
+        EXPECT_TRUE(encoded(run, kind, coding) == record);
         const auto kernel = make_vector_kernel(kind, layout.shape());
         const auto slice =
             SliceCodec(layout, *kernel).decode(record, room.bytes().first(size_of(run).footprint()));
@@ -61,10 +61,10 @@ TEST_F(Codec, EveryKernelWritesTheSameRecordAndReadsItBack) {
 TEST_F(Codec, MoreEffortMakesSmallerRecords) {
   HandPacked packed = random_run(500);
   const PackedRun run = packed.run();
-  EXPECT_LT(encoded(run, Kernel::automatic, Effort::fast).size(),
-            encoded(run, Kernel::automatic, Effort::none).size());
-  EXPECT_LT(encoded(run, Kernel::automatic, Effort::small).size(),
-            encoded(run, Kernel::automatic, Effort::fast).size());
+  EXPECT_LT(encoded(run, Kernel::automatic, Coding::fast).size(),
+            encoded(run, Kernel::automatic, Coding::packed).size());
+  EXPECT_LT(encoded(run, Kernel::automatic, Coding::small).size(),
+            encoded(run, Kernel::automatic, Coding::fast).size());
 }
 
 TEST_F(Codec, RefusesTooLittleRoomAndEveryTruncation) {
@@ -72,12 +72,12 @@ TEST_F(Codec, RefusesTooLittleRoomAndEveryTruncation) {
   const PackedRun run = packed.run();
   const auto kernel = make_vector_kernel(Kernel::automatic, layout.shape());
   SliceCodec codec(layout, *kernel);
-  const std::vector<std::uint8_t> record = encoded(run, Kernel::automatic, Effort::small);
+  const std::vector<std::uint8_t> record = encoded(run, Kernel::automatic, Coding::small);
   EXPECT_FALSE(codec.decode(record, room.bytes().first(size_of(run).footprint() - 1)));
   for (std::size_t length = 1; length < record.size(); ++length) {
     std::vector<std::uint8_t> shorter(record.data(), record.data() + length);
     EXPECT_FALSE(codec.decode(shorter, room.bytes())) << length;
-    EXPECT_FALSE(codec.encode(run, BlockId{}, Effort::small, shorter)) << length;
+    EXPECT_FALSE(codec.encode(run, BlockId{}, Coding::small, shorter)) << length;
   }
 }
 
@@ -86,7 +86,7 @@ TEST_F(Codec, RefusesABlockPastTheSlice) {
   packed.add_full(static_cast<BlockId>(layout.blocks_per_slice()));
   const auto kernel = make_vector_kernel(Kernel::automatic, layout.shape());
   EXPECT_FALSE(SliceCodec(layout, *kernel)
-                   .decode(encoded(packed.run(), Kernel::automatic, Effort::none), room.bytes()));
+                   .decode(encoded(packed.run(), Kernel::automatic, Coding::packed), room.bytes()));
 }
 
 TEST(Bands, AreThoseOfTheFormat) {
@@ -107,8 +107,8 @@ TEST(Bands, AreThoseOfTheFormat) {
 
 TEST(EffortRule, DeadFilesDoNotCount) {
   const EffortRule rule{.threshold_bytes = 100};
-  EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 99}), Effort::fast);
-  EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 100}), Effort::small);
+  EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 99}), Coding::fast);
+  EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 100}), Coding::small);
 }
 
 }  // namespace

@@ -210,7 +210,7 @@ void fake_depth_78(const SimulatedRun& run, const std::vector<Position>& antipod
         }
         workshop.worker().begin();
         workshop.worker().add({packed.run()}, workshop.routes().into(slice, {}));
-        record = workshop.worker().finish(record.id, Effort::small);
+        record = workshop.worker().finish(record.id, Coding::small);
       }
       workshop.worker().store(record, Expiry::first);
     });
