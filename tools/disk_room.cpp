@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/search/coding_costs.hpp"
 #include "enumerator/search/runs.hpp"
 #include "enumerator/search/stopwatch.hpp"
 #include "enumerator/search/trial.hpp"
@@ -136,10 +137,13 @@ void require_disk_room(const Puzzle& puzzle, const SearchOptions& options, std::
     return;
   }
   const Forecast forecast = run_trial(puzzle, options, trial_seconds).forecast;
-  if (options.stop.stop_requested() || !exceeds(forecast, tightest, room, least_after_a_trial)) {
+  const bool may_vote =
+      options.compression == Compression::automatic || options.compression == Compression::smallest;
+  const double saving = may_vote ? usual_ratios[Coding::voted] / usual_ratios[Coding::small] : 1;
+  if (options.stop.stop_requested() || !exceeds(forecast, tightest, room, saving * least_after_a_trial)) {
     return;
   }
-  const auto needed = static_cast<std::uint64_t>(forecast.peak_bytes(tightest, room.next_depth));
+  const auto needed = static_cast<std::uint64_t>(saving * forecast.peak_bytes(tightest, room.next_depth));
   const auto depth = deepest_fit(forecast, tightest, room.next_depth, room.available_bytes());
   throw InputError(fmt::format(
       "this job needs an estimated {} ({} bytes) of disk, but {} ({} bytes) is free for '{}'{}: "

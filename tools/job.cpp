@@ -63,6 +63,7 @@ Result search_with_progress(const Job& job) {
   settings.peers = job.peers;
   if (!job.options.work_dirs.empty() && job.peers->leads()) {
     log.emplace(main_folder(job), job.command_line);
+    settings.on_mix_report = [&](const MixReport& report) { log->note(report); };
     if (job.peers->size() > 1) {
       settings.on_team_report = [&](const TeamReport& report) { log->note(report); };
     }

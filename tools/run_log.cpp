@@ -20,7 +20,8 @@ struct LogColumn {
   std::string value;
 };
 
-std::vector<LogColumn> log_columns(const DepthReport& report, const std::optional<TeamReport>& team) {
+std::vector<LogColumn> log_columns(const DepthReport& report, const std::optional<TeamReport>& team,
+                                   const MixReport& mix) {
   const auto seconds = [](double value) { return fmt::format("{:.3f}", value); };
   std::vector<LogColumn> columns{
       {"depth", 5, std::to_string(report.depth)},
@@ -39,6 +40,14 @@ std::vector<LogColumn> log_columns(const DepthReport& report, const std::optiona
                                    {"mean_cpu_s", 12, seconds(team->mean_cpu_seconds)},
                                    {"most_cpu_s", 12, seconds(team->most_cpu_seconds)}});
   }
+  columns.insert(columns.end(), {{"packed_bytes", 14, std::to_string(report.packed_bytes)},
+                                 {"fast_stored", 14, std::to_string(mix.bytes[Coding::fast].stored)},
+                                 {"fast_packed", 14, std::to_string(mix.bytes[Coding::fast].packed)},
+                                 {"small_stored", 14, std::to_string(mix.bytes[Coding::small].stored)},
+                                 {"small_packed", 14, std::to_string(mix.bytes[Coding::small].packed)},
+                                 {"voted_stored", 14, std::to_string(mix.bytes[Coding::voted].stored)},
+                                 {"voted_packed", 14, std::to_string(mix.bytes[Coding::voted].packed)},
+                                 {"peak_live_bytes", 17, std::to_string(mix.peak_live_bytes)}});
   return columns;
 }
 
@@ -52,7 +61,7 @@ RunLog::RunLog(const std::filesystem::path& work_dir, std::string command_line)
 void RunLog::record(const DepthReport& report) {
   std::string headings;
   std::string values;
-  for (const LogColumn& column : log_columns(report, team_)) {
+  for (const LogColumn& column : log_columns(report, team_, mix_)) {
     headings += fmt::format("{:>{}}", column.heading, column.width);
     values += fmt::format("{:>{}}", column.value, column.width);
   }

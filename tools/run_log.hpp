@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "enumerator/search/coding_costs.hpp"
 #include "enumerator/search/team.hpp"
 #include "tilecensus/enumerate.hpp"
 
@@ -22,12 +23,14 @@ class RunLog {
 
   /// Adds the columns of a search across ranks to the next line.
   void note(const TeamReport& team) { team_ = team; }
+  void note(const MixReport& mix) { mix_ = mix; }
   void record(const DepthReport& report);
 
  private:
   std::filesystem::path path_;
   std::string command_line_;
   std::optional<TeamReport> team_;
+  MixReport mix_;
   bool has_heading_ = false;
 };
 

@@ -52,9 +52,11 @@ SearchOptions search_options_from(const Arguments& arguments) {
                                                             {"avx512", Kernel::avx512},
                                                             {"avx2", Kernel::avx2},
                                                             {"portable", Kernel::portable}});
-  options.compression = arguments.choice<Compression>(
-      compression_option,
-      {{"auto", Compression::automatic}, {"fast", Compression::fast}, {"small", Compression::small}});
+  options.compression =
+      arguments.choice<Compression>(compression_option, {{"auto", Compression::automatic},
+                                                         {"fast", Compression::fast},
+                                                         {"small", Compression::small},
+                                                         {"smallest", Compression::smallest}});
   options.symmetry = !arguments.has(no_symmetry_option);
   options.layout_variant =
       static_cast<unsigned>(arguments.integer(layout_option, 0, most_layout).value_or(0));

@@ -20,7 +20,8 @@ inline constexpr Option time_limit_option{"--time-limit", "TIME", "Stop after th
 inline constexpr Option kernel_option{"--kernel", "NAME", "auto (default), avx512, avx2 or portable"};
 inline constexpr Option engine_option{"--engine", "NAME",
                                       "block (default), or plain: the textbook search, up to 12 cells"};
-inline constexpr Option compression_option{"--compression", "NAME", "auto (default), fast or small"};
+inline constexpr Option compression_option{"--compression", "NAME",
+                                           "auto (default), fast, small or smallest"};
 inline constexpr Option no_symmetry_option{"--no-symmetry", "", "Store both of each pair of mirror images"};
 inline constexpr Option layout_option{"--layout", "N",
                                       "Rank the states another way, to check a result; default 0"};

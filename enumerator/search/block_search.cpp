@@ -8,6 +8,7 @@
 
 #include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/forecast.hpp"
+#include "enumerator/search/mix_planner.hpp"
 #include "enumerator/search/muster.hpp"
 #include "enumerator/search/rank_folders.hpp"
 #include "enumerator/search/runs.hpp"
@@ -20,6 +21,8 @@ namespace {
 
 constexpr double seconds_between_reports = 0.2;
 constexpr double seconds_between_saves = 5;
+/// A store in memory cannot wait for room, and the balls of small puzzles are uneven.
+constexpr double live_share_of_memory = 0.85;
 
 SearchState new_state(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings) {
   SearchState state(puzzle, layout_for(puzzle, options, settings));
@@ -110,7 +113,6 @@ BlockSearch::BlockSearch(SearchState state, SearchOptions options, std::unique_p
       settings_(std::move(settings)),
       store_(std::move(store)),
       workshop_(state_.puzzle, state_.layout, options_, *store_, settings_.peers),
-      threshold_in_memory_(threshold_in_memory(options_)),
       cpu_at_account_(process_cpu_seconds()) {
   if (state_.complete) {
     return;
@@ -172,7 +174,7 @@ bool BlockSearch::make_ball() {
   const double share_before = state_.share_done;
   const StepOrder order{
       .depth = next_depth(),
-      .effort = effort_rule(),
+      .mix = next_mix(),
       .seed = state_.seed,
       .keep_inputs = state_.kept_from && *state_.kept_from < next_depth(),
       .earlier_counts = state_.slice_counts,
@@ -180,7 +182,7 @@ bool BlockSearch::make_ball() {
       .on_task = [&](double share) { note_progress(share_before + share * (1 - share_before)); },
       .on_settled = settled_ ? std::function<void()>() : [&] { note_settled(); }};
   try {
-    return run_layer_step(workshop_, order, state_.unfinished);
+    return run_layer_step(workshop_, order, state_.unfinished, mix_report_);
   } catch (const OutOfSpaceError&) {
     try {
       save();
@@ -207,6 +209,7 @@ void BlockSearch::count_ball() {
       throw CheckError(fmt::format("slice {} lost states at depth {}", index_of(slice), next_depth()));
     }
     state_.unfinished.ball_bytes += record.stored_bytes;
+    state_.unfinished.packed_bytes += record.decoded_bytes;
     if (record.count > earlier) {
       const SliceId image = layout.mirrored(slice);
       by_blank[layout.blank_cell(slice)] += record.count - earlier;
@@ -221,6 +224,7 @@ void BlockSearch::count_ball() {
   if (settings_.on_team_report) {
     settings_.on_team_report(team_report);
   }
+  count_codings();
   state_.depths.push_back(std::exchange(state_.unfinished, {}));
   state_.by_blank.push_back(std::move(by_blank));
   state_.seed.reset();
@@ -307,15 +311,33 @@ void BlockSearch::set_notes(std::string notes) {
   settle();
 }
 
-EffortRule BlockSearch::effort_rule() const {
-  if (const std::optional<std::uint64_t> fixed = fixed_threshold(state_.compression)) {
-    return {.threshold_bytes = *fixed};
+MixPlan BlockSearch::next_mix() {
+  const bool in_memory = options_.work_dirs.empty();
+  MixPlan plan =
+      plan_mix(state_, workshop_, codings_for(state_.compression, in_memory, workshop_.budget().can_vote),
+               live_room_bytes());
+  plan.least_voted_bytes = settings_.least_voted_bytes;
+  plan.ratios = ratios_;
+  return plan;
+}
+
+void BlockSearch::count_codings() {
+  MixReport all;
+  for (const auto& part : settings_.peers->gather<MixReport>({std::exchange(mix_report_, {})})) {
+    all += part.at(0);
   }
-  if (options_.work_dirs.empty()) {
-    return {.cheap = Coding::packed, .threshold_bytes = threshold_in_memory_};
+  // The headers of tiny slices say nothing of large ones.
+  constexpr double least_telling_bytes = 1e9;
+  const auto packed_bytes = static_cast<double>(state_.unfinished.packed_bytes);
+  ratios_ = refit_ratios(ratios_, all.bytes, std::max(packed_bytes, least_telling_bytes));
+  if (settings_.on_mix_report) {
+    settings_.on_mix_report(all);
   }
-  // A flood has no forecast of its peak, so it keeps well within its room.
-  return {.threshold_bytes = outlook_ ? outlook_->threshold_bytes : room_bytes() / 2};
+}
+
+double BlockSearch::live_room_bytes() const {
+  const auto room = static_cast<double>(room_bytes());
+  return options_.work_dirs.empty() ? live_share_of_memory * room : live_bytes_within(room);
 }
 
 std::uint64_t BlockSearch::room_bytes() const {

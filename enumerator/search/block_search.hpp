@@ -31,6 +31,10 @@ struct SearchSettings {
   std::size_t ranks_on_disk = 1;
   /// Called when a depth ends, before the options' on_progress.
   std::function<void(const TeamReport&)> on_team_report;
+  /// Likewise. It covers what was coded since the search was opened.
+  std::function<void(const MixReport&)> on_mix_report;
+  /// A slice with less packed input is too small to gain from a vote.
+  std::uint64_t least_voted_bytes = 32 << 10;
 };
 
 /// The layout with which a new search starts.
@@ -81,7 +85,9 @@ class BlockSearch {
   void retain_for_antipodes();
   void list_antipodes();
   void erase_balls_before(std::size_t depth);
-  [[nodiscard]] EffortRule effort_rule() const;
+  [[nodiscard]] MixPlan next_mix();
+  void count_codings();
+  [[nodiscard]] double live_room_bytes() const;
   [[nodiscard]] std::uint64_t room_bytes() const;
 
   void refit_outlook();
@@ -95,7 +101,8 @@ class BlockSearch {
   SearchSettings settings_;
   std::unique_ptr<RecordStore> store_;
   Workshop workshop_;
-  std::uint64_t threshold_in_memory_;
+  ByCoding<double> ratios_ = usual_ratios;  ///< as measured so far
+  MixReport mix_report_;                    ///< of the unfinished depth
   /// Set while run() wants antipodes. Only a hint of when the end is near: an empty layer decides that.
   std::optional<std::uint64_t> component_size_;
   /// Both are set by run(), since the forecast knows only a search from the goal.

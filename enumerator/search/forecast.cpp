@@ -33,7 +33,7 @@ std::optional<std::uint64_t> fixed_threshold(Compression compression) {
   if (compression == Compression::automatic) {
     return std::nullopt;
   }
-  return compression == Compression::small ? always_small : always_fast;
+  return compression == Compression::fast ? always_fast : always_small;
 }
 
 Forecast::Forecast(StateSpace space, std::span<const DepthReport> known, std::uint64_t threshold,

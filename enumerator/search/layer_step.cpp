@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <future>
+#include <memory>
 #include <utility>
 
 #include "enumerator/search/balls.hpp"
@@ -58,6 +59,7 @@ class LayerStep {
     list_tasks();
     plan_loads();
     weigh_inputs();
+    plan_codings();
   }
 
   bool run(DepthReport& report) {
@@ -78,6 +80,8 @@ class LayerStep {
       return whole;
     });
   }
+
+  [[nodiscard]] MixReport mix_report() const { return mix_->report(); }
 
  private:
   /// Each task passes five stages. The two parallel ones do the work; the others only keep the order.
@@ -120,6 +124,8 @@ class LayerStep {
     const Ball made = stored_ball(workshop_.store(), layout_, order_.depth);
     for (const SliceId output : team_.outputs(order_.depth)) {
       if (made[index_of(output)].count > 0) {
+        made_ +=
+            {.stored = made[index_of(output)].stored_bytes, .packed = made[index_of(output)].decoded_bytes};
         continue;
       }
       std::vector<std::size_t> needs;
@@ -163,6 +169,16 @@ class LayerStep {
       bytes += input.stored_bytes + 1;
       bytes_through_.push_back(bytes);
     }
+  }
+
+  void plan_codings() {
+    std::vector<SliceInputs> slices;
+    slices.reserve(tasks_.size());
+    for (std::size_t task = 0; task < tasks_.size(); ++task) {
+      const std::size_t inputs = schedule_.inputs(tasks_[task].output).size();
+      slices.push_back({.packed_bytes = work_of(task), .count = std::max<std::size_t>(inputs, 1)});
+    }
+    mix_ = std::make_unique<CodingMix>(order_.mix, std::move(slices), made_);
   }
 
   [[nodiscard]] Expiry expiry_of(SliceId output) const {
@@ -225,7 +241,7 @@ class LayerStep {
     SliceWorker& worker = workshop_.worker();
     const RecordInfo record =
         fills ? RecordInfo{.id = record_id(order_.depth, output), .count = layout_.states_per_slice()}
-              : merge_inputs(worker, output);
+              : merge_inputs(worker, task);
     const std::uint64_t earlier = order_.earlier_counts[index_of(output)];
     if (record.count < earlier || record.count > layout_.states_per_slice()) {
       throw CheckError(
@@ -235,7 +251,8 @@ class LayerStep {
     team_.post(record, worker.store(record, expiry_of(output)));
   }
 
-  RecordInfo merge_inputs(SliceWorker& worker, SliceId output) {
+  RecordInfo merge_inputs(SliceWorker& worker, std::size_t task) {
+    const SliceId output = tasks_[task].output;
     worker.begin();
     for (const Move& move : schedule_.moves(layout_.blank_cell(output))) {
       const Route route = workshop_.routes().into(output, move);
@@ -245,7 +262,10 @@ class LayerStep {
     if (seed_ && is_seeded(output)) {
       worker.add(seed.emplace(*seed_).slice(), workshop_.routes().into(output, {}));
     }
-    return worker.finish(record_id(order_.depth, output), order_.effort.at(workshop_.store().usage()));
+    const Coding coding = mix_->choose(task, workshop_.store().usage());
+    const RecordInfo record = worker.finish(record_id(order_.depth, output), coding);
+    mix_->note(task, coding, record);
+    return record;
   }
 
   void retire(std::size_t task, DepthReport& report) {
@@ -287,6 +307,8 @@ class LayerStep {
   std::vector<Task> tasks_;
   std::vector<std::vector<std::size_t>> needs_;
   CachePlan plan_;
+  std::unique_ptr<CodingMix> mix_;
+  CodedBytes made_;  ///< the outputs that were there already
 
   std::vector<RecordId> released_;  ///< read for the last time, and not yet erased
   std::uint64_t released_bytes_ = 0;
@@ -298,11 +320,12 @@ class LayerStep {
 
 }  // namespace
 
-bool run_layer_step(Workshop& workshop, const StepOrder& order, DepthReport& report) {
+bool run_layer_step(Workshop& workshop, const StepOrder& order, DepthReport& report, MixReport& mix) {
   const Stopwatch watch;
   LayerStep step(workshop, order);
   report.serial_seconds += watch.seconds();
   const bool whole = step.run(report);
+  mix += step.mix_report();
   const StageSeconds stages = workshop.take_seconds();
   report.kernel_seconds += stages.kernel;
   report.codec_seconds += stages.codec;

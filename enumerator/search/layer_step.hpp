@@ -11,24 +11,14 @@
 #include <span>
 #include <stop_token>
 
+#include "enumerator/search/coding_mix.hpp"
 #include "enumerator/search/workshop.hpp"
 
 namespace tilecensus {
 
-/// Only the peak of the disk use matters, so a slice is coded cheaply while the records take less than a
-/// threshold, and tightly from there on. Dead files do not count, since new records overwrite them.
-struct EffortRule {
-  Coding cheap = Coding::fast;
-  std::uint64_t threshold_bytes = 0;
-
-  [[nodiscard]] Coding at(StoreUsage usage) const {
-    return usage.live_bytes < threshold_bytes ? cheap : Coding::small;
-  }
-};
-
 struct StepOrder {
   std::size_t depth = 0;  ///< of the ball to make
-  EffortRule effort;
+  MixPlan mix;
   /// One more state for the ball, with a blank of this depth's colour. With a mirror, its own image.
   std::optional<Position> seed;
   bool keep_inputs = false;
@@ -43,7 +33,7 @@ struct StepOrder {
 };
 
 /// Returns whether the ball is whole on every rank, which it is unless a stop was requested. Adds this rank's
-/// costs to `report`.
-bool run_layer_step(Workshop& workshop, const StepOrder& order, DepthReport& report);
+/// costs to `report`, and its codings to `mix`.
+bool run_layer_step(Workshop& workshop, const StepOrder& order, DepthReport& report, MixReport& mix);
 
 }  // namespace tilecensus

@@ -35,8 +35,7 @@ Outlook outlook_of(const StateSpace& space, std::span<const DepthReport> finishe
   forecast.fit_sizes(finished, forecast.threshold_for(conditions.compression, room_bytes));
 
   const std::uint64_t threshold = forecast.threshold_for(conditions.compression, room_bytes);
-  const double own_threshold = conditions.share_held * static_cast<double>(threshold);
-  Outlook outlook{.threshold_bytes = static_cast<std::uint64_t>(live_bytes_within(own_threshold))};
+  Outlook outlook;
   const std::size_t next = finished.size();
   if (next < forecast.depths()) {
     const Pace pace{.threads = conditions.threads};
@@ -62,7 +61,8 @@ std::uint64_t sure_room_bytes(const SearchOptions& options, FileSystem& file_sys
   for (const std::filesystem::path& folder : options.work_dirs) {
     free_bytes = std::max(free_bytes, file_system.free_bytes(folder) / ranks_on_disk);
   }
-  const std::uint64_t room = held_bytes + std::min(free_bytes, always_fast - held_bytes);
+  const std::uint64_t room =
+      scaled_bytes(held_bytes + std::min(free_bytes, always_fast - held_bytes), usable_share_of_disk);
   return std::min(room, options.disk_limit_bytes.value_or(room));
 }
 

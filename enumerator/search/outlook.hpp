@@ -13,7 +13,6 @@
 namespace tilecensus {
 
 struct Outlook {
-  std::uint64_t threshold_bytes = 0;  ///< for EffortRule
   double next_depth_seconds = 0;
   double later_seconds = 0;
 
@@ -39,6 +38,9 @@ std::uint64_t scaled_bytes(std::uint64_t bytes, double factor);
 
 /// In memory, the automatic threshold leaves room for the balls to grow, and needs no forecast.
 std::uint64_t threshold_in_memory(const SearchOptions& options);
+
+/// Others write to a disk too, so a run does not plan to fill it.
+inline constexpr double usable_share_of_disk = 0.97;
 
 /// The most that a run which holds `held_bytes` can count on. Several folders may share a disk, so only the
 /// roomiest counts.

@@ -18,7 +18,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Topology, {{Topology::plane, "plane"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Metric, {{Metric::single_tile, "stm"}, {Metric::multi_tile, "mtm"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Compression, {{Compression::automatic, "auto"},
                                            {Compression::fast, "fast"},
-                                           {Compression::small, "small"}})
+                                           {Compression::small, "small"},
+                                           {Compression::smallest, "smallest"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, rows, columns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayoutSpec, cell_order, classes, fixed_class, mirror)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DepthReport, depth, states, ball_bytes, decoded_bytes, tasks, wall_seconds,
@@ -90,6 +91,10 @@ SearchState state_from_json(const StateJson& json) {
   read_if_set(json, "seconds_left", state.seconds_left);
   state.ranks = json.value("ranks", state.ranks);
   state.revision = json.value("revision", state.revision);
+  // Release 0.1 did not write these.
+  for (std::size_t depth = 0; depth < state.depths.size(); ++depth) {
+    state.depths[depth].packed_bytes = json.at("depths").at(depth).value("packed_bytes", std::uint64_t{0});
+  }
   if (json.contains("seed")) {
     state.seed = position_from_json(json.at("seed"));
   }
@@ -121,6 +126,9 @@ std::string to_text(const SearchState& state) {
                  {"usage", state.usage},
                  {"share_done", state.share_done},
                  {"unfinished", state.unfinished}};
+  for (std::size_t depth = 0; depth < state.depths.size(); ++depth) {
+    json["depths"][depth]["packed_bytes"] = state.depths[depth].packed_bytes;
+  }
   write_if_set(json, "kept_from", state.kept_from);
   write_if_set(json, "seconds_left", state.seconds_left);
   if (state.ranks > 1) {

@@ -105,11 +105,5 @@ TEST(Bands, AreThoseOfTheFormat) {
   }
 }
 
-TEST(EffortRule, DeadFilesDoNotCount) {
-  const EffortRule rule{.threshold_bytes = 100};
-  EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 99}), Coding::fast);
-  EXPECT_EQ(rule.at({.bytes = 150, .peak_bytes = 150, .live_bytes = 100}), Coding::small);
-}
-
 }  // namespace
 }  // namespace tilecensus

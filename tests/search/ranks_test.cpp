@@ -208,7 +208,8 @@ TEST_F(Ranks, ShareTheFreeSpaceOfTheirDisk) {
   search_to_depth(3, 3, shared);
   EXPECT_EQ(visible_ranks("/w", *shared[0]), (std::vector<std::size_t>{0, 1, 2}));
   options.work_dirs = {"/w"};
-  EXPECT_EQ(sure_room_bytes(options, *shared[0], 100, 3), 100 + shared[0]->free_bytes("/w") / 3);
+  EXPECT_EQ(sure_room_bytes(options, *shared[0], 100, 3),
+            scaled_bytes(100 + shared[0]->free_bytes("/w") / 3, usable_share_of_disk));
 }
 
 TEST(Peers, NoticeARecordThatIsDamagedOnItsWay) {

@@ -22,8 +22,8 @@ enum class Engine {
 /// The instruction set of the block engine's inner loops. All give the same counts and the same files.
 enum class Kernel { automatic, avx512, avx2, portable };
 
-/// How hard frontier files are compressed.
-enum class Compression { automatic, fast, small };
+/// How hard frontier files are compressed. `automatic` takes the quickest mix of the others that fits.
+enum class Compression { automatic, fast, small, smallest };
 
 /// What one depth found and cost. Times in stages are summed over the threads.
 struct DepthReport {
@@ -36,7 +36,8 @@ struct DepthReport {
   double serial_seconds = 0;  ///< the part of the wall time in which only one thread could work
   double kernel_seconds = 0;
   double codec_seconds = 0;
-  double io_seconds = 0;  ///< reading, writing and waiting for the disk
+  double io_seconds = 0;           ///< reading, writing and waiting for the disk
+  std::uint64_t packed_bytes = 0;  ///< the size of the set that this depth wrote, before compression
 };
 
 /// Where a running search stands.

@@ -1,0 +1,58 @@
+// What each coding saves and what it costs. Sizes are relative to the packed size, which no coding changes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "enumerator/codec/coding.hpp"
+
+namespace tilecensus {
+
+inline constexpr std::array all_codings{Coding::packed, Coding::fast, Coding::small, Coding::voted};
+
+template <class Value>
+struct ByCoding {
+  std::array<Value, all_codings.size()> values{};
+
+  constexpr Value& operator[](Coding coding) { return values[static_cast<std::size_t>(coding)]; }
+  constexpr const Value& operator[](Coding coding) const { return values[static_cast<std::size_t>(coding)]; }
+};
+
+/// Stored over packed bytes, for a ball that is about half full.
+inline constexpr ByCoding<double> usual_ratios{{1, 0.9, 0.6, 0.4}};
+/// The time to code and decode a plane, in nanoseconds.
+inline constexpr ByCoding<double> usual_costs{{4, 12, 45, 130}};
+
+/// The size of some slices.
+struct CodedBytes {
+  std::uint64_t stored = 0;
+  std::uint64_t packed = 0;
+
+  CodedBytes& operator+=(CodedBytes more) {
+    stored += more.stored;
+    packed += more.packed;
+    return *this;
+  }
+};
+
+/// How the slices of one depth were coded.
+struct MixReport {
+  ByCoding<CodedBytes> bytes;
+  std::uint64_t peak_live_bytes = 0;  ///< the most that the store's records took meanwhile
+
+  MixReport& operator+=(const MixReport& more);
+};
+
+/// The ratios after these measurements on a ball of `ball_packed_bytes`. A coding that was hardly used keeps
+/// its proportion to the others.
+ByCoding<double> refit_ratios(const ByCoding<double>& earlier, const ByCoding<CodedBytes>& measured,
+                              double ball_packed_bytes);
+
+/// Those of the codings, given from the quickest on, that no mix of the others beats in both size and time:
+/// the lower convex hull. The cheapest way to any size between theirs mixes two neighbours.
+std::vector<Coding> worthwhile_codings(std::span<const Coding> codings, const ByCoding<double>& ratios);
+
+}  // namespace tilecensus
