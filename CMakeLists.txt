@@ -27,7 +27,7 @@ set(public_header_folders ${PROJECT_SOURCE_DIR}/enumerator/include ${PROJECT_SOU
 
 # tilecensus_room(NAME FOLDER [LIBRARY...]) builds FOLDER as room_NAME. A room links only what lies below it.
 function(tilecensus_room name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(room_${name} STATIC EXCLUDE_FROM_ALL ${sources})
   target_include_directories(room_${name} PUBLIC ${PROJECT_SOURCE_DIR} ${public_header_folders})
@@ -37,17 +37,19 @@ endfunction()
 tilecensus_room(storage storage Threads::Threads PkgConfig::tilecensus_codecs)
 tilecensus_room(puzzle enumerator/puzzle nlohmann_json::nlohmann_json)
 tilecensus_room(blocks enumerator/blocks room_puzzle)
-tilecensus_room(search enumerator/search room_blocks room_storage TBB::tbb OpenMP::OpenMP_CXX
+tilecensus_room(codec enumerator/codec room_blocks room_storage)
+tilecensus_room(search enumerator/search room_codec TBB::tbb OpenMP::OpenMP_CXX
                 nlohmann_json::nlohmann_json)
 tilecensus_room(theorem enumerator/theorem room_search)
 
 # Each kernel switches its own file to another instruction set, which must not reach other code.
-file(GLOB kernel_sources CONFIGURE_DEPENDS enumerator/blocks/kernel_*.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS enumerator/*/kernel_*.cpp)
 set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The library that users link: all the rooms in one archive, and only the public headers.
 add_library(tilecensus_library STATIC $<TARGET_OBJECTS:room_storage> $<TARGET_OBJECTS:room_puzzle>
-            $<TARGET_OBJECTS:room_blocks> $<TARGET_OBJECTS:room_search> $<TARGET_OBJECTS:room_theorem>)
+            $<TARGET_OBJECTS:room_blocks> $<TARGET_OBJECTS:room_codec> $<TARGET_OBJECTS:room_search>
+            $<TARGET_OBJECTS:room_theorem>)
 add_library(tilecensus::tilecensus ALIAS tilecensus_library)
 set_target_properties(tilecensus_library PROPERTIES OUTPUT_NAME tilecensus EXPORT_NAME tilecensus)
 target_compile_features(tilecensus_library PUBLIC cxx_std_20)

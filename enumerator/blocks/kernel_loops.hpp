@@ -1,16 +1,8 @@
-// The kernel's loops, written once over an instruction set `Isa`, which supplies:
-//
-//   Plane                              512 bits, with load, store, either (OR) and differ (XOR)
-//   BitShuffle ByteShuffle WordShuffle a LaneShuffle in the form that the instructions want
-//   expand(mask, bytes)                puts bytes where the mask has ones, and zeros elsewhere
-//   expand_shuffled(mask, bytes, ...)  the same, then a shuffle of each axis
-//   transposed(plane)                  exchanges the byte and word axes
-//   keep(mask, plane, bytes)           writes the bytes where the mask has ones
-//   squeeze(plane, bytes)              writes the non-zero bytes and returns their mask
-//   Tally                              counts the bits of planes
+// The kernel's loops, written once over an instruction set.
 #pragma once
 
-#include "enumerator/blocks/kernel_prelude.hpp"
+#include "enumerator/blocks/isa/isa.hpp"
+#include "enumerator/blocks/vector_kernel.hpp"
 
 namespace tilecensus {
 
@@ -22,9 +14,6 @@ class KernelLoops final : public VectorKernel {
         planes_(shape.planes()),
         all_planes_(shape.all_planes()),
         block_states_(shape.states()) {
-    for (std::size_t plane = 0; plane < planes_; ++plane) {
-      along_bits_[plane] = static_cast<std::uint8_t>(shape.plane_along(bit_axis, plane));
-    }
     // The mirror's transposition comes last here, so its byte shuffle serves the target's word axis.
     fill(plain_.bits, shape, bit_axis, bit_axis, identity_quartet);
     fill(plain_.bytes, shape, byte_axis, byte_axis, identity_quartet);
@@ -103,54 +92,6 @@ class KernelLoops final : public VectorKernel {
     return states;
   }
 
-  std::size_t squeeze(std::span<const std::uint64_t> words, std::uint8_t* masks,
-                      std::uint8_t* kept) const override {
-    std::size_t size = 0;
-    for (std::size_t word = 0; word < words.size(); word += plane_words) {
-      const std::uint64_t mask = Isa::squeeze(Isa::load(&words[word]), kept + size);
-      std::memcpy(masks + word, &mask, sizeof mask);
-      size += std::popcount(mask & first_bytes(8 * (words.size() - word)));
-    }
-    return size;
-  }
-
-  bool expand(const std::uint8_t* masks, std::span<const std::uint8_t> kept,
-              std::span<std::uint64_t> words) const override {
-    std::size_t used = 0;
-    for (std::size_t word = 0; word < words.size() && used <= kept.size(); word += plane_words) {
-      std::uint64_t mask = 0;
-      std::memcpy(&mask, masks + word, sizeof mask);
-      mask &= first_bytes(8 * (words.size() - word));
-      Isa::store(&words[word], Isa::expand(mask, kept.data() + used));
-      used += std::popcount(mask);
-    }
-    return used == kept.size();
-  }
-
-  BytesByKind sort_planes(PackedRun run, std::uint8_t* kinds) const override {
-    BytesByKind sizes{};
-    const std::uint64_t* masks = run.masks.data();
-    for (const PackedBlock block : run.blocks) {
-      const std::size_t first_kind = block.occupancy.inverted() ? max_class_planes : 0;
-      for (PlaneSet planes = block.occupancy.planes(); planes != 0; planes &= planes - 1) {
-        const std::size_t kind = first_kind + along_bits_[std::countr_zero(planes)];
-        *kinds++ = static_cast<std::uint8_t>(kind);
-        sizes[kind] += std::popcount(*masks++);
-      }
-    }
-    return sizes;
-  }
-
-  Piles deal(PackedRun run, std::size_t bands, const std::uint8_t* kinds, Piles piles) const override {
-    constexpr std::array by_bands{deal_bands<1>, deal_bands<2>, deal_bands<3>};
-    return by_bands.at(bands - 1)(run, kinds, piles);
-  }
-
-  Piles collect(Piles piles, std::size_t bands, const std::uint8_t* kinds, PackedRun run) const override {
-    constexpr std::array by_bands{collect_bands<1>, collect_bands<2>, collect_bands<3>};
-    return by_bands.at(bands - 1)(piles, kinds, run);
-  }
-
   void unpack(PackedRun run, const PackedBlock& block, BlockBits& bits) const override {
     const Plane flip = flip_for(block.occupancy.inverted());
     const std::uint64_t* masks = run.masks.data() + block.first_mask;
@@ -205,11 +146,6 @@ class KernelLoops final : public VectorKernel {
     }
   }
 
-  /// A plane's mask for its first `count` bytes.
-  static std::uint64_t first_bytes(std::size_t count) {
-    return count < plane_bytes ? (std::uint64_t{1} << count) - 1 : ~std::uint64_t{0};
-  }
-
   static std::uint64_t count_bits(const std::uint8_t* bytes, std::size_t size) {
     typename Isa::Tally tally;
     for (; size >= plane_bytes; size -= plane_bytes, bytes += plane_bytes) {
@@ -217,40 +153,6 @@ class KernelLoops final : public VectorKernel {
     }
     tally.add(Isa::expand(first_bytes(size), bytes));
     return tally.total();
-  }
-
-  template <std::size_t Bands>
-  static Piles deal_bands(PackedRun run, const std::uint8_t* kinds, Piles piles) {
-    const std::uint8_t* bytes = run.bytes.data();
-    for (const std::uint64_t mask : run.masks) {
-      const std::size_t kind = *kinds++;
-      const auto parts = split_into_bands<Bands>(mask);
-      const Plane plane = Isa::expand(mask, bytes);
-      bytes += std::popcount(mask);
-      for (std::size_t band = 0; band < Bands; ++band) {
-        std::uint8_t*& pile = piles[band * plane_kinds + kind];
-        Isa::keep(parts[band], plane, std::exchange(pile, pile + std::popcount(parts[band])));
-      }
-    }
-    return piles;
-  }
-
-  template <std::size_t Bands>
-  static Piles collect_bands(Piles piles, const std::uint8_t* kinds, PackedRun run) {
-    std::uint8_t* bytes = run.bytes.data();
-    for (const std::uint64_t mask : run.masks) {
-      const std::size_t kind = *kinds++;
-      const auto parts = split_into_bands<Bands>(mask);
-      Plane plane{};
-      for (std::size_t band = 0; band < Bands; ++band) {
-        std::uint8_t*& pile = piles[band * plane_kinds + kind];
-        plane = Isa::either(plane, Isa::expand(parts[band], pile));
-        pile += std::popcount(parts[band]);
-      }
-      Isa::keep(mask, plane, bytes);
-      bytes += std::popcount(mask);
-    }
-    return piles;
   }
 
   static void prefetch_starts(std::span<const Source> sources) {
@@ -363,7 +265,6 @@ class KernelLoops final : public VectorKernel {
   std::size_t planes_;
   PlaneSet all_planes_;
   std::size_t block_states_;
-  PlaneNumbers along_bits_{};
 };
 
 }  // namespace tilecensus

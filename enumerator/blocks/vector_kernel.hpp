@@ -9,7 +9,6 @@
 
 #include "enumerator/blocks/gathering.hpp"
 #include "enumerator/blocks/packed.hpp"
-#include "enumerator/blocks/piles.hpp"
 #include "tilecensus/enumerate.hpp"
 
 namespace tilecensus {
@@ -38,22 +37,6 @@ class VectorKernel {
 
   /// The states in an indexed run.
   [[nodiscard]] virtual std::uint64_t count(PackedRun run) const = 0;
-
-  /// Drops the zero bytes of `words`. Writes a mask byte for each word, and returns how many bytes it kept.
-  /// The input and both outputs need slack.
-  virtual std::size_t squeeze(std::span<const std::uint64_t> words, std::uint8_t* masks,
-                              std::uint8_t* kept) const = 0;
-
-  /// Undoes squeeze. Returns false, with `words` undefined, unless the masks call for exactly the kept bytes.
-  /// Both inputs and the output need slack.
-  virtual bool expand(const std::uint8_t* masks, std::span<const std::uint8_t> kept,
-                      std::span<std::uint64_t> words) const = 0;
-
-  /// Writes the kind of each of an indexed run's planes, from its blocks and masks alone.
-  virtual BytesByKind sort_planes(PackedRun run, std::uint8_t* kinds) const = 0;
-  /// Copies a run's bytes to their piles, and back. Both take the piles' starts, and return their ends.
-  virtual Piles deal(PackedRun run, std::size_t bands, const std::uint8_t* kinds, Piles piles) const = 0;
-  virtual Piles collect(Piles piles, std::size_t bands, const std::uint8_t* kinds, PackedRun run) const = 0;
 
   /// One block of an indexed run, as plain bits.
   virtual void unpack(PackedRun run, const PackedBlock& block, BlockBits& bits) const = 0;

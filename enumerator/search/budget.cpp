@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "enumerator/blocks/gathering.hpp"
-#include "enumerator/search/slice_codec.hpp"
+#include "enumerator/codec/slice_codec.hpp"
 #include "storage/machine.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -34,6 +34,35 @@ std::uint64_t scratch_bytes(const Layout& layout, const Schedule& schedule) {
 /// What one thread needs to work on slices of this size.
 std::uint64_t least_search_bytes(const Layout& layout, const Schedule& schedule, std::uint64_t slice_bytes) {
   return table_bytes(layout) + scratch_bytes(layout, schedule) + (schedule.width() + 1) * slice_bytes;
+}
+
+/// The part of the budget that is neither the program's nor the store's.
+std::uint64_t search_bytes(const SearchOptions& options) {
+  return wanted_memory_bytes(options) - program_bytes - memory_store_bytes(options);
+}
+
+/// What one thread needs to vote, which it does only with room for the densest slices.
+std::uint64_t least_voting_bytes(const Layout& layout, const Schedule& schedule) {
+  const VotingMemory voting = voting_memory(layout);
+  return least_search_bytes(layout, schedule, most_slice_bytes(layout)) + voting.shared_bytes + voting.thread_bytes;
+}
+
+/// Shares out the budget, once it is known to be enough for one thread.
+Budget share_out(const Layout& layout, const Schedule& schedule, const SearchOptions& options, bool can_vote) {
+  const VotingMemory voting = can_vote ? voting_memory(layout) : VotingMemory{};
+  const std::uint64_t tables = table_bytes(layout) + voting.shared_bytes;
+  const std::uint64_t scratch = scratch_bytes(layout, schedule) + voting.thread_bytes;
+  const std::uint64_t slices_of_one_task = schedule.width() + 1;
+  const std::uint64_t spare = search_bytes(options) - tables;
+  // Each further thread needs its scratch space and a record, and brings about one more input into the cache.
+  const std::uint64_t slice = std::min(most_slice_bytes(layout), (spare - scratch) / slices_of_one_task);
+  const std::uint64_t after_first = spare - scratch - slices_of_one_task * slice;
+  const std::size_t threads = std::min(wanted_threads(options), 1 + after_first / (scratch + 2 * slice));
+  return {.threads = threads,
+          .record_bytes = slice,
+          .cache_bytes = spare - threads * (scratch + slice),
+          .fixed_bytes = program_bytes + tables + threads * scratch,
+          .can_vote = can_vote};
 }
 
 std::uint64_t in_mebibytes(std::uint64_t bytes) {
@@ -77,24 +106,12 @@ std::uint64_t memory_store_bytes(const SearchOptions& options) {
 }
 
 Budget divide_budget(const Layout& layout, const Schedule& schedule, const SearchOptions& options) {
-  const std::uint64_t tables = table_bytes(layout);
-  const std::uint64_t scratch = scratch_bytes(layout, schedule);
   const std::uint64_t densest = most_slice_bytes(layout);
-  const std::uint64_t slices_of_one_task = schedule.width() + 1;
   const std::uint64_t required_slice = options.max_depth ? std::min(densest, least_slice_bytes) : densest;
+  const std::uint64_t to_vote = least_voting_bytes(layout, schedule);
   const std::uint64_t least = least_search_bytes(layout, schedule, required_slice);
   require_memory(options, program_bytes + (options.work_dirs.empty() ? 2 * least : least));
-
-  const std::uint64_t spare =
-      wanted_memory_bytes(options) - program_bytes - memory_store_bytes(options) - tables;
-  // Each further thread needs its scratch space and a record, and brings about one more input into the cache.
-  const std::uint64_t slice = std::min(densest, (spare - scratch) / slices_of_one_task);
-  const std::uint64_t after_first = spare - scratch - slices_of_one_task * slice;
-  const std::size_t threads = std::min(wanted_threads(options), 1 + after_first / (scratch + 2 * slice));
-  return {.threads = threads,
-          .record_bytes = slice,
-          .cache_bytes = spare - threads * (scratch + slice),
-          .fixed_bytes = program_bytes + tables + threads * scratch};
+  return share_out(layout, schedule, options, search_bytes(options) >= to_vote);
 }
 
 void throw_slices_too_large(const Layout& layout) {
@@ -103,6 +120,12 @@ void throw_slices_too_large(const Layout& layout) {
       "the slices of this depth outgrow the memory budget: give it more, up to the {}M that a whole search "
       "needs in a work folder",
       in_mebibytes(program_bytes + needed)));
+}
+
+void throw_cannot_vote(const Layout& layout) {
+  throw OutOfMemoryError(fmt::format(
+      "this search has slices in the smallest compression, and reading them needs a memory budget of at least {}M",
+      in_mebibytes(program_bytes + least_voting_bytes(layout, Schedule(layout)))));
 }
 
 }  // namespace tilecensus

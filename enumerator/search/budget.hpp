@@ -37,5 +37,7 @@ Budget divide_budget(const Layout& layout, const Schedule& schedule, const Searc
 
 /// Throws that error, with the memory that the densest slices need.
 [[noreturn]] void throw_slices_too_large(const Layout& layout);
+/// Throws OutOfMemoryError for a voted record that the budget cannot decode, with the memory that would.
+[[noreturn]] void throw_cannot_vote(const Layout& layout);
 
 }  // namespace tilecensus

@@ -4,21 +4,20 @@
 
 #include <utility>
 
-#include "enumerator/search/budget.hpp"
 #include "enumerator/search/stopwatch.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 
-SliceWorker::SliceWorker(const Layout& layout, const VectorKernel& kernel, RecordStore& store,
-                         std::size_t width, std::uint64_t record_bytes)
-    : layout_(layout),
-      kernel_(kernel),
+SliceWorker::SliceWorker(const CodecTables& tables, RecordStore& store, std::size_t width, const Budget& budget)
+    : layout_(tables.layout),
+      kernel_(*tables.kernel),
       store_(store),
-      gathering_(layout.blocks_per_slice(), width),
-      run_(run_capacity(layout)),
-      codec_(layout, kernel),
-      record_(record_bytes) {}
+      can_vote_(budget.can_vote),
+      gathering_(layout_.blocks_per_slice(), width),
+      run_(run_capacity(layout_)),
+      codec_(tables),
+      record_(budget.record_bytes) {}
 
 PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> room) {
   if (record.stored_bytes > record_.bytes().size()) {
@@ -29,7 +28,10 @@ PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> 
   store_.read(record.id, bytes);
   seconds_.io += watch.lap();
 
-  PackedSlice slice = codec_.decode(bytes, room).value_or(PackedSlice());
+  if (is_voted(bytes) && !can_vote_) {
+    throw_cannot_vote(layout_);
+  }
+  PackedSlice slice = codec_.decode(SliceId{record.id.index}, bytes, room).value_or(PackedSlice());
   std::uint64_t states = 0;
   for (const PackedRun run : slice) {
     states += kernel_.count(run);
@@ -56,25 +58,56 @@ void SliceWorker::add(const PackedSlice& input, const Route& route) {
 }
 
 RecordInfo SliceWorker::finish(RecordId id, Coding coding) {
+  std::optional<RecordInfo> record = merge_and_encode(id, coding);
+  if (!record && coding == Coding::voted) {
+    record = merge_and_encode(id, Coding::small);  // Only its size has a bound as low as the buffer's.
+  }
+  if (!record) {
+    throw_slices_too_large(layout_);
+  }
+  const bool is_full = record->count == layout_.states_per_slice();
+  return is_full ? RecordInfo{.id = id, .count = record->count} : *record;
+}
+
+std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding coding) {
   Stopwatch watch;
   RecordInfo record{.id = id};
-  BlockId next{};
+  codec_.begin(SliceId{id.index}, coding, record_.bytes());
+  seconds_.codec += watch.lap();
   for (std::span<const BlockId> blocks = gathering_.reached(); !blocks.empty();) {
     const auto [run, states] = kernel_.merge(gathering_, blocks, run_.whole());
     seconds_.kernel += watch.lap();
-    const auto length = codec_.encode(run, next, coding, record_.bytes().subspan(record.stored_bytes));
-    if (!length) {
-      throw_slices_too_large(layout_);
-    }
+    const std::optional<std::size_t> length = codec_.add(run);
     seconds_.codec += watch.lap();
+    if (!length) {
+      return std::nullopt;
+    }
     record.count += states;
-    record.stored_bytes += *length;
+    record.stored_bytes = *length;
     record.decoded_bytes += size_of(run).footprint();
-    next = static_cast<BlockId>(index_of(run.blocks.back().id) + 1);
     blocks = blocks.subspan(run.blocks.size());
   }
-  const bool is_full = record.count == layout_.states_per_slice();
-  return is_full ? RecordInfo{.id = id, .count = record.count} : record;
+  return record;
+}
+
+RecordInfo SliceWorker::recode(const RecordInfo& record, std::span<std::uint8_t> room, Coding coding) {
+  const PackedSlice slice = load(record, room);
+  const Stopwatch watch;
+  codec_.begin(SliceId{record.id.index}, coding, record_.bytes());
+  std::optional<std::size_t> length = 0;
+  for (const PackedRun run : slice) {
+    length = codec_.add(run);
+  }
+  seconds_.codec += watch.seconds();
+  if (!length && coding == Coding::voted) {
+    return recode(record, room, Coding::small);
+  }
+  if (!length) {
+    throw_slices_too_large(layout_);
+  }
+  RecordInfo recoded = record;
+  recoded.stored_bytes = *length;
+  return recoded;
 }
 
 std::span<const std::uint8_t> SliceWorker::store(const RecordInfo& record, Expiry expiry) {

@@ -7,7 +7,8 @@
 
 #include "enumerator/blocks/gathering.hpp"
 #include "enumerator/blocks/vector_kernel.hpp"
-#include "enumerator/search/slice_codec.hpp"
+#include "enumerator/codec/slice_codec.hpp"
+#include "enumerator/search/budget.hpp"
 #include "storage/memory_region.hpp"
 #include "storage/record_store.hpp"
 
@@ -22,8 +23,7 @@ struct StageSeconds {
 /// One thread's buffers, and the two things that it does with them: load a slice, and make one.
 class SliceWorker {
  public:
-  SliceWorker(const Layout& layout, const VectorKernel& kernel, RecordStore& store, std::size_t width,
-              std::uint64_t record_bytes);
+  SliceWorker(const CodecTables& tables, RecordStore& store, std::size_t width, const Budget& budget);
 
   /// Decodes a record into `room`, which must have its decoded size. Throws DamageError unless it holds as
   /// many states as were written.
@@ -34,6 +34,8 @@ class SliceWorker {
   void add(const PackedSlice& input, const Route& route);
   /// Packs and encodes the union of the inputs, and describes the record that it makes.
   RecordInfo finish(RecordId id, Coding coding);
+  /// Loads a record into `room`, and encodes it again, for store.
+  RecordInfo recode(const RecordInfo& record, std::span<std::uint8_t> room, Coding coding);
   /// Returns the record's bytes, which last until this worker's next call.
   std::span<const std::uint8_t> store(const RecordInfo& record, Expiry expiry);
 
@@ -41,9 +43,13 @@ class SliceWorker {
   StageSeconds take_seconds();
 
  private:
+  /// Nothing if the record outgrows its buffer.
+  std::optional<RecordInfo> merge_and_encode(RecordId id, Coding coding);
+
   const Layout& layout_;
   const VectorKernel& kernel_;
   RecordStore& store_;
+  bool can_vote_;
   Gathering gathering_;
   RunBuffer run_;
   SliceCodec codec_;

@@ -28,7 +28,7 @@ Workshop::Workshop(const Puzzle& puzzle, const LayoutSpec& spec, const SearchOpt
       schedule_(layout_),
       budget_(divide_budget(layout_, schedule_, options)),
       routes_(layout_),
-      kernel_(make_vector_kernel(options.kernel, layout_.shape())),
+      codec_tables_(layout_, options.kernel),
       store_(store),
       team_(std::move(peers), layout_, schedule_, store),
       cache_(budget_.cache_bytes),
@@ -46,7 +46,7 @@ SliceWorker& Workshop::worker() {
   if (!worker) {
     // The seed is one more input.
     worker =
-        std::make_unique<SliceWorker>(layout_, *kernel_, store_, schedule_.width() + 1, budget_.record_bytes);
+        std::make_unique<SliceWorker>(codec_tables_, store_, schedule_.width() + 1, budget_);
   }
   return *worker;
 }

@@ -27,7 +27,7 @@ class Workshop {
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
   [[nodiscard]] const Budget& budget() const { return budget_; }
   [[nodiscard]] const Routes& routes() const { return routes_; }
-  [[nodiscard]] const VectorKernel& kernel() const { return *kernel_; }
+  [[nodiscard]] const VectorKernel& kernel() const { return *codec_tables_.kernel; }
   [[nodiscard]] RecordStore& store() const { return store_; }
   [[nodiscard]] Team& team() { return team_; }
   /// The memory for decoded slices.
@@ -47,7 +47,7 @@ class Workshop {
   Schedule schedule_;
   Budget budget_;
   Routes routes_;
-  std::unique_ptr<VectorKernel> kernel_;
+  CodecTables codec_tables_;
   RecordStore& store_;
   Team team_;
   MemoryRegion cache_;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "enumerator/search/search_state.hpp"
-#include "enumerator/search/slice_codec.hpp"
+#include "enumerator/codec/slice_codec.hpp"
 #include "tests/support/hand_packed.hpp"
 #include "tilecensus/errors.hpp"
 

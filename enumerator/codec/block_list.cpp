@@ -1,4 +1,4 @@
-#include "enumerator/blocks/block_list.hpp"
+#include "enumerator/codec/block_list.hpp"
 
 #include <algorithm>
 #include <cstring>

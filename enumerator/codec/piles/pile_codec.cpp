@@ -1,0 +1,76 @@
+#include "enumerator/codec/piles/pile_codec.hpp"
+
+#include <algorithm>
+
+namespace tilecensus {
+namespace {
+
+/// Each pile has its own Huffman table, which takes time and about a hundred bytes.
+std::size_t bands_worth_having(std::size_t bytes) {
+  constexpr std::array<std::size_t, max_bands> least_bytes{32 << 10, 256 << 10, 480 << 10};
+  return std::ranges::upper_bound(least_bytes, bytes) - least_bytes.begin();
+}
+
+}  // namespace
+
+PileCodec::PileCodec(RunSize capacity, const VectorKernel& kernel, const ByteKernel& byte_kernel)
+    : kernel_(kernel),
+      byte_kernel_(byte_kernel),
+      word_masks_(capacity.masks),
+      byte_masks_(capacity.masks * plane_words),
+      kinds_(capacity.masks),
+      piles_(max_bands * capacity.bytes + Piles().size() * packed_slack) {}
+
+void PileCodec::encode(PackedRun run, Coding coding, RecordWriter& writer) {
+  const bool is_small = coding == Coding::small;
+  const std::size_t byte_masks = byte_kernel_.squeeze(run.masks, word_masks_.data(), byte_masks_.data());
+  writer.stream(word_masks_.first(run.masks.size()), coding != Coding::packed);
+  writer.stream(byte_masks_.first(byte_masks), is_small);
+
+  const std::size_t bands = is_small ? bands_worth_having(run.bytes.size()) : 0;
+  writer.number(bands);
+  if (bands == 0) {
+    writer.stream(run.bytes, is_small);
+    return;
+  }
+  const Piles starts = lay_out_piles(byte_kernel_.sort_planes(run, kinds_.data()));
+  const Piles ends = byte_kernel_.deal(run, bands, kinds_.data(), starts);
+  for (std::size_t pile = 0; pile < bands * plane_kinds; ++pile) {
+    writer.stream({starts[pile], ends[pile]}, true);
+  }
+}
+
+bool PileCodec::decode(RecordReader& reader, PackedRun run) {
+  const auto word_masks = reader.stream(word_masks_.whole());
+  const auto byte_masks = reader.stream(byte_masks_.whole());
+  return reader.sound() && word_masks.size() == run.masks.size() &&
+         byte_kernel_.expand(word_masks.data(), byte_masks, run.masks) && kernel_.index(run) == size_of(run) &&
+         decode_bytes(reader, run);
+}
+
+bool PileCodec::decode_bytes(RecordReader& reader, PackedRun run) {
+  const std::size_t bands = reader.number(max_bands);
+  if (bands == 0) {
+    return reader.stream(run.bytes).size() == run.bytes.size();
+  }
+  const BytesByKind sizes = byte_kernel_.sort_planes(run, kinds_.data());
+  const Piles starts = lay_out_piles(sizes);
+  Piles ends = starts;
+  for (std::size_t pile = 0; pile < bands * plane_kinds; ++pile) {
+    ends[pile] += reader.stream({starts[pile], sizes[pile % plane_kinds]}).size();
+  }
+  return byte_kernel_.collect(starts, bands, kinds_.data(), run) == ends;
+}
+
+/// Any one band may take all the bytes of a kind.
+Piles PileCodec::lay_out_piles(const BytesByKind& sizes) {
+  Piles piles{};
+  std::size_t offset = 0;
+  for (std::size_t pile = 0; pile < piles.size(); ++pile) {
+    piles[pile] = &piles_[offset];
+    offset += sizes[pile % plane_kinds] + packed_slack;
+  }
+  return piles;
+}
+
+}  // namespace tilecensus

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "enumerator/blocks/layout.hpp"
+#include "enumerator/blocks/packed.hpp"
+#include "enumerator/codec/coding.hpp"
+#include "enumerator/codec/record_streams.hpp"
+
+namespace tilecensus {
+
+/// A codec: one way to store the masks and bytes of a slice's runs. SliceCodec stores the runs' sizes and
+/// blocks, which are the same for all codecs.
+class RunCodec {
+ public:
+  RunCodec() = default;
+  RunCodec(const RunCodec&) = delete;
+  RunCodec& operator=(const RunCodec&) = delete;
+  virtual ~RunCodec() = default;
+
+  /// Starts a slice, whose runs are then all encoded or all decoded, in order.
+  virtual void begin(SliceId slice) = 0;
+
+  virtual void encode(PackedRun run, Coding coding, RecordWriter& writer) = 0;
+
+  /// Given a run's sizes and its blocks' ids and occupancies, fills in the rest. False if the record is
+  /// malformed.
+  [[nodiscard]] virtual bool decode(RecordReader& reader, PackedRun run) = 0;
+};
+
+}  // namespace tilecensus

@@ -1,0 +1,78 @@
+#include "enumerator/codec/votes/cuts.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace tilecensus {
+namespace {
+
+/// What a state in the ball costs under each verdict, in thousandths of a bit; one that is out costs the
+/// reverse. The three grades are wrong about once in 700, in 13 and in 3 times.
+constexpr std::array<std::int64_t, 6> cost_if_in{10000, 3700, 1560, 600, 116, 2};
+
+/// Where the sample is silent, each number of votes counts as this many states, split by the squares of the
+/// votes for and against.
+constexpr std::int64_t prior_states = 8;
+constexpr std::int64_t parts_of_a_state = 256;
+
+struct Weights {
+  std::int64_t in;
+  std::int64_t out;
+};
+
+Weights with_prior(Outcomes outcomes, std::int64_t votes, std::int64_t voters) {
+  const std::int64_t for_it = 1 + 4 * votes * votes;
+  const std::int64_t against_it = 1 + 4 * (voters - votes) * (voters - votes);
+  const std::int64_t prior = prior_states * parts_of_a_state;
+  const std::int64_t prior_in = prior * for_it / (for_it + against_it);
+  return {outcomes.in * parts_of_a_state + prior_in, outcomes.out * parts_of_a_state + prior - prior_in};
+}
+
+/// Where the verdict `lower` should give way to the next.
+std::size_t best_cut(std::span<const Weights> by_votes, std::size_t lower) {
+  const std::size_t reverse = cost_if_in.size() - 1 - lower;
+  const std::int64_t loss_if_in = cost_if_in[lower] - cost_if_in[lower + 1];
+  const std::int64_t gain_if_out = cost_if_in[reverse - 1] - cost_if_in[reverse];
+  std::int64_t cost = 0;
+  std::int64_t least_cost = 0;
+  std::size_t cut = 0;
+  for (std::size_t votes = 0; votes < by_votes.size(); ++votes) {
+    cost += by_votes[votes].in * loss_if_in - by_votes[votes].out * gain_if_out;
+    if (cost < least_cost) {
+      least_cost = cost;
+      cut = votes + 1;
+    }
+  }
+  return cut;
+}
+
+}  // namespace
+
+CutTable best_cuts(const VoteSample& sample) {
+  CutTable table{};
+  for (std::size_t context = 0; context < vote_contexts; ++context) {
+    const std::size_t voters = std::min(context % vote_range, vote_range - 2);
+    std::array<Weights, vote_range> by_votes{};
+    for (std::size_t votes = 0; votes <= voters; ++votes) {
+      by_votes[votes] =
+          with_prior(sample[context][votes], static_cast<std::int64_t>(votes), static_cast<std::int64_t>(voters));
+    }
+    std::size_t cut = 0;
+    for (std::size_t lower = 0; lower < table[context].size(); ++lower) {
+      cut = std::max(cut, best_cut(std::span(by_votes).first(voters + 1), lower));
+      table[context][lower] = static_cast<std::uint8_t>(cut);
+    }
+  }
+  return table;
+}
+
+void fade(VoteSample& sample) {
+  for (auto& by_votes : sample) {
+    for (Outcomes& outcomes : by_votes) {
+      outcomes.in -= outcomes.in / 8;
+      outcomes.out -= outcomes.out / 8;
+    }
+  }
+}
+
+}  // namespace tilecensus

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "enumerator/blocks/vector_kernel.hpp"
+#include "enumerator/codec/codec_kernels.hpp"
+#include "enumerator/codec/run_codec.hpp"
+#include "enumerator/codec/votes/unpacked_slice.hpp"
+
+namespace tilecensus {
+
+/// Guesses each state from earlier ones that differ from it by a turn, and stores which guesses were wrong.
+/// No state votes on another of its own plane, so decoding too takes a plane at a time.
+class VoteCodec final : public RunCodec {
+ public:
+  VoteCodec(const Layout& layout, RunSize capacity, const Turns& turns, const VectorKernel& kernel,
+            const CodecKernels& codec_kernels);
+
+  static std::uint64_t memory_bytes(const Layout& layout, RunSize capacity);
+
+  void begin(SliceId slice) override;
+  void encode(PackedRun run, Coding coding, RecordWriter& writer) override;
+  [[nodiscard]] bool decode(RecordReader& reader, PackedRun run) override;
+
+ private:
+  /// The bytes of each stream of misses.
+  struct MissSizes {
+    std::size_t sure = 0;
+    std::size_t likely = 0;
+    std::size_t perhaps = 0;
+  };
+
+  void unpack(PackedRun run);
+  CutTable learn_cuts(PackedRun run);
+  bool decode_blocks(PackedRun run, const CutTable& cuts, MissSizes sizes);
+
+  /// For words that are mostly zero bytes: a stream of masks, and one of the other bytes.
+  void write_sparse(std::span<const std::uint64_t> words, RecordWriter& writer);
+  bool read_sparse(RecordReader& reader, std::span<std::uint64_t> words);
+
+  const VectorKernel& kernel_;
+  const ByteKernel& byte_kernel_;
+  const VoteKernel& vote_kernel_;
+  UnpackedSlice slice_;
+  OuterVoters voters_;
+  VoteSample sample_{};
+  std::size_t runs_learned_ = 0;
+
+  StreamBuffer<std::uint64_t> sure_masks_;
+  StreamBuffer<std::uint8_t> sure_bytes_;
+  StreamBuffer<std::uint64_t> likely_;
+  StreamBuffer<std::uint8_t> perhaps_;
+  StreamBuffer<std::uint8_t> sparse_masks_;
+  StreamBuffer<std::uint8_t> sparse_bytes_;
+};
+
+}  // namespace tilecensus

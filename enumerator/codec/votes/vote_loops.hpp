@@ -1,0 +1,280 @@
+// The loops of VoteKernel, written once over an instruction set. Votes are counted for a whole plane at once,
+// with a plane for each binary digit.
+#pragma once
+
+#include "enumerator/blocks/isa/isa.hpp"
+#include "enumerator/codec/votes/vote_kernel.hpp"
+
+namespace tilecensus {
+
+template <class Isa>
+class VoteLoops final : public VoteKernel {
+ public:
+  explicit VoteLoops(const BlockShape& shape)
+      : flips_{PlaneBits{}, shape.used_lanes()}, tables_(shape), all_planes_(shape.all_planes()) {
+    const auto& lanes = tables_.lane_shuffles;
+    for (std::size_t number = 0; number < lanes_per_plane; ++number) {
+      bit_shuffles_[number].set(lanes[bit_axis][number]);
+    }
+    for (std::size_t number = 0; number < plane_shuffle_count; ++number) {
+      plane_shuffles_[number].set(lanes[byte_axis][number % lanes_per_plane],
+                                  lanes[word_axis][number / lanes_per_plane]);
+    }
+    for (std::size_t cut = 0; cut < vote_range; ++cut) {
+      for (std::size_t digit = 0; digit < vote_digits; ++digit) {
+        zero_digits_[cut][digit] = (cut >> digit & 1U) == 0 ? ~std::uint64_t{0} : 0;
+      }
+    }
+  }
+
+  void sample(Occupancy occupancy, const BlockBits& bits, const OuterVoters& voters,
+              VoteSample& sample) const override {
+    Sampler sampler{*this, bits, sample};
+    vote(occupancy, bits, voters, sampler);
+  }
+
+  void encode(Occupancy occupancy, const BlockBits& bits, const OuterVoters& voters, const CutTable& cuts,
+              Misses<BitWriter>& misses) const override {
+    Encoder encoder{*this, bits, cuts, misses};
+    vote(occupancy, bits, voters, encoder);
+    misses = encoder.misses;
+  }
+
+  void decode(Occupancy occupancy, BlockBits& bits, const OuterVoters& voters, const CutTable& cuts,
+              Misses<BitReader>& misses) const override {
+    const Plane unlisted = flip_for(occupancy.inverted());
+    for (PlaneSet planes = all_planes_ & ~occupancy.planes(); planes != 0; planes &= planes - 1) {
+      Isa::store(&bits[std::countr_zero(planes)], unlisted);
+    }
+    Decoder decoder{*this, bits, cuts, misses};
+    vote(occupancy, bits, voters, decoder);
+    misses = decoder.misses;
+  }
+
+  std::size_t pack(Occupancy occupancy, const BlockBits& bits, std::uint64_t* masks,
+                   std::span<std::uint8_t> room) const override {
+    const Plane flip = flip_for(occupancy.inverted());
+    std::size_t size = 0;
+    for (PlaneSet planes = occupancy.planes(); planes != 0 && size <= room.size(); planes &= planes - 1) {
+      const Plane plane = Isa::differ(Isa::load(&bits[std::countr_zero(planes)]), flip);
+      const std::uint64_t mask = Isa::squeeze(plane, room.data() + size);
+      *masks++ = mask;
+      size += std::popcount(mask);
+    }
+    return size;
+  }
+
+ private:
+  using Plane = typename Isa::Plane;
+  using PlaneShuffle = typename Isa::PlaneShuffle;
+
+  struct Votes {
+    Plane digits[vote_digits];  // NOLINT(*-avoid-c-arrays): std::array drops a vector type's attributes
+
+    [[gnu::always_inline]] void add(Plane first, Plane second, Plane third, Plane fourth) {
+      const Plane twos = Isa::add_with_carry(digits[0], first, second);
+      const Plane more_twos = Isa::add_with_carry(digits[0], third, fourth);
+      Plane carry = Isa::add_with_carry(digits[1], twos, more_twos);
+#pragma GCC unroll 4
+      for (std::size_t digit = 2; digit < vote_digits; ++digit) {
+        digits[digit] = Isa::differ(digits[digit], carry);
+        carry = Isa::without(carry, digits[digit]);
+      }
+    }
+  };
+
+  /// The states that are guessed to be in the ball, and those whose guess is of a lower grade than sure.
+  struct Verdicts {
+    Plane guess;
+    Plane likely;
+    Plane perhaps;
+  };
+
+  struct Sampler {
+    const VoteLoops& loops;
+    const BlockBits& bits;
+    VoteSample& sample;
+
+    void take(std::size_t plane, const Votes& votes, std::size_t context) {
+      const Plane truth = Isa::load(&bits[plane]);
+      Plane rest = loops.flip_for(true);
+      for (std::size_t count = 0; count <= context % vote_range; ++count) {
+        const Plane above = loops.at_least(votes, count + 1);
+        const Plane exactly = Isa::without(rest, above);
+        sample[context][count].in += count_bits(Isa::both(exactly, truth));
+        sample[context][count].out += count_bits(Isa::without(exactly, truth));
+        rest = above;
+      }
+    }
+  };
+
+  struct Encoder {
+    const VoteLoops& loops;
+    const BlockBits& bits;
+    const CutTable& cuts;
+    Misses<BitWriter> misses;
+
+    [[gnu::always_inline]] void take(std::size_t plane, const Votes& votes, std::size_t context) {
+      const Verdicts verdicts = loops.judge(votes, cuts[context]);
+      const Plane wrong = Isa::differ(verdicts.guess, Isa::load(&bits[plane]));
+      const Plane surely_wrong = Isa::without(wrong, Isa::either(verdicts.likely, verdicts.perhaps));
+      const std::uint64_t mask = Isa::squeeze(surely_wrong, misses.sure_bytes);
+      *misses.sure_masks++ = mask;
+      misses.sure_bytes += std::popcount(mask);
+
+      const Words wrong_words(wrong);
+      const Words likely(verdicts.likely);
+      const Words perhaps(verdicts.perhaps);
+#pragma GCC unroll 8
+      for (std::size_t word = 0; word < plane_words; ++word) {
+        misses.likely.put(Isa::extract(wrong_words[word], likely[word]), std::popcount(likely[word]));
+        misses.perhaps.put(Isa::extract(wrong_words[word], perhaps[word]), std::popcount(perhaps[word]));
+      }
+    }
+  };
+
+  struct Decoder {
+    const VoteLoops& loops;
+    BlockBits& bits;
+    const CutTable& cuts;
+    Misses<BitReader> misses;
+
+    [[gnu::always_inline]] void take(std::size_t plane, const Votes& votes, std::size_t context) {
+      const Verdicts verdicts = loops.judge(votes, cuts[context]);
+      const std::uint64_t mask = *misses.sure_masks++;
+      const Words guess(Isa::differ(verdicts.guess, Isa::expand(mask, misses.sure_bytes)));
+      misses.sure_bytes += std::popcount(mask);
+
+      const Words likely(verdicts.likely);
+      const Words perhaps(verdicts.perhaps);
+#pragma GCC unroll 8
+      for (std::size_t word = 0; word < plane_words; ++word) {
+        const std::uint64_t wrong = Isa::deposit(misses.likely.take(std::popcount(likely[word])), likely[word]) |
+                                    Isa::deposit(misses.perhaps.take(std::popcount(perhaps[word])), perhaps[word]);
+        bits[plane].words[word] = guess[word] ^ wrong;
+      }
+    }
+  };
+
+  /// A plane's words, by way of memory: that is quicker than taking them from a register one by one.
+  class Words {
+   public:
+    explicit Words(Plane plane) {
+      Isa::store(words_.data(), plane);
+      asm("" : "+m"(words_));
+    }
+    std::uint64_t operator[](std::size_t word) const { return words_[word]; }
+
+   private:
+    alignas(plane_bytes) std::array<std::uint64_t, plane_words> words_;
+  };
+
+  /// An outer voter, with what its reordering does to each plane.
+  struct Source {
+    VoterPlanes planes;
+    const std::uint8_t* bytes;
+    const std::uint8_t* bit_shuffles;
+  };
+
+  static std::uint32_t count_bits(Plane plane) {
+    typename Isa::Tally tally;
+    tally.add(plane);
+    return static_cast<std::uint32_t>(tally.total());
+  }
+
+  [[nodiscard]] Plane flip_for(bool inverted) const { return Isa::load(&flips_[inverted ? 1 : 0]); }
+
+  /// From the lowest digit up, the votes must match each one of the cut, or outdo a zero of it.
+  [[nodiscard, gnu::always_inline]] Plane at_least(const Votes& votes, std::size_t cut) const {
+    Plane reached = flip_for(true);
+#pragma GCC unroll 6
+    for (std::size_t digit = 0; digit < vote_digits; ++digit) {
+      reached = Isa::majority(reached, votes.digits[digit], Isa::repeated(zero_digits_[cut][digit]));
+    }
+    return reached;
+  }
+
+  [[nodiscard, gnu::always_inline]] Verdicts judge(const Votes& votes, const Cuts& cuts) const {
+    const Plane unsure = Isa::without(at_least(votes, cuts[0]), at_least(votes, cuts[4]));
+    const Plane perhaps = Isa::without(at_least(votes, cuts[1]), at_least(votes, cuts[3]));
+    return {.guess = at_least(votes, cuts[2]), .likely = Isa::without(unsure, perhaps), .perhaps = perhaps};
+  }
+
+  template <bool ShufflesBits>
+  [[nodiscard, gnu::always_inline]] Plane outer_vote(const Source& source, std::size_t plane) const {
+    Plane vote = Isa::load(source.bytes + source.planes.offsets[plane]);
+    if constexpr (ShufflesBits) {
+      vote = Isa::shuffled(vote, bit_shuffles_[source.bit_shuffles[plane]]);
+    }
+    static_assert(sizeof(PlaneShuffle) % plane_bytes == 0);
+    const auto* shuffles = reinterpret_cast<const std::uint8_t*>(plane_shuffles_.data());
+    const std::size_t offset = source.planes.shuffles[plane] * (sizeof(PlaneShuffle) / plane_bytes);
+    return Isa::shuffled(vote, *reinterpret_cast<const PlaneShuffle*>(shuffles + offset));
+  }
+
+  template <class Shuffles>
+  [[gnu::always_inline]] static void add_inner(Votes& votes, const BlockBits& bits,
+                                               const std::vector<InnerVoters>& all, const Shuffles& shuffles) {
+    for (const InnerVoters& voters : all) {
+      const Plane plane = Isa::load(&bits[voters.plane]);
+      votes.add(Isa::shuffled(plane, shuffles[voters.shuffles[0]]), Isa::shuffled(plane, shuffles[voters.shuffles[1]]),
+                Isa::shuffled(plane, shuffles[voters.shuffles[2]]), Isa::shuffled(plane, shuffles[voters.shuffles[3]]));
+    }
+  }
+
+  /// Counts the votes for each listed plane, and hands them to `taker`.
+  template <class Taker>
+  [[gnu::always_inline]] void vote(Occupancy occupancy, const BlockBits& bits, const OuterVoters& voters,
+                                   Taker& taker) const {
+    alignas(plane_bytes) std::uint8_t room[most_outer_voters * sizeof(Source)];
+    auto* sources = reinterpret_cast<Source*>(room);
+    bool shuffles_bits = false;
+    for (std::size_t index = 0; index < voters.listed; ++index) {
+      const Voter voter = voters.list[index];
+      const VoterPlanes& of_bits = tables_.voter_planes[bit_axis][index_of(voter.reordering[bit_axis])];
+      const VoterPlanes& of_bytes = tables_.voter_planes[byte_axis][index_of(voter.reordering[byte_axis])];
+      const VoterPlanes& of_words = tables_.voter_planes[word_axis][index_of(voter.reordering[word_axis])];
+      Source& source = sources[index];
+      for (std::size_t plane = 0; plane < source.planes.offsets.size(); ++plane) {
+        source.planes.offsets[plane] = of_bits.offsets[plane] + of_bytes.offsets[plane] + of_words.offsets[plane];
+        source.planes.shuffles[plane] = of_bytes.shuffles[plane] + of_words.shuffles[plane];
+      }
+      source.bytes = reinterpret_cast<const std::uint8_t*>(voter.bits);
+      source.bit_shuffles = tables_.bit_shuffles[index_of(voter.reordering[bit_axis])].data();
+      shuffles_bits |= voter.reordering[bit_axis] != SlotPermutation::identity;
+    }
+
+    for (const std::size_t plane : tables_.order) {
+      if ((occupancy.planes() >> plane & 1U) == 0) {
+        continue;
+      }
+      Votes votes{};
+      if (shuffles_bits) {
+        add_outer<true>(votes, {sources, voters.listed}, plane);
+      } else {
+        add_outer<false>(votes, {sources, voters.listed}, plane);
+      }
+      add_inner(votes, bits, tables_.inner_by_planes[plane], plane_shuffles_);
+      add_inner(votes, bits, tables_.inner_by_bits[plane], bit_shuffles_);
+      taker.take(plane, votes, vote_context(occupancy.inverted(), voters.count + tables_.inner_voters(plane)));
+    }
+  }
+
+  template <bool ShufflesBits>
+  [[gnu::always_inline]] void add_outer(Votes& votes, std::span<const Source> sources, std::size_t plane) const {
+    for (const Source* four = sources.data(); four != sources.data() + sources.size(); four += voters_at_once) {
+      votes.add(outer_vote<ShufflesBits>(four[0], plane), outer_vote<ShufflesBits>(four[1], plane),
+                outer_vote<ShufflesBits>(four[2], plane), outer_vote<ShufflesBits>(four[3], plane));
+    }
+  }
+
+  std::array<PlaneBits, 2> flips_;  ///< nothing, or all used lanes
+  alignas(plane_bytes) std::array<PlaneShuffle, plane_shuffle_count> plane_shuffles_{};
+  std::array<typename Isa::BitShuffle, lanes_per_plane> bit_shuffles_{};
+  /// By cut and digit: all ones if the cut has a zero there.
+  std::array<std::array<std::uint64_t, 8>, vote_range> zero_digits_{};
+  VoteShuffles tables_;
+  PlaneSet all_planes_;
+};
+
+}  // namespace tilecensus

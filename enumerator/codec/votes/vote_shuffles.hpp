@@ -1,0 +1,55 @@
+// Which plane of a voter stands for each plane of a block, and how its lanes are shuffled.
+//
+// A permutation of a class's slots shuffles the lanes in one of at most eight ways, and the lane that comes
+// first tells which. That lane is the shuffle's number.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "enumerator/blocks/block.hpp"
+
+namespace tilecensus {
+
+/// A shuffle of the bytes and one of the words have one number together.
+inline constexpr std::size_t plane_shuffle_count = lanes_per_plane * lanes_per_plane;
+
+/// Voters are added four at a time.
+inline constexpr std::size_t voters_at_once = 4;
+
+/// By a block's plane. Those of the three axes add up.
+struct alignas(plane_bytes) VoterPlanes {
+  std::array<std::uint16_t, 32> offsets{};   ///< of the voter's plane in its block, in bytes
+  std::array<std::uint16_t, 32> shuffles{};  ///< the number of its plane shuffle, times the bytes of a plane
+};
+
+/// The four turns of one class that lead from an earlier plane of the same block.
+struct InnerVoters {
+  std::uint8_t plane = 0;
+  std::array<std::uint8_t, voters_at_once> shuffles{};
+};
+
+struct VoteShuffles {
+  explicit VoteShuffles(const BlockShape& shape);
+
+  /// By axis, then by number.
+  std::array<std::array<LaneShuffle, lanes_per_plane>, axis_count> lane_shuffles{};
+  /// By axis, then by slot permutation.
+  std::array<std::array<VoterPlanes, quartet_count>, axis_count> voter_planes{};
+  /// By slot permutation of the bit axis, then by plane: the number of the bit shuffle.
+  std::array<std::array<std::uint8_t, max_block_planes>, quartet_count> bit_shuffles{};
+
+  /// By plane: those that take a bit shuffle, and those that take a plane shuffle.
+  std::array<std::vector<InnerVoters>, max_block_planes> inner_by_bits;
+  std::array<std::vector<InnerVoters>, max_block_planes> inner_by_planes;
+  /// The order in which planes are coded: by their number of inner voters, so that few wait for the last.
+  std::vector<std::uint8_t> order;
+
+  [[nodiscard]] std::size_t inner_voters(std::size_t plane) const {
+    return voters_at_once * (inner_by_bits[plane].size() + inner_by_planes[plane].size());
+  }
+};
+
+}  // namespace tilecensus
