@@ -47,11 +47,22 @@ class DiskStore final : public RecordStore {
     return ledger_.list();
   }
 
+  [[nodiscard]] std::vector<RecordInfo> file_mates(RecordId id) const override {
+    const Lock lock(mutex_);
+    const StoredRecord& record = ledger_.record(id);
+    return record.file == FileNumber::none ? std::vector{record.info} : ledger_.list(record.file);
+  }
+
   void put(const RecordInfo& info, std::span<const std::uint8_t> bytes, Expiry expiry) override {
     const NewRecord record{info, bytes, expiry, checksum_of(bytes)};
     Lock lock = lock_for_change();
-    if (bytes.size() != info.stored_bytes || ledger_.contains(info.id)) {
-      throw std::invalid_argument("a record needs a new id and its stated size");
+    const bool replaces = ledger_.contains(info.id);
+    if (bytes.size() != info.stored_bytes || (replaces && !may_replace(info, ledger_.record(info.id).info))) {
+      throw std::invalid_argument(
+          "a record needs its stated size, and a new id unless its content is the same");
+    }
+    if (replaces) {
+      ledger_.seal(ledger_.record(info.id).file);
     }
     if (out_of_space_) {
       std::rethrow_exception(out_of_space_);

@@ -62,6 +62,9 @@ Ledger::Claim Ledger::claim(const RecordInfo& info, Expiry expiry, bool needs_ne
 }
 
 void Ledger::fill(const Claim& claim, const StoredRecord& record) {
+  if (contains(record.info.id)) {
+    erase(record.info.id);
+  }
   LiveFile& live = files_.at(claim.file.number);
   live.file = claim.file;
   live.file.length += claim.bytes;
@@ -104,6 +107,12 @@ void Ledger::erase(RecordId id) {
       retire(live);
     }
   }
+}
+
+void Ledger::seal(FileNumber number) {
+  LiveFile& live = files_.at(number);
+  withdraw(live);
+  live.takes.reset();
 }
 
 bool Ledger::commit_is_due() const {

@@ -50,6 +50,7 @@ class Ledger {
   [[nodiscard]] const std::string& state() const { return head_.state; }
   void set_state(std::string state);
   [[nodiscard]] std::vector<RecordInfo> list() const { return records_.list(); }
+  [[nodiscard]] std::vector<RecordInfo> list(FileNumber file) const { return records_.list(file); }
   [[nodiscard]] bool contains(RecordId id) const { return records_.contains(id); }
   [[nodiscard]] const StoredRecord& record(RecordId id) const { return records_.at(id); }
   [[nodiscard]] const FrontierFile& file(FileNumber number) const { return files_.at(number).file; }
@@ -59,11 +60,14 @@ class Ledger {
 
   /// Every claim is either filled or abandoned.
   [[nodiscard]] Claim claim(const RecordInfo& info, Expiry expiry, bool needs_new_file);
+  /// The record takes the place of any with its id.
   void fill(const Claim& claim, const StoredRecord& record);
   /// The writer has cut the file back to its length, if it exists.
   void abandon(const Claim& claim);
   void add_empty(const RecordInfo& info);
   void erase(RecordId id);
+  /// A file that is being emptied takes no more records.
+  void seal(FileNumber number);
 
   [[nodiscard]] bool has_changes() const { return has_changes_; }
   [[nodiscard]] bool commit_is_due() const;

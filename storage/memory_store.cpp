@@ -46,20 +46,31 @@ class MemoryStore final : public RecordStore {
     return infos;
   }
 
+  [[nodiscard]] std::vector<RecordInfo> file_mates(RecordId id) const override {
+    const std::scoped_lock lock(mutex_);
+    return {records_.at(id)->info};
+  }
+
   void put(const RecordInfo& info, std::span<const std::uint8_t> bytes, Expiry /*expiry*/) override {
     auto record = std::make_shared<const Record>(Record{info, {bytes.begin(), bytes.end()}});
     const std::scoped_lock lock(mutex_);
-    if (bytes.size() != info.stored_bytes || records_.contains(info.id)) {
-      throw std::invalid_argument("a record needs a new id and its stated size");
+    const auto old = records_.find(info.id);
+    const bool replaces = old != records_.end();
+    if (bytes.size() != info.stored_bytes || (replaces && !may_replace(info, old->second->info))) {
+      throw std::invalid_argument(
+          "a record needs its stated size, and a new id unless its content is the same");
     }
     if (bytes.size() > limit_bytes_ - usage_.bytes) {
       throw OutOfMemoryError(fmt::format(
           "the search outgrew the {} bytes of memory left for its sets; allow more, or give it a work folder",
           limit_bytes_));
     }
-    records_.emplace(info.id, std::move(record));
+    const std::uint64_t replaced_bytes = replaces ? old->second->bytes.size() : 0;
+    records_[info.id].swap(record);
     usage_.bytes += bytes.size();
     usage_.peak_bytes = std::max(usage_.peak_bytes, usage_.bytes);
+    usage_.bytes -= replaced_bytes;
+    freed_bytes_ += replaced_bytes;
   }
 
   void read(RecordId id, std::span<std::uint8_t> bytes) override {

@@ -27,6 +27,12 @@ struct RecordInfo {
   bool operator==(const RecordInfo&) const = default;
 };
 
+/// Whether two records may differ only in how their content is stored.
+inline bool may_replace(const RecordInfo& one, const RecordInfo& other) {
+  return one.stored_bytes > 0 && other.stored_bytes > 0 && one.count == other.count &&
+         one.decoded_bytes == other.decoded_bytes;
+}
+
 /// When a record is expected to be erased, on a scale from the first of its set to the last. Like records
 /// share files.
 enum class Expiry : std::uint16_t { first = 0, last = 0xffff };
@@ -56,8 +62,11 @@ class RecordStore {
   /// Every record, in order of id.
   [[nodiscard]] virtual std::vector<RecordInfo> list() const = 0;
 
-  /// Adds a record with a new id; `bytes` has info.stored_bytes bytes, perhaps none. It may wait for the
-  /// disk.
+  /// The records that must all go before this one's space is free, with itself.
+  [[nodiscard]] virtual std::vector<RecordInfo> file_mates(RecordId id) const = 0;
+
+  /// Adds a record; `bytes` has info.stored_bytes bytes, perhaps none. It may wait for the disk. The id is
+  /// new, or that of a record which it may_replace and nobody is reading. It does so in one instant.
   virtual void put(const RecordInfo& info, std::span<const std::uint8_t> bytes, Expiry expiry) = 0;
   /// Fills `bytes`, which has the record's stored size. Throws DamageError unless it is what was put.
   virtual void read(RecordId id, std::span<std::uint8_t> bytes) = 0;

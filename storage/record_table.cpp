@@ -14,6 +14,16 @@ std::vector<RecordInfo> RecordTable::list() const {
   return infos;
 }
 
+std::vector<RecordInfo> RecordTable::list(FileNumber file) const {
+  std::vector<RecordInfo> infos;
+  for (const auto& [id, record] : by_id_) {
+    if (record.file == file) {
+      infos.push_back(record.info);
+    }
+  }
+  return infos;
+}
+
 void RecordTable::add(const StoredRecord& record) {
   by_id_.emplace(record.info.id, record);
   changed_.push_back(record.info.id);

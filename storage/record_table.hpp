@@ -14,6 +14,7 @@ class RecordTable {
   [[nodiscard]] bool contains(RecordId id) const { return by_id_.contains(id); }
   [[nodiscard]] const StoredRecord& at(RecordId id) const { return by_id_.at(id); }
   [[nodiscard]] std::vector<RecordInfo> list() const;
+  [[nodiscard]] std::vector<RecordInfo> list(FileNumber file) const;
 
   void add(const StoredRecord& record);
   void erase(RecordId id);

@@ -10,14 +10,10 @@
 #include <random>
 #include <vector>
 
-#include "enumerator/puzzle/component.hpp"
-#include "enumerator/search/coding_costs.hpp"
 #include "enumerator/search/runs.hpp"
 #include "enumerator/search/stopwatch.hpp"
-#include "enumerator/search/trial.hpp"
 #include "storage/file_system.hpp"
 #include "tilecensus/errors.hpp"
-#include "tools/quantities.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -66,12 +62,6 @@ DiskRates probe_one_disk(FileSystem& file_system, const std::filesystem::path& f
   return {.growing = rate_of(piece_bytes), .refilling = rate_of(0)};
 }
 
-/// Whether the peak exceeds the room even if it is only this share of the estimate.
-bool exceeds(const Forecast& forecast, std::uint64_t threshold, const DiskRoom& room, double share) {
-  return share * forecast.peak_bytes(threshold, room.next_depth) >
-         static_cast<double>(room.available_bytes());
-}
-
 }  // namespace
 
 DiskRoom disk_room(const Puzzle& puzzle, const SearchOptions& options) {
@@ -105,53 +95,6 @@ std::optional<DiskRates> probe_disks(const SearchOptions& options) {
     return std::nullopt;
   }
   return total;
-}
-
-std::optional<std::size_t> deepest_fit(const Forecast& forecast, std::uint64_t threshold, std::size_t first,
-                                       std::uint64_t bytes) {
-  std::size_t depth = first;
-  while (depth < forecast.depths() && forecast.held_bytes(depth, threshold) <= static_cast<double>(bytes)) {
-    ++depth;
-  }
-  return depth > first ? std::optional(depth - 1) : std::nullopt;
-}
-
-void require_disk_room(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks) {
-  // The true peak over the estimate: at most, after the shortest trial; at least, after a longer one.
-  constexpr double most_after_a_glance = 4;
-  constexpr double least_after_a_trial = 0.8;
-  constexpr double trial_seconds = 1;
-
-  DiskRoom room;
-  try {
-    room = disk_room(puzzle, options);
-  } catch (const Error&) {
-    return;  // The search meets the same fault, and says best what to do about it.
-  }
-  room.free_bytes *= ranks;
-  room.held_bytes *= ranks;
-  const bool two_bits_a_state_fit = Component(puzzle).size() / 4 <= room.available_bytes();
-  const std::uint64_t tightest = options.compression == Compression::fast ? always_fast : always_small;
-  if (room.complete || room.foreign || two_bits_a_state_fit ||
-      !exceeds(run_trial(puzzle, options, 0).forecast, tightest, room, most_after_a_glance)) {
-    return;
-  }
-  const Forecast forecast = run_trial(puzzle, options, trial_seconds).forecast;
-  const bool may_vote =
-      options.compression == Compression::automatic || options.compression == Compression::smallest;
-  const double saving = may_vote ? usual_ratios[Coding::voted] / usual_ratios[Coding::small] : 1;
-  if (options.stop.stop_requested() || !exceeds(forecast, tightest, room, saving * least_after_a_trial)) {
-    return;
-  }
-  const auto needed = static_cast<std::uint64_t>(saving * forecast.peak_bytes(tightest, room.next_depth));
-  const auto depth = deepest_fit(forecast, tightest, room.next_depth, room.available_bytes());
-  throw InputError(fmt::format(
-      "this job needs an estimated {} ({} bytes) of disk, but {} ({} bytes) is free for '{}'{}: "
-      "{}, and --force "
-      "starts it anyway",
-      format_size(needed), needed, format_size(room.available_bytes()), room.available_bytes(),
-      options.work_dirs.front().string(), ranks > 1 ? fmt::format(" on {} disks like this one", ranks) : "",
-      depth ? fmt::format("--max-depth {} should fit", *depth) : "no further depth would fit"));
 }
 
 }  // namespace tilecensus::tools

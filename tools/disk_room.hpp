@@ -1,4 +1,4 @@
-// What the disks of a job's work folders offer, and whether the job can fit them.
+// What the disks of a job's work folders offer.
 #pragma once
 
 #include <cstddef>
@@ -26,13 +26,5 @@ DiskRoom disk_room(const Puzzle& puzzle, const SearchOptions& options);
 /// How fast the disks write and sync together, by a short probe that leaves nothing behind. Nothing if one of
 /// them cannot be written, or is nearly full.
 std::optional<DiskRates> probe_disks(const SearchOptions& options);
-
-/// The last depth that is expected to stay within so many bytes; nothing if not even the `first` does.
-std::optional<std::size_t> deepest_fit(const Forecast& forecast, std::uint64_t threshold, std::size_t first,
-                                       std::uint64_t bytes);
-
-/// Throws InputError if the job clearly cannot fit, however tightly its options let it compress. Each of
-/// several ranks is taken to have as much room as this one.
-void require_disk_room(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks);
 
 }  // namespace tilecensus::tools

@@ -12,7 +12,7 @@
 #include "enumerator/search/table_builder.hpp"
 #include "tilecensus/errors.hpp"
 #include "tools/console.hpp"
-#include "tools/disk_room.hpp"
+#include "tools/disk_verdict.hpp"
 #include "tools/progress_display.hpp"
 #include "tools/quantities.hpp"
 #include "tools/result_json.hpp"
@@ -104,7 +104,7 @@ Result search_in_folders(const Job& job) {
   const std::filesystem::path folder = main_folder(job);
   if (job.options.engine == Engine::block && job.peers->leads()) {
     if (!job.force) {
-      require_disk_room(job.puzzle, job.options, job.peers->size());
+      check_disk_room(job.puzzle, job.options, job.peers->size());
     }
     announce_resume(job);
   }

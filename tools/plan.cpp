@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "enumerator/search/ball_budget.hpp"
 #include "enumerator/search/budget.hpp"
 #include "enumerator/search/outlook.hpp"
 #include "enumerator/search/partition.hpp"
@@ -17,7 +18,6 @@
 namespace tilecensus::tools {
 namespace {
 
-constexpr double calibration_seconds = 2.5;
 /// The decoded slices that are in use at once, as a share of the `fast` ball.
 constexpr double cached_share = 0.13;
 
@@ -27,7 +27,7 @@ std::uint64_t whole(double estimate) {
 
 std::uint64_t memory_use(const Trial& trial, const Budget& budget, const RankLoad& load,
                          double records_in_memory) {
-  const double ball = trial.forecast.peak_bytes(always_fast);
+  const double ball = trial.forecast.peak_bytes(only(Coding::fast));
   const double slice = ball / static_cast<double>(trial.space.slices);
   const std::uint64_t records = budget.threads * std::min(budget.record_bytes, whole(2 * slice));
   const std::uint64_t messages = load.sent > 0 ? records : 0;
@@ -36,7 +36,7 @@ std::uint64_t memory_use(const Trial& trial, const Budget& budget, const RankLoa
          whole(records_in_memory * load.held);
 }
 
-std::vector<PlannedDepth> planned_depths(const Trial& trial, std::uint64_t threshold, const Pace& pace,
+std::vector<PlannedDepth> planned_depths(const Trial& trial, const CodingPolicy& policy, const Pace& pace,
                                          const RankLoad& load) {
   const Forecast& forecast = trial.forecast;
   std::vector<PlannedDepth> depths;
@@ -44,9 +44,10 @@ std::vector<PlannedDepth> planned_depths(const Trial& trial, std::uint64_t thres
     const bool counted = depth < trial.depths.size();
     depths.push_back({.states = counted ? trial.depths[depth].states : whole(forecast.states(depth)),
                       .counted = counted,
-                      .fast_bytes = whole(forecast.ball_bytes(depth, always_fast)),
-                      .small_bytes = whole(forecast.ball_bytes(depth, always_small)),
-                      .seconds = load.made * forecast.seconds(depth, threshold, pace)});
+                      .fast_bytes = whole(forecast.ball_bytes(depth, only(Coding::fast))),
+                      .small_bytes = whole(forecast.ball_bytes(depth, only(Coding::small))),
+                      .smallest_bytes = whole(forecast.ball_bytes(depth, only(Coding::voted))),
+                      .seconds = load.made * forecast.seconds(depth, policy, pace)});
   }
   while (depths.size() > 1 && depths.back().states == 0) {
     depths.pop_back();
@@ -70,7 +71,7 @@ Plan make_plan(const Puzzle& puzzle, SearchOptions options, std::size_t ranks) {
                                  options.work_dirs.front().string()));
   }
 
-  const Trial trial = run_trial(puzzle, options, calibration_seconds);
+  const Trial trial = run_trial(puzzle, options, TrialLength::full);
   const Forecast& forecast = trial.forecast;
   const Layout layout(puzzle, trial.layout);
   const Schedule schedule(layout);
@@ -80,14 +81,13 @@ Plan make_plan(const Puzzle& puzzle, SearchOptions options, std::size_t ranks) {
   if (on_disk) {
     pace.disk = probe_disks(options);
   }
-  const std::uint64_t threshold =
-      on_disk
-          ? forecast.threshold_for(
-                options.compression,
-                scaled_bytes(sure_room_bytes(options, *posix_file_system(), room.held_bytes), 1 / load.held))
-          : threshold_in_memory(options);
+  const std::uint64_t store_bytes =
+      on_disk ? sure_room_bytes(options, *posix_file_system(), room.held_bytes) : memory_store_bytes(options);
+  const CodingPolicy policy{
+      .codings = codings_for(options.compression, !on_disk, budget.can_vote),
+      .live_room = live_room_bytes(static_cast<double>(store_bytes), !on_disk) / load.held};
   const std::size_t first = room.complete ? forecast.depths() : room.next_depth;
-  const auto cost_under = [&](std::uint64_t rule) {
+  const auto cost_under = [&](const CodingPolicy& rule) {
     return PlannedCost{.peak_disk_bytes = on_disk ? whole(load.held * forecast.peak_bytes(rule, first)) : 0,
                        .seconds = load.made * forecast.total_seconds(rule, pace, first)};
   };
@@ -98,24 +98,19 @@ Plan make_plan(const Puzzle& puzzle, SearchOptions options, std::size_t ranks) {
             .kernel = kernel_name(options.kernel),
             .work_dirs = options.work_dirs,
             .first_depth = room.next_depth,
-            .depths = planned_depths(trial, threshold, pace, load),
-            .chosen = cost_under(threshold),
-            .fast = cost_under(always_fast),
-            .small = cost_under(always_small),
-            .memory_bytes = memory_use(trial, budget, load, on_disk ? 0 : forecast.peak_bytes(threshold)),
+            .depths = planned_depths(trial, policy, pace, load),
+            .chosen = cost_under(policy),
+            .fast = cost_under(only(Coding::fast)),
+            .small = cost_under(only(Coding::small)),
+            .smallest = cost_under(only(Coding::voted)),
+            .memory_bytes = memory_use(trial, budget, load, on_disk ? 0 : forecast.peak_bytes(policy)),
             .ranks = ranks,
             .disk_rates = pace.disk};
   for (std::size_t depth = first; depth < forecast.depths(); ++depth) {
-    plan.sent_bytes += whole(load.sent * forecast.ball_bytes(depth, threshold));
+    plan.sent_bytes += whole(load.sent * forecast.ball_bytes(depth, policy));
   }
   if (on_disk) {
-    const std::uint64_t available =
-        std::min(room.available_bytes(), options.disk_limit_bytes.value_or(always_fast));
-    plan.available_bytes = available;
-    plan.fits = plan.chosen.peak_disk_bytes <= available;
-    plan.deepest_fit = plan.fits
-                           ? std::nullopt
-                           : deepest_fit(forecast, threshold, first, scaled_bytes(available, 1 / load.held));
+    plan.verdict = judge_disk(puzzle, trial, options, room, ranks);
   }
   return plan;
 }

@@ -10,6 +10,7 @@
 
 #include "enumerator/search/forecast.hpp"
 #include "tilecensus/enumerate.hpp"
+#include "tools/disk_verdict.hpp"
 
 namespace tilecensus::tools {
 
@@ -18,6 +19,7 @@ struct PlannedDepth {
   bool counted = false;  ///< `states` is exact
   std::uint64_t fast_bytes = 0;
   std::uint64_t small_bytes = 0;
+  std::uint64_t smallest_bytes = 0;
   double seconds = 0;
 };
 
@@ -39,15 +41,14 @@ struct Plan {
   PlannedCost chosen = {};  ///< under the options' compression
   PlannedCost fast = {};
   PlannedCost small = {};
+  PlannedCost smallest = {};
   std::uint64_t memory_bytes = 0;
   /// Each on a machine like this one. The disk, the memory and the traffic are the most for any one rank.
   std::size_t ranks = 1;
   std::uint64_t sent_bytes = 0;
 
-  std::optional<std::uint64_t> available_bytes = {};  ///< within the disk limit
+  std::optional<DiskVerdict> verdict = {};  ///< nothing if the job stays in memory
   std::optional<DiskRates> disk_rates = {};
-  bool fits = true;
-  std::optional<std::size_t> deepest_fit = {};
 };
 
 /// Takes a few seconds, and leaves no file or folder.

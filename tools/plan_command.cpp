@@ -29,13 +29,15 @@ std::string format_estimate(std::uint64_t count) {
 }
 
 std::string format_planned_depths(const Plan& plan) {
-  constexpr std::string_view row = "{:>5}  {:>18}  {:>11}  {:>11}  {:>7}\n";
-  std::string text = fmt::format(row, "depth", "states", "~ball fast", "~ball small", "~time");
+  constexpr std::string_view row = "{:>5}  {:>18}  {:>11}  {:>11}  {:>14}  {:>7}\n";
+  std::string text =
+      fmt::format(row, "depth", "states", "~ball fast", "~ball small", "~ball smallest", "~time");
   for (std::size_t index = 0; index < plan.depths.size(); ++index) {
     const PlannedDepth& depth = plan.depths[index];
-    text += fmt::format(
-        row, index, depth.counted ? format_count(depth.states) : format_estimate(depth.states),
-        format_size(depth.fast_bytes), format_size(depth.small_bytes), format_duration(depth.seconds));
+    text +=
+        fmt::format(row, index, depth.counted ? format_count(depth.states) : format_estimate(depth.states),
+                    format_size(depth.fast_bytes), format_size(depth.small_bytes),
+                    format_size(depth.smallest_bytes), format_duration(depth.seconds));
   }
   return text;
 }
@@ -49,19 +51,25 @@ std::string format_disk_rates(const std::optional<DiskRates>& rates) {
                      format_size(static_cast<std::uint64_t>(rates->refilling)));
 }
 
+std::string format_verdict(const DiskVerdict& verdict) {
+  if (verdict.fits()) {
+    return "it should fit";
+  }
+  const std::string less =
+      verdict.deepest_fit ? fmt::format(", but --max-depth {} is", *verdict.deepest_fit) : "";
+  return fmt::format("it is not expected to fit{}; run would {}", less,
+                     verdict.fits_free_space() ? "warn and start" : "refuse it");
+}
+
 std::string format_planned_disk(const Plan& plan) {
-  if (!plan.available_bytes) {
+  if (!plan.verdict) {
     return "peak disk   none: the job stays in memory\n";
   }
-  std::string verdict = "it should fit";
-  if (!plan.fits) {
-    verdict = "it is not expected to fit";
-    verdict += plan.deepest_fit ? fmt::format(", but --max-depth {} is", *plan.deepest_fit) : "";
-  }
-  return fmt::format("peak disk   ~{}  (fast ~{}, small ~{})\n", format_size(plan.chosen.peak_disk_bytes),
-                     format_size(plan.fast.peak_disk_bytes), format_size(plan.small.peak_disk_bytes)) +
-         fmt::format("available   {} for '{}': {}\n", format_size(*plan.available_bytes),
-                     plan.work_dirs.front().string(), verdict) +
+  return fmt::format("peak disk   ~{}  (fast ~{}, small ~{}, smallest ~{})\n",
+                     format_size(plan.chosen.peak_disk_bytes), format_size(plan.fast.peak_disk_bytes),
+                     format_size(plan.small.peak_disk_bytes), format_size(plan.smallest.peak_disk_bytes)) +
+         fmt::format("available   {} for '{}': {}\n", format_size(plan.verdict->available_bytes),
+                     plan.work_dirs.front().string(), format_verdict(*plan.verdict)) +
          fmt::format("disk rate   {}\n", format_disk_rates(plan.disk_rates));
 }
 
@@ -79,9 +87,10 @@ std::string format_plan_table(const Plan& plan) {
   }
   text += format_planned_disk(plan);
   text += fmt::format("memory      ~{}\n", format_size(plan.memory_bytes));
-  text += fmt::format("time        ~{}  (fast ~{}, small ~{}); threads: {}, kernel: {}\n",
+  text += fmt::format("time        ~{}  (fast ~{}, small ~{}, smallest ~{}); threads: {}, kernel: {}\n",
                       format_duration(plan.chosen.seconds), format_duration(plan.fast.seconds),
-                      format_duration(plan.small.seconds), plan.threads, plan.kernel);
+                      format_duration(plan.small.seconds), format_duration(plan.smallest.seconds),
+                      plan.threads, plan.kernel);
   return text + "\nFigures marked ~ are estimates.\n";
 }
 

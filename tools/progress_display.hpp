@@ -23,7 +23,7 @@ class ProgressDisplay {
   Style style_ = Style::silent;
 };
 
-/// "1.25G states/s  disk 812 MiB  ETA 3m07s".
+/// "1.25G states/s  disk 812 MB  ETA 3m07s".
 std::string format_pace(const Progress& progress);
 
 }  // namespace tilecensus::tools

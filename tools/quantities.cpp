@@ -40,7 +40,7 @@ constexpr auto typed_size_units = std::to_array<Unit>({{"", 1},
 constexpr auto typed_time_units =
     std::to_array<Unit>({{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}});
 constexpr auto shown_size_units =
-    std::to_array<Unit>({{" B", 1}, {" KiB", kibi}, {" MiB", mebi}, {" GiB", gibi}, {" TiB", tebi}});
+    std::to_array<Unit>({{" B", 1}, {" kB", 1e3}, {" MB", 1e6}, {" GB", 1e9}, {" TB", 1e12}});
 constexpr auto shown_rate_units =
     std::to_array<Unit>({{"", 1}, {"k", 1e3}, {"M", 1e6}, {"G", 1e9}, {"T", 1e12}});
 

@@ -17,7 +17,7 @@ std::optional<double> parse_duration(std::string_view text);
 
 /// "10,461,394,944,000".
 std::string format_count(std::uint64_t count);
-/// "1.25 GiB".
+/// "1.25 GB", in powers of 1000.
 std::string format_size(std::uint64_t bytes);
 /// "0.42s", "3m07s", "2h05m".
 std::string format_duration(double seconds);

@@ -126,6 +126,7 @@ Document depth_document(const DepthReport& report) {
   document["codec_seconds"] = report.codec_seconds;
   document["io_seconds"] = report.io_seconds;
   document["ball_bytes"] = report.ball_bytes;
+  document["packed_bytes"] = report.packed_bytes;
   document["decoded_bytes"] = report.decoded_bytes;
   document["tasks"] = report.tasks;
   return document;
@@ -139,10 +140,11 @@ Document estimates_document(const Plan& plan) {
   Document document = cost_document(plan.chosen);
   document["peak_memory_bytes"] = plan.memory_bytes;
   document["sent_bytes"] = plan.sent_bytes;
-  document["fits"] = plan.fits;
-  document["deepest_fit"] = value_or_null(plan.deepest_fit);
+  document["fits"] = !plan.verdict || plan.verdict->fits();
+  document["deepest_fit"] = plan.verdict ? value_or_null(plan.verdict->deepest_fit) : Document(nullptr);
   document["fast"] = cost_document(plan.fast);
   document["small"] = cost_document(plan.small);
+  document["smallest"] = cost_document(plan.smallest);
   return document;
 }
 
@@ -201,7 +203,7 @@ std::string format_plan_json(const Plan& plan) {
   document["ranks"] = plan.ranks;
   document["work_dirs"] = plan.work_dirs;
   document["first_depth"] = plan.first_depth;
-  document["available_bytes"] = value_or_null(plan.available_bytes);
+  document["available_bytes"] = plan.verdict ? Document(plan.verdict->available_bytes) : Document(nullptr);
   document["disk_bytes_per_second"] = plan.disk_rates ? Document{{"growing", plan.disk_rates->growing},
                                                                  {"refilling", plan.disk_rates->refilling}}
                                                       : Document(nullptr);
@@ -211,6 +213,7 @@ std::string format_plan_json(const Plan& plan) {
                                             {"counted", depth.counted},
                                             {"fast_bytes", depth.fast_bytes},
                                             {"small_bytes", depth.small_bytes},
+                                            {"smallest_bytes", depth.smallest_bytes},
                                             {"wall_seconds", depth.seconds}});
   }
   return field_per_line(document);

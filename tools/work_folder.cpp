@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/search/ball_budget.hpp"
 #include "enumerator/search/budget.hpp"
-#include "enumerator/search/outlook.hpp"
 #include "enumerator/search/trial.hpp"
 #include "tools/result.hpp"
 
@@ -56,10 +56,14 @@ bool is_short_job(const Puzzle& puzzle, const SearchOptions& options) {
   if (puzzle.cells() <= most_cells_always_short || Component(puzzle).size() <= most_states_always_short) {
     return true;
   }
-  const Forecast forecast = run_trial(puzzle, options, 0).forecast;
-  const std::uint64_t threshold = threshold_in_memory(options);
-  return forecast.total_seconds(threshold, Pace()) <= most_cpu_seconds &&
-         forecast.peak_bytes(threshold) <= static_cast<double>(memory_store_bytes(options));
+  const Forecast forecast = run_trial(puzzle, options, TrialLength::glance).forecast;
+  const auto store_bytes = static_cast<double>(memory_store_bytes(options));
+  // Moving to disk is quicker than voting.
+  const CodingPolicy policy{
+      .codings = codings_for(options.compression, true, options.compression == Compression::smallest),
+      .live_room = live_room_bytes(store_bytes, true)};
+  return forecast.total_seconds(policy, Pace()) <= most_cpu_seconds &&
+         forecast.peak_bytes(policy) <= store_bytes;
 }
 
 bool starts_in_memory(const Puzzle& puzzle, const SearchOptions& options) {

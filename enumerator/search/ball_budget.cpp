@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "storage/disk_store.hpp"
+#include "storage/pacing.hpp"
+
 namespace tilecensus {
 
 double next_packed_bytes(std::span<const DepthReport> finished) {
@@ -31,6 +34,9 @@ BallProfile::BallProfile(const Layout& layout, const Schedule& schedule,
     weights_.push_back(least_weight + std::pow(fill * (1 - fill), exponent));
   }
 }
+
+BallProfile::BallProfile(const Layout& layout, const Schedule& schedule)
+    : schedule_(schedule), weights_(layout.slices(), 1) {}
 
 double BallProfile::share_of(std::span<const SliceId> slices, std::size_t depth) const {
   return slices.empty() ? 0 : weight_of(slices) / weight_of(schedule_.outputs(depth));
@@ -78,6 +84,29 @@ double BallProfile::lingering_share(std::size_t depth) const {
     }
   }
   return most_excess;
+}
+
+double slack_bytes(double live_bytes) {
+  constexpr double beyond_any_disk = 1e18;
+  static const std::uint64_t least_step = DiskStoreOptions().least_commit_bytes;
+  const auto live = static_cast<std::uint64_t>(std::min(live_bytes, beyond_any_disk));
+  return static_cast<double>(pacing_for(live, 0, least_step).shed_above - live);
+}
+
+double live_room_bytes(double store_bytes, bool in_memory) {
+  // A store in memory cannot wait for room, and the balls of small puzzles are uneven.
+  constexpr double live_share_of_memory = 0.85;
+  if (in_memory) {
+    return live_share_of_memory * store_bytes;
+  }
+  // In a tiny store all slices of a ball share a file, so it holds two whole balls and gives up all else.
+  return std::max(store_bytes - slack_bytes(store_bytes), store_bytes / 2);
+}
+
+double steady_budget(double live_room, double lingering_share) {
+  // For the tasks under way, the swing of the balance, and the error of the lingering share.
+  constexpr double margin_share = 0.01;
+  return (1 - margin_share) * live_room / (1 + lingering_share);
 }
 
 double budget_among_kept(double free_bytes, double growth, std::size_t balls_after) {

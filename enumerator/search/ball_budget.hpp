@@ -19,6 +19,8 @@ double next_packed_bytes(std::span<const DepthReport> finished);
 class BallProfile {
  public:
   BallProfile(const Layout& layout, const Schedule& schedule, std::span<const std::uint64_t> slice_counts);
+  /// For slices that are all alike.
+  BallProfile(const Layout& layout, const Schedule& schedule);
 
   /// The part of a depth's ball that lies in these slices.
   [[nodiscard]] double share_of(std::span<const SliceId> slices, std::size_t depth) const;
@@ -33,6 +35,15 @@ class BallProfile {
   const Schedule& schedule_;
   std::vector<double> weights_;
 };
+
+/// What the disk store holds beyond its live records.
+double slack_bytes(double live_bytes);
+
+/// The most that the live records should take in a store of this size.
+double live_room_bytes(double store_bytes, bool in_memory);
+
+/// The budget of a ball that replaces its like.
+double steady_budget(double live_room, double lingering_share);
 
 /// The budget of a ball that joins others which are kept. It shares what is free with `balls_after` more,
 /// each of which is `growth` times the one before.

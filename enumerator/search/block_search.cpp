@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "enumerator/search/ball_budget.hpp"
 #include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/forecast.hpp"
 #include "enumerator/search/mix_planner.hpp"
@@ -21,8 +22,6 @@ namespace {
 
 constexpr double seconds_between_reports = 0.2;
 constexpr double seconds_between_saves = 5;
-/// A store in memory cannot wait for room, and the balls of small puzzles are uneven.
-constexpr double live_share_of_memory = 0.85;
 
 SearchState new_state(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings) {
   SearchState state(puzzle, layout_for(puzzle, options, settings));
@@ -312,12 +311,10 @@ void BlockSearch::set_notes(std::string notes) {
 }
 
 MixPlan BlockSearch::next_mix() {
-  const bool in_memory = options_.work_dirs.empty();
-  MixPlan plan =
-      plan_mix(state_, workshop_, codings_for(state_.compression, in_memory, workshop_.budget().can_vote),
-               live_room_bytes());
+  const double live_room = live_room_bytes(static_cast<double>(room_bytes()), options_.work_dirs.empty());
+  MixPlan plan = plan_mix(state_, workshop_, codings(), live_room);
   plan.least_voted_bytes = settings_.least_voted_bytes;
-  plan.ratios = ratios_;
+  plan.ratios = state_.ratios;
   return plan;
 }
 
@@ -329,15 +326,14 @@ void BlockSearch::count_codings() {
   // The headers of tiny slices say nothing of large ones.
   constexpr double least_telling_bytes = 1e9;
   const auto packed_bytes = static_cast<double>(state_.unfinished.packed_bytes);
-  ratios_ = refit_ratios(ratios_, all.bytes, std::max(packed_bytes, least_telling_bytes));
+  state_.ratios = refit_ratios(state_.ratios, all.bytes, std::max(packed_bytes, least_telling_bytes));
   if (settings_.on_mix_report) {
     settings_.on_mix_report(all);
   }
 }
 
-double BlockSearch::live_room_bytes() const {
-  const auto room = static_cast<double>(room_bytes());
-  return options_.work_dirs.empty() ? live_share_of_memory * room : live_bytes_within(room);
+std::vector<Coding> BlockSearch::codings() const {
+  return codings_for(state_.compression, options_.work_dirs.empty(), workshop_.budget().can_vote);
 }
 
 std::uint64_t BlockSearch::room_bytes() const {
@@ -352,12 +348,11 @@ void BlockSearch::refit_outlook() {
   if (!space_ || state_.complete) {
     return;
   }
+  const double room = live_room_bytes(static_cast<double>(room_bytes()), options_.work_dirs.empty());
   outlook_ = outlook_of(*space_, state_.depths,
                         {.max_depth = options_.max_depth,
-                         .compression = state_.compression,
-                         .threads = state_.usage.threads,
-                         .room_bytes = room_bytes(),
-                         .share_held = workshop_.team().load().held});
+                         .policy = {.codings = codings(), .live_room = room / workshop_.team().load().held},
+                         .threads = state_.usage.threads});
   state_.seconds_left = outlook_->seconds_left(state_.share_done);
 }
 

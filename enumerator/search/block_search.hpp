@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "enumerator/search/layer_step.hpp"
 #include "enumerator/search/outlook.hpp"
@@ -87,7 +88,7 @@ class BlockSearch {
   void erase_balls_before(std::size_t depth);
   [[nodiscard]] MixPlan next_mix();
   void count_codings();
-  [[nodiscard]] double live_room_bytes() const;
+  [[nodiscard]] std::vector<Coding> codings() const;
   [[nodiscard]] std::uint64_t room_bytes() const;
 
   void refit_outlook();
@@ -101,7 +102,6 @@ class BlockSearch {
   SearchSettings settings_;
   std::unique_ptr<RecordStore> store_;
   Workshop workshop_;
-  ByCoding<double> ratios_ = usual_ratios;  ///< as measured so far
   MixReport mix_report_;                    ///< of the unfinished depth
   /// Set while run() wants antipodes. Only a hint of when the end is near: an empty layer decides that.
   std::optional<std::uint64_t> component_size_;

@@ -2,6 +2,27 @@
 
 namespace tilecensus {
 
+std::vector<Coding> codings_for(Compression compression, bool in_memory, bool can_vote) {
+  switch (compression) {
+    case Compression::fast:
+      return {Coding::fast};
+    case Compression::small:
+      return {Coding::small};
+    case Compression::smallest:
+      return {can_vote ? Coding::voted : Coding::small};
+    case Compression::automatic:
+      break;
+  }
+  std::vector<Coding> codings{Coding::fast, Coding::small};
+  if (in_memory) {
+    codings.insert(codings.begin(), Coding::packed);
+  }
+  if (can_vote) {
+    codings.push_back(Coding::voted);
+  }
+  return codings;
+}
+
 MixReport& MixReport::operator+=(const MixReport& more) {
   for (const Coding coding : all_codings) {
     bytes[coding] += more.bytes[coding];

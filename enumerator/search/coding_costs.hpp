@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "enumerator/codec/coding.hpp"
+#include "tilecensus/enumerate.hpp"
 
 namespace tilecensus {
 
@@ -21,10 +22,19 @@ struct ByCoding {
   constexpr const Value& operator[](Coding coding) const { return values[static_cast<std::size_t>(coding)]; }
 };
 
-/// Stored over packed bytes, for a ball that is about half full.
-inline constexpr ByCoding<double> usual_ratios{{1, 0.9, 0.6, 0.4}};
-/// The time to code and decode a plane, in nanoseconds.
+// docs/planning.md says what these were fitted on. H is the binary entropy of a ball's fill.
+
+/// Stored over packed bytes, for a ball that is half full.
+inline constexpr ByCoding<double> usual_ratios{{1, 0.8, 0.52, 0.35}};
+/// How much a coding's size over that of `small` grows for each unit by which the fill's probit is from 0.
+inline constexpr ByCoding<double> ratio_slopes{{0.2, 0.055, 0, 0}};
+/// The time to code and decode a plane, in nanoseconds, for a ball that is half full.
 inline constexpr ByCoding<double> usual_costs{{4, 12, 45, 130}};
+/// For any other ball, those are multiplied by H to these powers.
+inline constexpr ByCoding<double> cost_exponents{{0.78, 0.78, 0.88, 0.7}};
+
+/// The codings that a search may use, from the quickest to the smallest.
+std::vector<Coding> codings_for(Compression compression, bool in_memory, bool can_vote);
 
 /// The size of some slices.
 struct CodedBytes {

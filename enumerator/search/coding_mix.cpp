@@ -57,6 +57,11 @@ void CodingMix::note(std::size_t slice, Coding coding, const RecordInfo& record)
   ratios_ = refit_ratios(plan_.ratios, report_.bytes, total_weight_ * packed_per_weight_);
 }
 
+void CodingMix::tighten() {
+  const std::scoped_lock lock(mutex_);
+  is_tight_ = true;
+}
+
 MixReport CodingMix::report() const {
   const std::scoped_lock lock(mutex_);
   return report_;
@@ -78,8 +83,7 @@ double CodingMix::packed_left() const {
 bool CodingMix::must_save(StoreUsage usage) const {
   const double budget_left = balance_ + weight_left_ * budget_per_weight_;
   const double least_needed = packed_left() * ratios_[plan_.codings.back()];
-  return budget_left < (1 + reserve_share) * least_needed ||
-         static_cast<double>(usage.live_bytes) > plan_.alarm_bytes;
+  return budget_left < (1 + reserve_share) * least_needed || is_tight_ || plan_.is_alarming(usage);
 }
 
 /// The coding whose ratio is nearest to the one that the slice can afford.

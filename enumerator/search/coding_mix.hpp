@@ -24,8 +24,11 @@ struct MixPlan {
   ByCoding<double> ratios = usual_ratios;
   double budget_bytes = 0;
   double packed_bytes = 0;  ///< the forecast, or 0 if there is none
-  /// While the store's live records take more, every slice gets the smallest coding.
-  double alarm_bytes = 0;
+  double alarm_bytes = 0;   ///< the most that the store's live records should take
+
+  [[nodiscard]] bool is_alarming(StoreUsage usage) const {
+    return static_cast<double>(usage.live_bytes) > alarm_bytes;
+  }
 };
 
 /// A slice that is yet to be made.
@@ -44,6 +47,8 @@ class CodingMix {
   Coding choose(std::size_t slice, StoreUsage usage);
   /// Tells what came of a choice.
   void note(std::size_t slice, Coding coding, const RecordInfo& record);
+  /// Gives all later slices the smallest coding.
+  void tighten();
 
   [[nodiscard]] MixReport report() const;
 
@@ -63,6 +68,7 @@ class CodingMix {
   ByCoding<double> ratios_;
   std::vector<double> charged_;  ///< by slice, the bytes that were expected when its coding was chosen
   double packed_shortfall_ = 0;  ///< what the finished slices were expected to hold, less what they do
+  bool is_tight_ = false;
   double weight_left_ = 0;
   double balance_ = 0;  ///< what the chosen slices were allowed, less what they took
   MixReport report_;

@@ -5,9 +5,8 @@
 #include <numbers>
 
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/search/ball_budget.hpp"
 #include "enumerator/search/growth_model.hpp"
-#include "storage/disk_store.hpp"
-#include "storage/pacing.hpp"
 
 namespace tilecensus {
 namespace {
@@ -15,34 +14,12 @@ namespace {
 // docs/planning.md says what these were fitted on.
 
 /// Stored bits for each bit of entropy under `small`, at half fill, and how that falls with the probit.
-constexpr double small_bits_at_half = 0.3;
-constexpr double small_bits_decay = 0.04;
-/// The bytes of `fast` over those of `small`: from half fill on, and the rise for each unit of probit below.
-constexpr double fast_ratio_at_half = 1.5;
-constexpr double fast_ratio_rise = 0.1;
-
-/// CPU time for each byte of `small`. A sparse ball's bytes cost more, by a power of the entropy.
-struct StageLaw {
-  double seconds_at_half;
-  double exponent;
-
-  [[nodiscard]] double seconds(double bytes, double entropy) const {
-    return bytes * seconds_at_half * std::pow(entropy, -exponent);
-  }
-};
-constexpr StageLaw kernel_law{1.2e-9, 0.26};
-constexpr StageLaw small_codec_law{3.8e-9, 0.12};
-constexpr StageLaw fast_codec_law{0.7e-9, 0.22};
-
-/// The share of the input that is still needed when as much output has been made.
-constexpr double lingering_share = 0.03;
-
-/// What the disk store holds beyond its live records.
-double slack_bytes(double live_bytes) {
-  static const std::uint64_t least_step = DiskStoreOptions().least_commit_bytes;
-  const auto live = static_cast<std::uint64_t>(live_bytes);
-  return static_cast<double>(pacing_for(live, 0, least_step).shed_above - live);
-}
+constexpr double small_bits_at_half = 0.325;
+constexpr double small_bits_decay_before_half = 0.028;
+constexpr double small_bits_decay_after_half = 0.06;
+/// The kernel's time for a plane at half fill, in nanoseconds, and the power of the entropy that scales it.
+constexpr double kernel_cost = 24;
+constexpr double kernel_exponent = 0.74;
 
 double binary_entropy(double fill) {
   return -(fill * std::log(fill) + (1 - fill) * std::log1p(-fill)) / std::numbers::ln2;
@@ -51,7 +28,9 @@ double binary_entropy(double fill) {
 }  // namespace
 
 StateSpace::StateSpace(const Layout& layout, const Schedule& schedule)
-    : states(Component(layout.puzzle()).size()), colour_states(schedule.period()) {
+    : states(Component(layout.puzzle()).size()),
+      colour_states(schedule.period()),
+      lingering_share(BallProfile(layout, schedule).lingering_share()) {
   const std::size_t cells = layout.puzzle().cells();
   const std::uint64_t states_per_cell = states / cells;
   for (Cell cell = 0; cell < cells; ++cell) {
@@ -74,12 +53,19 @@ BallCost nominal_cost(double stored_places, double fill) {
   }
   const double entropy = binary_entropy(fill);
   const double z = probit(fill);
-  const double small = stored_places * entropy * small_bits_at_half * std::exp(-small_bits_decay * z) / 8;
-  return {
-      .bytes = {.fast = small * (fast_ratio_at_half + fast_ratio_rise * std::max(0.0, -z)), .small = small},
-      .kernel_seconds = kernel_law.seconds(small, entropy),
-      .codec_seconds = {.fast = fast_codec_law.seconds(small, entropy),
-                        .small = small_codec_law.seconds(small, entropy)}};
+  const double decay = z < 0 ? small_bits_decay_before_half : small_bits_decay_after_half;
+  const double small = stored_places * entropy * small_bits_at_half * std::exp(-decay * z) / 8;
+  const auto seconds = [&](double nanoseconds, double exponent) {
+    return stored_places / plane_bits * nanoseconds * std::pow(entropy, exponent) * 1e-9;
+  };
+  BallCost cost;
+  cost.kernel_seconds = seconds(kernel_cost, kernel_exponent);
+  for (const Coding coding : all_codings) {
+    const double over_small = usual_ratios[coding] / usual_ratios[Coding::small];
+    cost.bytes[coding] = small * over_small * std::exp(ratio_slopes[coding] * std::abs(z));
+    cost.codec_seconds[coding] = seconds(usual_costs[coding], cost_exponents[coding]);
+  }
+  return cost;
 }
 
 double overhead_bytes(double slices, double stored_states) {
@@ -88,19 +74,13 @@ double overhead_bytes(double slices, double stored_states) {
   return std::min(slices * most_for_a_slice, stored_states * most_for_a_state);
 }
 
-double bytes_held(double input_bytes, double output_bytes) {
+/// The sum moves along a line from one ball's size to the other's, with a bulge that is highest midway.
+double bytes_held(double input_bytes, double output_bytes, double lingering_share) {
   const auto [smaller, larger] = std::minmax(input_bytes, output_bytes);
-  const double live = larger + lingering_share * smaller;
+  const double bulge_slope = 4 * lingering_share * smaller;
+  const double net_slope = bulge_slope - (larger - smaller);
+  const double live = larger + (net_slope > 0 ? net_slope * net_slope / (4 * bulge_slope) : 0);
   return live + std::min(slack_bytes(live), 2 * smaller);
-}
-
-double live_bytes_within(double held_bytes) {
-  constexpr double beyond_any_disk = 1e18;
-  return std::max(0.0, held_bytes - slack_bytes(std::min(held_bytes, beyond_any_disk)));
-}
-
-double ball_bytes_within(double held_bytes) {
-  return live_bytes_within(held_bytes) / (1 + lingering_share);
 }
 
 }  // namespace tilecensus

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "enumerator/blocks/layout.hpp"
+#include "enumerator/search/coding_costs.hpp"
 #include "enumerator/search/schedule.hpp"
 
 namespace tilecensus {
@@ -21,18 +22,13 @@ struct StateSpace {
   std::vector<double> colour_states;  ///< by depth modulo the period, the states of a full ball
   double stored_share = 1;            ///< about a half with a mirror
   std::size_t slices = 0;             ///< the stored ones of a ball
-};
-
-/// One figure for each way of coding.
-struct ByEffort {
-  double fast = 0;
-  double small = 0;
+  double lingering_share = 0;         ///< see BallProfile
 };
 
 struct BallCost {
-  ByEffort bytes;  ///< without the slices' overhead
+  ByCoding<double> bytes;  ///< without the slices' overhead
   double kernel_seconds = 0;
-  ByEffort codec_seconds;
+  ByCoding<double> codec_seconds;
 };
 
 BallCost nominal_cost(double stored_places, double fill);
@@ -41,12 +37,6 @@ BallCost nominal_cost(double stored_places, double fill);
 double overhead_bytes(double slices, double stored_states);
 
 /// The most that the store holds while it makes one ball from another.
-double bytes_held(double input_bytes, double output_bytes);
-
-/// The most that records can take in a store of this size.
-double live_bytes_within(double held_bytes);
-
-/// The inverse of bytes_held: the largest ball that can be made from its like within so many bytes.
-double ball_bytes_within(double held_bytes);
+double bytes_held(double input_bytes, double output_bytes, double lingering_share);
 
 }  // namespace tilecensus

@@ -1,6 +1,4 @@
 // The bytes and the time of each depth of a search, foretold from its finished depths. All are estimates.
-//
-// A `threshold` is that of EffortRule, and so stands for a way of compressing.
 #pragma once
 
 #include <cstddef>
@@ -15,13 +13,16 @@
 
 namespace tilecensus {
 
-inline constexpr std::uint64_t always_small = 0;
-inline constexpr std::uint64_t always_fast = std::numeric_limits<std::uint64_t>::max();
-/// Automatic compression saves no bytes below this, unless the disk is that short.
-inline constexpr std::uint64_t least_automatic_threshold = std::uint64_t{64} << 20;
+/// A way of compressing: each ball gets the quickest mix of the codings that keeps it within the room.
+struct CodingPolicy {
+  std::vector<Coding> codings = {Coding::small};  ///< from the quickest to the smallest
+  double live_room =
+      std::numeric_limits<double>::infinity();  ///< for the live records of all ranks, counted once
+};
 
-/// Nothing for automatic compression.
-std::optional<std::uint64_t> fixed_threshold(Compression compression);
+inline CodingPolicy only(Coding coding) {
+  return {.codings = {coding}};
+}
 
 /// Bytes written and synced in a second.
 struct DiskRates {
@@ -41,35 +42,34 @@ struct Pace {
 
 class Forecast {
  public:
-  /// The known depths were coded under `threshold`.
-  Forecast(StateSpace space, std::span<const DepthReport> known, std::uint64_t threshold,
+  /// The sizes are fitted to the known depths' bytes, which are all of the coding `known_as`. Their packed
+  /// bytes are known however they were coded.
+  Forecast(StateSpace space, std::span<const DepthReport> known, Coding known_as,
            std::optional<std::size_t> max_depth);
 
-  /// Fits the sizes again, to the known depths that were coded in one way throughout.
-  void fit_sizes(std::span<const DepthReport> known, std::uint64_t threshold);
   /// The pace of depths that were coded `small`.
   [[nodiscard]] Pace pace_of(std::span<const DepthReport> known, std::size_t threads) const;
 
   /// One more than the last depth.
   [[nodiscard]] std::size_t depths() const { return depths_; }
   [[nodiscard]] double states(std::size_t depth) const;
-  [[nodiscard]] double ball_bytes(std::size_t depth, std::uint64_t threshold) const;
+  [[nodiscard]] double ball_bytes(std::size_t depth, const CodingPolicy& policy) const;
   /// The most that the store holds during one depth.
-  [[nodiscard]] double held_bytes(std::size_t depth, std::uint64_t threshold) const;
-  [[nodiscard]] double seconds(std::size_t depth, std::uint64_t threshold, const Pace& pace) const;
+  [[nodiscard]] double held_bytes(std::size_t depth, const CodingPolicy& policy) const;
+  [[nodiscard]] double seconds(std::size_t depth, const CodingPolicy& policy, const Pace& pace) const;
 
   /// These two cover the depths from `first` on.
-  [[nodiscard]] double peak_bytes(std::uint64_t threshold, std::size_t first = 0) const;
-  [[nodiscard]] double total_seconds(std::uint64_t threshold, const Pace& pace, std::size_t first = 0) const;
-
-  /// Automatic compression spends a little more disk than the least possible, if there is room.
-  [[nodiscard]] std::uint64_t threshold_for(Compression compression, std::uint64_t room_bytes) const;
+  [[nodiscard]] double peak_bytes(const CodingPolicy& policy, std::size_t first = 0) const;
+  [[nodiscard]] double total_seconds(const CodingPolicy& policy, const Pace& pace,
+                                     std::size_t first = 0) const;
 
  private:
   [[nodiscard]] double stored_places(std::size_t depth) const;
   [[nodiscard]] double overhead(std::size_t depth, std::size_t slices) const;
-  /// The share of a ball that is coded `small`.
-  [[nodiscard]] double tight_share(std::size_t depth, std::uint64_t threshold) const;
+  void fit_sizes(std::span<const DepthReport> known, Coding known_as);
+  /// The mean of a figure over the codings of a ball.
+  [[nodiscard]] double mixed(const ByCoding<double>& figure, std::size_t depth,
+                             const CodingPolicy& policy) const;
 
   StateSpace space_;
   std::vector<double> fills_;

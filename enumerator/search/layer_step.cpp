@@ -11,6 +11,7 @@
 
 #include "enumerator/search/balls.hpp"
 #include "enumerator/search/cache_plan.hpp"
+#include "enumerator/search/recoder.hpp"
 #include "enumerator/search/stopwatch.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -23,6 +24,8 @@ constexpr std::size_t tasks_per_thread = 4;
 constexpr std::size_t read_ahead_tasks = 8;
 /// Inputs that outlive their use while the ranks settle add to the peak, so a slow rank holds the others up.
 constexpr std::uint64_t inputs_per_deferred_byte = 16;
+/// Recoding goes this far below the alarm, since each pause loses what is in the cache.
+constexpr double relief_share = 0.03;
 
 /// One state, packed as a slice.
 class PackedSeed {
@@ -52,7 +55,11 @@ class LayerStep {
         inputs_(order.depth == 0 ? Ball(layout_.slices())
                                  : stored_ball(workshop.store(), layout_, order.depth - 1)),
         readers_left_(layout_.slices()),
-        decoded_(layout_.slices()) {
+        decoded_(layout_.slices()),
+        recoder_(workshop, {.coding = order.mix.codings.back(),
+                            .least_voted_bytes = order.mix.least_voted_bytes,
+                            .expiry_of = [this](SliceId slice) { return expiry_of(slice); },
+                            .stop = order.stop}) {
     if (order.seed) {
       seed_ = layout_.address(*order.seed);
     }
@@ -72,12 +79,12 @@ class LayerStep {
       }
       release_unread_inputs();
       erase_released_inputs();
-      const bool whole = run_tasks(report);
-      if (settling_.valid()) {
-        settling_.wait();
+      run_tasks(report);
+      while (admitted_ < tasks_.size() && !order_.stop.stop_requested()) {
+        make_room();
+        run_tasks(report);
       }
-      erase_released_inputs();
-      return whole;
+      return admitted_ == tasks_.size();
     });
   }
 
@@ -85,15 +92,15 @@ class LayerStep {
 
  private:
   /// Each task passes five stages. The two parallel ones do the work; the others only keep the order.
-  bool run_tasks(DepthReport& report) {
+  /// It ends early on a stop request, or if the store needs room.
+  void run_tasks(DepthReport& report) {
     using tbb::filter_mode;
-    std::size_t admitted = 0;
     const auto admit = [&](tbb::flow_control& flow) {
-      if (admitted == tasks_.size() || order_.stop.stop_requested()) {
+      if (admitted_ == tasks_.size() || order_.stop.stop_requested() || needs_room()) {
         flow.stop();
-        return admitted;
+        return admitted_;
       }
-      return admitted++;
+      return admitted_++;
     };
     const auto stage = [](filter_mode mode, auto work) {
       return tbb::make_filter<std::size_t, std::size_t>(mode, [work](std::size_t task) {
@@ -110,7 +117,28 @@ class LayerStep {
                         tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order,
                                                             [&](std::size_t task) { retire(task, report); });
     workshop_.run([&] { tbb::parallel_pipeline(plan_.window, stages); });
-    return admitted == tasks_.size();
+    if (settling_.valid()) {
+      settling_.wait();
+    }
+    erase_released_inputs();
+  }
+
+  [[nodiscard]] bool needs_room() const {
+    return order_.mix.codings.size() > 1 && !recoder_.is_exhausted() &&
+           order_.mix.is_alarming(workshop_.store().usage());
+  }
+
+  /// Recoding changes the inputs' sizes and takes the cache, so the tasks that are left get a new plan.
+  void make_room() {
+    mix_->tighten();
+    recoder_.shrink_to(static_cast<std::uint64_t>((1 - relief_share) * order_.mix.alarm_bytes));
+    for (const RecordInfo& record : workshop_.store().list()) {
+      if (record.id.set + 1 == order_.depth) {
+        inputs_[record.id.index] = record;
+      }
+    }
+    std::fill_n(needs_.begin(), admitted_, std::vector<std::size_t>());
+    plan_loads();
   }
 
   [[nodiscard]] bool is_full(SliceId input) const {
@@ -156,9 +184,6 @@ class LayerStep {
       throw_slices_too_large(layout_);
     }
     plan_ = std::move(*plan);
-    for (std::size_t task = 0; task < tasks_.size(); ++task) {
-      total_work_ += work_of(task);
-    }
   }
 
   /// The next ball's bytes will lie along the slices much as this one's do.
@@ -176,6 +201,7 @@ class LayerStep {
     slices.reserve(tasks_.size());
     for (std::size_t task = 0; task < tasks_.size(); ++task) {
       const std::size_t inputs = schedule_.inputs(tasks_[task].output).size();
+      total_work_ += work_of(task);
       slices.push_back({.packed_bytes = work_of(task), .count = std::max<std::size_t>(inputs, 1)});
     }
     mix_ = std::make_unique<CodingMix>(order_.mix, std::move(slices), made_);
@@ -303,6 +329,8 @@ class LayerStep {
   std::vector<PackedSlice> decoded_;
   std::vector<std::uint64_t> bytes_through_;
 
+  Recoder recoder_;
+
   // By task.
   std::vector<Task> tasks_;
   std::vector<std::vector<std::size_t>> needs_;
@@ -314,6 +342,7 @@ class LayerStep {
   std::uint64_t released_bytes_ = 0;
   std::future<void> settling_;
 
+  std::size_t admitted_ = 0;  ///< the tasks that have begun
   std::uint64_t total_work_ = 0;
   std::uint64_t work_done_ = 0;
 };

@@ -1,15 +1,13 @@
 #include "enumerator/search/outlook.hpp"
 
 #include <algorithm>
-
-#include "enumerator/search/budget.hpp"
-#include "enumerator/search/forecast.hpp"
+#include <limits>
 
 namespace tilecensus {
 namespace {
 
 /// How many times longer the latest depths took than the model says.
-double slowness(const Forecast& forecast, std::span<const DepthReport> finished, std::uint64_t threshold,
+double slowness(const Forecast& forecast, std::span<const DepthReport> finished, const CodingPolicy& policy,
                 const Pace& pace) {
   constexpr double weight_of_depth_before = 0.8;
   // Depths that take less than this in all tell little about long ones.
@@ -18,7 +16,7 @@ double slowness(const Forecast& forecast, std::span<const DepthReport> finished,
   double modelled = 0;
   for (const DepthReport& report : finished) {
     measured = weight_of_depth_before * measured + report.wall_seconds;
-    modelled = weight_of_depth_before * modelled + forecast.seconds(report.depth, threshold, pace);
+    modelled = weight_of_depth_before * modelled + forecast.seconds(report.depth, policy, pace);
   }
   return (measured + telling_seconds) / (modelled + telling_seconds);
 }
@@ -27,32 +25,15 @@ double slowness(const Forecast& forecast, std::span<const DepthReport> finished,
 
 Outlook outlook_of(const StateSpace& space, std::span<const DepthReport> finished,
                    const RunConditions& conditions) {
-  // No report says how its depth was coded. Those below the least threshold were `fast`; they give a first
-  // threshold, which tells the same of more depths.
-  const bool tight = conditions.compression == Compression::small;
-  Forecast forecast(space, finished, tight ? always_small : least_automatic_threshold, conditions.max_depth);
-  const std::uint64_t room_bytes = scaled_bytes(conditions.room_bytes, 1 / conditions.share_held);
-  forecast.fit_sizes(finished, forecast.threshold_for(conditions.compression, room_bytes));
-
-  const std::uint64_t threshold = forecast.threshold_for(conditions.compression, room_bytes);
-  Outlook outlook;
+  const Forecast forecast(space, finished, Coding::packed, conditions.max_depth);
   const std::size_t next = finished.size();
-  if (next < forecast.depths()) {
-    const Pace pace{.threads = conditions.threads};
-    const double factor = slowness(forecast, finished, threshold, pace);
-    outlook.next_depth_seconds = factor * forecast.seconds(next, threshold, pace);
-    outlook.later_seconds = factor * forecast.total_seconds(threshold, pace, next + 1);
+  if (next >= forecast.depths()) {
+    return {};
   }
-  return outlook;
-}
-
-std::uint64_t scaled_bytes(std::uint64_t bytes, double factor) {
-  const double scaled = static_cast<double>(bytes) * factor;
-  return scaled < static_cast<double>(always_fast) ? static_cast<std::uint64_t>(scaled) : always_fast;
-}
-
-std::uint64_t threshold_in_memory(const SearchOptions& options) {
-  return fixed_threshold(options.compression).value_or(memory_store_bytes(options) / 5 * 4);
+  const Pace pace{.threads = conditions.threads};
+  const double factor = slowness(forecast, finished, conditions.policy, pace);
+  return {.next_depth_seconds = factor * forecast.seconds(next, conditions.policy, pace),
+          .later_seconds = factor * forecast.total_seconds(conditions.policy, pace, next + 1)};
 }
 
 std::uint64_t sure_room_bytes(const SearchOptions& options, FileSystem& file_system, std::uint64_t held_bytes,
@@ -61,8 +42,11 @@ std::uint64_t sure_room_bytes(const SearchOptions& options, FileSystem& file_sys
   for (const std::filesystem::path& folder : options.work_dirs) {
     free_bytes = std::max(free_bytes, file_system.free_bytes(folder) / ranks_on_disk);
   }
-  const std::uint64_t room =
-      scaled_bytes(held_bytes + std::min(free_bytes, always_fast - held_bytes), usable_share_of_disk);
+  // Others write to a disk too, so a run plans to leave one part in this many.
+  constexpr std::uint64_t parts = 32;
+  const std::uint64_t all =
+      held_bytes + std::min(free_bytes, std::numeric_limits<std::uint64_t>::max() - held_bytes);
+  const std::uint64_t room = all - all / parts;
   return std::min(room, options.disk_limit_bytes.value_or(room));
 }
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "enumerator/search/cost_model.hpp"
+#include "enumerator/search/forecast.hpp"
 #include "storage/file_system.hpp"
 #include "tilecensus/enumerate.hpp"
 
@@ -24,23 +24,12 @@ struct Outlook {
 /// How a search runs.
 struct RunConditions {
   std::optional<std::size_t> max_depth;
-  Compression compression = Compression::automatic;
+  CodingPolicy policy = {};
   std::size_t threads = 1;
-  std::uint64_t room_bytes = 0;  ///< the most that the store could hold
-  double share_held = 1;         ///< the part of each ball that this store holds
 };
 
 Outlook outlook_of(const StateSpace& space, std::span<const DepthReport> finished,
                    const RunConditions& conditions);
-
-/// Converts between one rank's bytes and a whole ball's, without overflow.
-std::uint64_t scaled_bytes(std::uint64_t bytes, double factor);
-
-/// In memory, the automatic threshold leaves room for the balls to grow, and needs no forecast.
-std::uint64_t threshold_in_memory(const SearchOptions& options);
-
-/// Others write to a disk too, so a run does not plan to fill it.
-inline constexpr double usable_share_of_disk = 0.97;
 
 /// The most that a run which holds `held_bytes` can count on. Several folders may share a disk, so only the
 /// roomiest counts.

@@ -91,7 +91,8 @@ SearchState state_from_json(const StateJson& json) {
   read_if_set(json, "seconds_left", state.seconds_left);
   state.ranks = json.value("ranks", state.ranks);
   state.revision = json.value("revision", state.revision);
-  // Release 0.1 did not write these.
+  // The first release wrote neither of these.
+  state.ratios.values = json.value("coding_ratios", state.ratios.values);
   for (std::size_t depth = 0; depth < state.depths.size(); ++depth) {
     state.depths[depth].packed_bytes = json.at("depths").at(depth).value("packed_bytes", std::uint64_t{0});
   }
@@ -117,6 +118,7 @@ std::string to_text(const SearchState& state) {
                  {"layout", state.layout},
                  {"purpose", state.purpose},
                  {"compression", state.compression},
+{"coding_ratios", state.ratios.values},
                  {"by_blank", state.by_blank},
                  {"depths", state.depths},
                  {"slice_counts", state.slice_counts},

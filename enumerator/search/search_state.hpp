@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "enumerator/blocks/layout_spec.hpp"
+#include "enumerator/search/coding_costs.hpp"
 #include "tilecensus/enumerate.hpp"
 
 namespace tilecensus {
@@ -21,6 +22,7 @@ struct SearchState {
   LayoutSpec layout;
   std::string purpose;  ///< what the search is for: one of another purpose cannot take it over
   Compression compression = Compression::automatic;
+  ByCoding<double> ratios = usual_ratios;  ///< stored over packed bytes, as measured so far
 
   /// By finished depth and the blank's cell, the states found. The next depth to search is its size.
   std::vector<std::vector<std::uint64_t>> by_blank;

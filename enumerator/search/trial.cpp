@@ -12,8 +12,10 @@ namespace {
 
 constexpr std::uint64_t least_trial_states = 200'000;
 constexpr std::uint64_t least_trial_memory_bytes = std::uint64_t{256} << 20;
-/// A depth that starts after this share of the time would not end within it.
-constexpr double last_start_share = 0.65;
+/// The work of a full trial, in packed bytes. A task and a depth count as so many more.
+constexpr std::uint64_t full_trial_work = 300'000'000;
+constexpr std::uint64_t work_of_a_task = 2'000;
+constexpr std::uint64_t work_of_a_depth = 200'000;
 
 SearchOptions trial_options(SearchOptions options) {
   options.work_dirs.clear();
@@ -26,15 +28,17 @@ SearchOptions trial_options(SearchOptions options) {
 
 }  // namespace
 
-Trial run_trial(const Puzzle& puzzle, const SearchOptions& options, double seconds) {
-  const Stopwatch watch;
+Trial run_trial(const Puzzle& puzzle, const SearchOptions& options, TrialLength length) {
   std::stop_source enough;
   SearchOptions own = trial_options(options);
   own.stop = enough.get_token();
+  const std::uint64_t least_work = length == TrialLength::full ? full_trial_work : 0;
+  std::uint64_t work = 0;
   own.on_progress = [&](const Progress& progress) {
-    const double deadline = progress.finished ? last_start_share * seconds : seconds;
-    if (options.stop.stop_requested() ||
-        (progress.states >= least_trial_states && watch.seconds() >= deadline)) {
+    if (const std::optional<DepthReport>& depth = progress.finished) {
+      work += depth->packed_bytes + depth->tasks * work_of_a_task + work_of_a_depth;
+    }
+    if (options.stop.stop_requested() || (progress.states >= least_trial_states && work >= least_work)) {
       enough.request_stop();
     }
   };
@@ -51,7 +55,7 @@ Trial run_trial(const Puzzle& puzzle, const SearchOptions& options, double secon
           .space = space,
           .depths = state.depths,
           .threads = workshop.budget().threads,
-          .forecast = Forecast(space, state.depths, always_small, options.max_depth)};
+          .forecast = Forecast(space, state.depths, Coding::small, options.max_depth)};
 }
 
 }  // namespace tilecensus

@@ -16,8 +16,14 @@ struct Trial {
   Forecast forecast;  ///< up to the options' max_depth
 };
 
-/// Searches with the options' layout, kernel and threads, and touches no file. It finds enough states to fit
-/// the growth law, and goes on until about `seconds` have passed. Only a stop request makes it end sooner.
-Trial run_trial(const Puzzle& puzzle, const SearchOptions& options, double seconds);
+enum class TrialLength {
+  glance,  ///< just enough states to fit the growth law
+  full,    ///< a few seconds of work
+};
+
+/// Searches with the options' layout, kernel and threads, and touches no file. Its length is an amount of
+/// work, not a time, so the sizes that it foretells are the same on every call. Only a stop request makes it
+/// end sooner.
+Trial run_trial(const Puzzle& puzzle, const SearchOptions& options, TrialLength length);
 
 }  // namespace tilecensus

@@ -28,6 +28,8 @@ test_the_run_fills_the_disk() {
 
 test_a_job_that_cannot_fit_is_refused() {
   mount_small 4m
+  expect 0 plan 2x7 --work-dir disk/work
+  has out "run would refuse it"
   refused "should fit" run 2x7 --work-dir disk/work
   has err "4194304 bytes"
   [[ -z $(ls -A disk) ]] || fail "the refusal left $(ls -A disk)"

@@ -49,6 +49,11 @@ matches_fresh_run() {
   diff <(jq -c '.histogram_by_blank, .antipodes' out) <(jq -c '.histogram_by_blank, .antipodes' fresh.json)
 }
 
+# logged LOG COLUMN: prints the column's value for the last depth.
+logged() {
+  awk -v name="$2" '$1 == "depth" { for (i = 1; i <= NF; i++) if ($i == name) column = i } END { print $column }' "$1"
+}
+
 # fingerprint FOLDER: changes if any file in it does.
 fingerprint() {
   find "$1" -type f -exec cksum {} + | sort

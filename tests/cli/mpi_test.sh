@@ -111,6 +111,14 @@ test_one_process_and_ranks_take_turns() {
   matches_fresh_run 3x3 --metric mtm
 }
 
+test_voted_and_mixed_balls() {
+  local job=("$program" run 3x4 --work-dir work --quiet --format csv)
+  launch 0 -n 2 "${job[@]}" --max-depth 29 --compression smallest
+  launch 0 -n 2 "${job[@]}" --max-depth 31 --compression smallest : -n 1 "${job[@]}" --max-depth 31 --compression fast
+  grep -v '^#' "$published/3x4.csv" | sed -n 1,33p | diff - out
+  (($(logged work/run.log fast_stored) > 0 && $(logged work/run.log voted_stored) > 0))
+}
+
 test_flood() {
   launch 0 -n 3 "$program" components 2x4 --method flood --work-dir work --format json
   "$program" components 2x4 --method flood --format json | diff - out

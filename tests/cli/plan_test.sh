@@ -16,12 +16,14 @@ test_a_large_board_gets_a_depth_that_fits_and_no_folder() {
   expect 0 plan 3x5 --work-dir new/work --disk-limit 1G --format json
   holds '.available_bytes <= 1073741824 and .estimated_depths[50].counted == false'
   holds '.estimates | .fits == false and .deepest_fit < 40 and .small.peak_disk_bytes < .fast.peak_disk_bytes'
+  holds '.estimates | .peak_disk_bytes == .smallest.peak_disk_bytes and .peak_disk_bytes < .small.peak_disk_bytes'
   [[ $(ls -A) == $'err\nout' ]] || fail "plan left $(ls -A)"
 }
 
 test_a_stopped_run_has_an_eta_and_a_plan_for_the_rest() {
   expect 75 run 2x7 --work-dir work --disk-limit 1M
   has err ETA
+  has err "expect it to stop at the --disk-limit of 1.05 MB"
   expect 0 status work --format json
   holds '.seconds_left > 0'
   local before
@@ -30,6 +32,17 @@ test_a_stopped_run_has_an_eta_and_a_plan_for_the_rest() {
   holds '.first_depth > 15 and (.estimated_depths | length) == 31'
   refused "another puzzle" plan 3x3 --work-dir work
   [[ $(fingerprint work) == "$before" ]] || fail "plan changed the folder"
+}
+
+test_a_limit_that_only_a_mix_fits() {
+  local job=(2x7 --max-depth 36 --work-dir work) limit
+  expect 0 plan "${job[@]}" --format json
+  limit=$(jq '.estimates | (.small.peak_disk_bytes + .smallest.peak_disk_bytes) / 2 | floor' out)
+  expect 0 plan "${job[@]}" --disk-limit "$limit"
+  has out "it should fit"
+  expect 0 run "${job[@]}" --disk-limit "$limit"
+  lacks err disk-limit
+  (($(logged work/run.log voted_stored) > 0))
 }
 
 test_what_cannot_be_planned() {

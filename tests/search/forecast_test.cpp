@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <string>
+#include <utility>
 
 #include "enumerator/search/growth_model.hpp"
 #include "enumerator/search/outlook.hpp"
@@ -24,7 +25,7 @@ double foretold_states(const Forecast& forecast) {
 }
 
 const Trial& trial_of_2x7() {
-  static const Trial trial = run_trial(Puzzle(Shape{2, 7}), {}, 0);
+  static const Trial trial = run_trial(Puzzle(Shape{2, 7}), {}, TrialLength::glance);
   return trial;
 }
 
@@ -53,13 +54,13 @@ TEST(Forecast, AddsUpToTheComponentFromAnyNumberOfDepths) {
                                        Puzzle(Shape{2, 4}, Topology::plane, Metric::multi_tile),
                                        Puzzle(Graph(4, {{0, 3}, {1, 3}, {2, 3}}))};
   for (const Puzzle& puzzle : puzzles) {
-    const Trial trial = run_trial(puzzle, {}, 0);
+    const Trial trial = run_trial(puzzle, {}, TrialLength::glance);
     for (std::size_t known = 0; known <= trial.depths.size(); ++known) {
       SCOPED_TRACE(to_string(puzzle) + " from " + std::to_string(known));
-      const Forecast forecast(trial.space, std::span(trial.depths).first(known), always_small, std::nullopt);
+      const Forecast forecast(trial.space, std::span(trial.depths).first(known), Coding::small, std::nullopt);
       EXPECT_NEAR(foretold_states(forecast), static_cast<double>(trial.space.states), 0.01);
-      EXPECT_LE(forecast.peak_bytes(always_small), forecast.peak_bytes(always_fast));
-      EXPECT_LT(forecast.total_seconds(always_small, Pace()), 1);
+      EXPECT_LE(forecast.peak_bytes(only(Coding::small)), forecast.peak_bytes(only(Coding::fast)));
+      EXPECT_LT(forecast.total_seconds(only(Coding::small), Pace()), 1);
     }
   }
 }
@@ -74,21 +75,36 @@ TEST(Forecast, ForetellsTheBytesOfLaterBalls) {
   };
   enumerate(Puzzle(Shape{2, 7}), options);
   ASSERT_LT(trial_of_2x7().depths.size(), 25U);
-  EXPECT_NEAR(trial_of_2x7().forecast.ball_bytes(31, always_small) / static_cast<double>(last_ball_bytes), 1,
+  EXPECT_NEAR(trial_of_2x7().forecast.ball_bytes(31, only(Coding::small)) / static_cast<double>(last_ball_bytes), 1,
               0.25);
 }
 
-TEST(Forecast, AutomaticCompressionKeepsWithinTheRoom) {
+TEST(Forecast, AutomaticCompressionTakesTheRoomAndSavesTime) {
   const Forecast& forecast = trial_of_2x7().forecast;
-  const double least = forecast.peak_bytes(always_small);
-  const std::uint64_t roomy = forecast.threshold_for(Compression::automatic, always_fast);
-  EXPECT_GT(forecast.peak_bytes(roomy), 1.2 * least);
-  EXPECT_LT(forecast.peak_bytes(roomy), 1.4 * least);
-  EXPECT_LT(forecast.total_seconds(roomy, Pace()), forecast.total_seconds(always_small, Pace()));
+  const auto within = [](double room) {
+    return CodingPolicy{.codings = codings_for(Compression::automatic, false, true), .live_room = room};
+  };
+  const double least = forecast.peak_bytes(only(Coding::voted));
+  const double most = forecast.peak_bytes(only(Coding::fast));
+  EXPECT_DOUBLE_EQ(forecast.peak_bytes(within(least / 2)), least);
+  EXPECT_DOUBLE_EQ(forecast.peak_bytes(within(2 * most)), most);
 
-  const std::uint64_t cramped =
-      forecast.threshold_for(Compression::automatic, static_cast<std::uint64_t>(least));
-  EXPECT_DOUBLE_EQ(forecast.peak_bytes(cramped), least);
+  double seconds = forecast.total_seconds(only(Coding::voted), Pace());
+  for (const double share : {0.1, 0.5, 0.9}) {
+    const double room = std::lerp(least, most, share);
+    EXPECT_NEAR(forecast.peak_bytes(within(room)) / room, 1, 0.1);
+    const double before = std::exchange(seconds, forecast.total_seconds(within(room), Pace()));
+    EXPECT_LT(seconds, before);
+  }
+}
+
+TEST(Trial, ForetellsTheSameSizesWithAnyThreads) {
+  const auto peak_with = [](std::size_t threads) {
+    SearchOptions options;
+    options.threads = threads;
+    return run_trial(Puzzle(Shape{2, 7}), options, TrialLength::glance).forecast.peak_bytes(only(Coding::voted));
+  };
+  EXPECT_EQ(peak_with(1), peak_with(3));
 }
 
 TEST(Forecast, TheSlowerOfDiskAndProcessorsSetsTheTime) {
@@ -96,11 +112,11 @@ TEST(Forecast, TheSlowerOfDiskAndProcessorsSetsTheTime) {
   constexpr std::size_t shrinking = 80;
   constexpr std::size_t growing = 50;
   const auto seconds = [&](std::size_t depth, DiskRates rates) {
-    return forecast.seconds(depth, always_fast, {.threads = 4, .disk = rates});
+    return forecast.seconds(depth, only(Coding::fast), {.threads = 4, .disk = rates});
   };
   EXPECT_DOUBLE_EQ(seconds(shrinking, {1, 1e12}),
-                   forecast.seconds(shrinking, always_fast, {.threads = 1}) / 4);
-  EXPECT_DOUBLE_EQ(seconds(shrinking, {1, 1e6}), forecast.ball_bytes(shrinking, always_fast) / 1e6);
+                   forecast.seconds(shrinking, only(Coding::fast), {.threads = 1}) / 4);
+  EXPECT_DOUBLE_EQ(seconds(shrinking, {1, 1e6}), forecast.ball_bytes(shrinking, only(Coding::fast)) / 1e6);
   EXPECT_GT(seconds(growing, {1e6, 1e12}), 10 * seconds(growing, {1e12, 1e12}));
 }
 
@@ -108,7 +124,7 @@ TEST(Outlook, FollowsThePaceOfTheFinishedDepthsAndCountsDown) {
   const auto outlook_at = [](double seconds_a_depth) {
     std::vector<DepthReport> depths = trial_of_2x7().depths;
     std::ranges::for_each(depths, [&](DepthReport& report) { report.wall_seconds = seconds_a_depth; });
-    return outlook_of(trial_of_2x7().space, depths, {.max_depth = 50, .compression = Compression::small});
+    return outlook_of(trial_of_2x7().space, depths, {.max_depth = 50});
   };
   const Outlook slow = outlook_at(100);
   EXPECT_NEAR(slow.seconds_left(0) / outlook_at(10).seconds_left(0), 10, 0.5);

@@ -10,6 +10,7 @@
 #include "enumerator/search/block_search.hpp"
 #include "enumerator/search/partition.hpp"
 #include "enumerator/search/rank_folders.hpp"
+#include "tests/support/published.hpp"
 #include "tests/support/simulated_disk.hpp"
 #include "tests/support/thread_network.hpp"
 #include "tilecensus/errors.hpp"
@@ -35,6 +36,10 @@ class Ranks : public testing::Test {
       SearchOptions own = options;
       SearchSettings settings;
       settings.peers = peers;
+      settings.least_voted_bytes = 0;
+      if (peers->leads()) {
+        settings.on_mix_report = [&](const MixReport& report) { codings += report; };
+      }
       if (!hosts.empty()) {
         own.work_dirs = {"/w"};
         settings.disk.file_system = hosts[peers->rank() % hosts.size()];
@@ -65,6 +70,7 @@ class Ranks : public testing::Test {
 
   Puzzle puzzle{Shape{2, 3}};
   SearchOptions options;
+  MixReport codings;
   std::function<void(std::size_t rank, SearchOptions&)> adjust = [](std::size_t, SearchOptions&) {};
 };
 
@@ -80,6 +86,29 @@ TEST_F(Ranks, AgreeWithThePlainSearchOnEveryKindOfPuzzle) {
   }
 }
 
+TEST_F(Ranks, ReadEachOthersVotedSlicesAndMixedBalls) {
+  puzzle = Puzzle(Shape{3, 3});
+  const Hosts shared = hosts_with_own_disks(1);
+  options.compression = Compression::smallest;
+  search_to_depth(15, 3, shared);
+  EXPECT_GT(codings.bytes[Coding::voted].stored, 0U);
+  adjust = [](std::size_t rank, SearchOptions& own) {
+    own.compression = std::array{Compression::smallest, Compression::fast, Compression::small}.at(rank % 3);
+  };
+  search_to_depth(20, 4, shared);
+  expect_right(search(2, shared));
+  EXPECT_GT(codings.bytes[Coding::fast].stored, 0U);
+}
+
+TEST_F(Ranks, MixTheirCodingsToFitALimit) {
+  puzzle = Puzzle(Shape{3, 4});
+  options.max_depth = 27;
+  options.disk_limit_bytes = 3'000'000;
+  EXPECT_EQ(search(2, hosts_with_own_disks(2)).front().histogram, published_histogram("3x4", 27));
+  EXPECT_GT(codings.bytes[Coding::fast].stored, 0U);
+  EXPECT_GT(codings.bytes[Coding::voted].stored, 0U);
+}
+
 TEST_F(Ranks, MayOutnumberTheSegments) {
   puzzle = Puzzle(Shape{2, 2});
   const Layout layout(puzzle, choose_layout(puzzle));
@@ -87,6 +116,9 @@ TEST_F(Ranks, MayOutnumberTheSegments) {
 }
 
 TEST_F(Ranks, ResumeAfterAPowerCutAtAnyStage) {
+  adjust = [](std::size_t rank, SearchOptions& own) {
+    own.compression = rank == 1 ? Compression::smallest : Compression::fast;
+  };
   const Hosts clean = hosts_with_own_disks(3);
   search(3, clean);
   constexpr std::uint64_t cuts = 12;
@@ -208,8 +240,8 @@ TEST_F(Ranks, ShareTheFreeSpaceOfTheirDisk) {
   search_to_depth(3, 3, shared);
   EXPECT_EQ(visible_ranks("/w", *shared[0]), (std::vector<std::size_t>{0, 1, 2}));
   options.work_dirs = {"/w"};
-  EXPECT_EQ(sure_room_bytes(options, *shared[0], 100, 3),
-            scaled_bytes(100 + shared[0]->free_bytes("/w") / 3, usable_share_of_disk));
+  const auto room = static_cast<double>(sure_room_bytes(options, *shared[0], 0, 3));
+  EXPECT_NEAR(room / static_cast<double>(shared[0]->free_bytes("/w")), 0.32, 0.01);
 }
 
 TEST(Peers, NoticeARecordThatIsDamagedOnItsWay) {

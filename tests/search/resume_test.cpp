@@ -19,6 +19,7 @@ using FaultLasts = SimulatedDisk::Lasting;
 SimulatedRun swept_run(Shape shape) {
   SimulatedRun run{Puzzle(shape)};
   run.settings.disk.commit_interval = {};
+  run.settings.least_voted_bytes = 0;
   if (shape.cells() > 4) {
     run.options.max_depth = 4;
     run.options.work_dirs.emplace_back("/second-folder");
@@ -43,6 +44,7 @@ constexpr std::uint64_t stride = 1;
 #endif
 
 /// Strikes each I/O step of a whole run, then a step of its recovery, and lets the third attempt finish.
+/// Each attempt compresses in another way, so the balls are mixed.
 void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>& strike,
            const std::function<void(SimulatedDisk&, std::uint64_t)>& recover) {
   const SimulatedRun clean = swept_run(shape);
@@ -52,13 +54,20 @@ void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>
   testing::Test::RecordProperty("steps_of_" + to_string(shape), static_cast<int>(clean.disk->steps()));
   for (std::uint64_t step = 0; step < clean.disk->steps() && !testing::Test::HasFailure(); step += stride) {
     SCOPED_TRACE(step);
-    const SimulatedRun run = swept_run(shape);
+    SimulatedRun run = swept_run(shape);
+    const auto begin_attempt = [&](std::uint64_t attempt) {
+      constexpr std::array ways{Compression::smallest, Compression::fast, Compression::small};
+      run.options.compression = ways.at((step + attempt) % ways.size());
+    };
+    begin_attempt(0);
     strike(*run.disk, step);
     run_until_fault(run);
     recover(*run.disk, step);
+    begin_attempt(1);
     strike(*run.disk, run.disk->steps() + step % 61);
     run_until_fault(run);
     recover(*run.disk, step + 1);
+    begin_attempt(2);
     expect_same_census(run.run(), expected);
   }
 }

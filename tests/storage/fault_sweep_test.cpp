@@ -9,7 +9,8 @@ namespace {
 using Fault = SimulatedDisk::Fault;
 using Lasting = SimulatedDisk::Lasting;
 
-/// A life like a search's: each set is written while the one before is read and erased.
+/// A life like a search's: each set is written while the one before is read and erased. One record of
+/// each set is replaced by a smaller one.
 class Life {
  public:
   Life() {
@@ -23,6 +24,9 @@ class Life {
           add({Verb::erase, instants_.back().records.front()});
         }
       }
+      RecordInfo smaller = instants_.back().records.back();
+      smaller.stored_bytes /= 2;
+      add({Verb::put, smaller});
       add({Verb::close_set, info_of({set, 0}, 0)});
     }
   }
@@ -66,6 +70,7 @@ class Life {
   void add(const Deed& deed) {
     Instant next = instants_.back();
     if (deed.verb == Verb::put) {
+      std::erase_if(next.records, [&](const RecordInfo& record) { return record.id == deed.info.id; });
       next.records.push_back(deed.info);
     } else if (deed.verb == Verb::erase) {
       std::erase(next.records, deed.info);

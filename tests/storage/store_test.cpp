@@ -46,6 +46,18 @@ int write_set(RecordStore& store, std::uint32_t set, int thread_count) {
   return stopped;
 }
 
+void expect_a_replacement_to_free_space(RecordStore& store, RecordId id, std::uint64_t size) {
+  const std::uint64_t live_bytes = store.usage().live_bytes;
+  RecordInfo info = info_of(id, size);
+  EXPECT_EQ(store.file_mates(id), std::vector{info});
+  info.stored_bytes = 10;
+  store.put(info, payload_of(info), Expiry::first);
+  store.commit();
+  EXPECT_TRUE(reads_back(store, info));
+  EXPECT_EQ(store.usage().live_bytes, live_bytes - size + 10);
+  EXPECT_EQ(store.usage().bytes, store.usage().live_bytes);
+}
+
 void expect_the_contract(RecordStore& store) {
   EXPECT_EQ(store.state(), "");
   store.set_state("text");
@@ -56,6 +68,7 @@ void expect_the_contract(RecordStore& store) {
   EXPECT_EQ(store.state(), "text");
   EXPECT_EQ(store.list(), (std::vector{info_of({1, 3}, 300'000), info_of({1, 7}, 0), info_of({2, 0}, 100)}));
   expect_all_to_read_back(store);
+  expect_a_replacement_to_free_space(store, {2, 0}, 100);
   for (const RecordInfo& info : store.list()) {
     store.erase(info.id);
   }

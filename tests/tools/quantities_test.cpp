@@ -34,8 +34,8 @@ TEST(Quantities, MalformedDurationsAreRefused) {
 TEST(Quantities, FiguresAreShownInFittingUnits) {
   EXPECT_EQ(format_count(999), "999");
   EXPECT_EQ(format_count(10'461'394'944'000), "10,461,394,944,000");
-  EXPECT_EQ(format_size(1023), "1023 B");
-  EXPECT_EQ(format_size(5U << 28U), "1.25 GiB");
+  EXPECT_EQ(format_size(999), "999 B");
+  EXPECT_EQ(format_size(1'250'000'000), "1.25 GB");
   EXPECT_EQ(format_rate(23.4e6), "23.4M states/s");
   EXPECT_EQ(format_duration(0.42), "0.42s");
   EXPECT_EQ(format_duration(59.7), "1m00s");

@@ -1,0 +1,132 @@
+#include "enumerator/search/recoder.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+
+#include "enumerator/codec/slice_codec.hpp"
+
+namespace tilecensus {
+namespace {
+
+constexpr std::uint64_t room_alignment = 64;
+/// Codings are mixed evenly. So if one part in this many of a ball gains nothing, neither will the rest.
+constexpr std::uint64_t parts_to_judge_a_ball = 8;
+
+std::uint64_t stored_bytes_of(std::span<const RecordInfo> records) {
+  std::uint64_t bytes = 0;
+  for (const RecordInfo& record : records) {
+    bytes += record.stored_bytes;
+  }
+  return bytes;
+}
+
+/// Enough for any one of the records, stored or decoded.
+std::uint64_t room_for(std::span<const RecordInfo> records) {
+  std::uint64_t bytes = 1;
+  for (const RecordInfo& record : records) {
+    bytes = std::max({bytes, record.stored_bytes, record.decoded_bytes});
+  }
+  return (bytes + room_alignment - 1) / room_alignment * room_alignment;
+}
+
+}  // namespace
+
+/// What will stay the longest goes first: the latest ball, and in each ball the slices that are read last.
+void Recoder::shrink_to(std::uint64_t live_bytes) {
+  std::map<std::uint32_t, std::vector<RecordInfo>, std::greater<>> sets;
+  for (const RecordInfo& record : workshop_.store().list()) {
+    if (record.stored_bytes > 0) {
+      sets[record.id.set].push_back(record);
+    }
+  }
+  for (auto& [set, records] : sets) {
+    const auto expiry = [&](const RecordInfo& record) { return order_.expiry_of(SliceId{record.id.index}); };
+    std::ranges::stable_sort(records, std::greater<>(), expiry);
+    shrink_set(records, live_bytes);
+  }
+  exhausted_ = !is_enough(live_bytes);
+}
+
+void Recoder::shrink_set(std::span<const RecordInfo> records, std::uint64_t live_bytes) {
+  const std::uint64_t room_bytes = room_for(records);
+  const std::size_t lanes = std::min(workshop_.budget().threads, workshop_.cache().size() / room_bytes);
+  const std::uint64_t patience = stored_bytes_of(records) / parts_to_judge_a_ball;
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::uint64_t> fruitless_bytes = 0;
+  const auto work = [&](std::size_t lane) {
+    const std::span<std::uint8_t> room = workshop_.cache().subspan(lane * room_bytes, room_bytes);
+    for (std::size_t index = next++; index < records.size(); index = next++) {
+      if (is_enough(live_bytes) || fruitless_bytes > patience) {
+        return;
+      }
+      const std::vector<RecordInfo> file = take_file_of(records[index].id, room_bytes);
+      if (rewrite_file(file, room)) {
+        fruitless_bytes = 0;
+      } else {
+        fruitless_bytes += stored_bytes_of(file);
+      }
+    }
+  };
+  workshop_.run([&] { tbb::parallel_for(std::size_t{0}, lanes, work); });
+}
+
+bool Recoder::is_enough(std::uint64_t live_bytes) const {
+  return workshop_.store().usage().live_bytes <= live_bytes || order_.stop.stop_requested();
+}
+
+/// The records that share a file with this one, except those that were taken before. One that has just
+/// come from another rank may be too large.
+std::vector<RecordInfo> Recoder::take_file_of(RecordId id, std::uint64_t room_bytes) {
+  const std::scoped_lock lock(mutex_);
+  if (taken_.contains(id)) {
+    return {};
+  }
+  std::vector<RecordInfo> records = workshop_.store().file_mates(id);
+  std::erase_if(records, [&](const RecordInfo& record) {
+    return room_for({&record, 1}) > room_bytes || !taken_.insert(record.id).second;
+  });
+  return records;
+}
+
+/// Returns whether any record shrank. If none did, the file stays.
+bool Recoder::rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> room) {
+  std::vector<RecordInfo> unchanged;
+  for (const RecordInfo& record : records) {
+    if (!recode(record, room)) {
+      unchanged.push_back(record);
+    }
+  }
+  if (unchanged.size() == records.size()) {
+    return false;
+  }
+  for (const RecordInfo& record : unchanged) {
+    workshop_.store().put(record, read(record, room), order_.expiry_of(SliceId{record.id.index}));
+  }
+  return true;
+}
+
+/// Replaces the record if that makes it smaller.
+bool Recoder::recode(const RecordInfo& record, std::span<std::uint8_t> room) {
+  if (is_voted(read(record, room))) {
+    return false;
+  }
+  const Coding coding = record.decoded_bytes < order_.least_voted_bytes ? Coding::small : order_.coding;
+  SliceWorker& worker = workshop_.worker();
+  const RecordInfo recoded = worker.recode(record, room.first(record.decoded_bytes), coding);
+  if (recoded.stored_bytes >= record.stored_bytes) {
+    return false;
+  }
+  worker.store(recoded, order_.expiry_of(SliceId{record.id.index}));
+  return true;
+}
+
+std::span<const std::uint8_t> Recoder::read(const RecordInfo& record, std::span<std::uint8_t> room) {
+  const std::span<std::uint8_t> bytes = room.first(record.stored_bytes);
+  workshop_.store().read(record.id, bytes);
+  return bytes;
+}
+
+}  // namespace tilecensus
