@@ -25,7 +25,7 @@ BlockBits& UnpackedSlice::add(BlockId block) {
   return *bits;
 }
 
-void UnpackedSlice::find_voters(BlockId block, OuterVoters& voters) const {
+void UnpackedSlice::find_voters(BlockId block, BlockId next, OuterVoters& voters) const {
   // Whether an origin is earlier is too hard to predict, so each is written, and only then counted or not.
   std::size_t count = 0;
   std::size_t listed = 0;
@@ -45,6 +45,18 @@ void UnpackedSlice::find_voters(BlockId block, OuterVoters& voters) const {
   std::fill_n(&voters.list[listed], voters_at_once, Voter{&empty_, {}});
   voters.count = count;
   voters.listed = (listed + voters_at_once - 1) / voters_at_once * voters_at_once;
+  static const std::size_t near = atoi(getenv("NEAR"));
+  std::size_t coming = 0;
+  const BlockBits* own = blocks_[index_of(next)];
+  voters.coming_list[coming++] = own != &empty_ ? own : reinterpret_cast<BlockBits*>(memory_.bytes().data()) + added_ + 1;
+  for (const Turn& turn : turns_) {
+    __builtin_prefetch(turn.origins.data() + index_of(next) + 8);
+    for (const Origin origin : turn.origins[index_of(next)]) {
+      voters.coming_list[coming] = blocks_[index_of(origin.block)];
+      coming += static_cast<std::size_t>(index_of(origin.block) + near < index_of(next));
+    }
+  }
+  voters.coming = coming;
 }
 
 }  // namespace tilecensus

@@ -27,7 +27,7 @@ class UnpackedSlice {
   [[nodiscard]] const BlockBits& operator[](BlockId block) const { return *blocks_[index_of(block)]; }
 
   /// Finds the earlier blocks that a turn leads to, each as often as its weight.
-  void find_voters(BlockId block, OuterVoters& voters) const;
+  void find_voters(BlockId block, BlockId next, OuterVoters& voters) const;
 
  private:
   BlockBits empty_{};

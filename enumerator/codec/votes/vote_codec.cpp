@@ -55,7 +55,7 @@ void VoteCodec::encode(PackedRun run, Coding /*coding*/, RecordWriter& writer) {
   Misses<BitWriter> misses{sure_masks_.data(), sure_bytes_.data(), BitWriter(likely), BitWriter(perhaps_.data())};
   for (const PackedBlock& block : run.blocks) {
     if (is_mixed(block)) {
-      slice_.find_voters(block.id, voters_);
+      slice_.find_voters(block.id, std::min<const PackedBlock*>(&block + 1, &run.blocks.back())->id, voters_);
       vote_kernel_.encode(block.occupancy, slice_[block.id], voters_, cuts, misses);
     }
   }
@@ -89,7 +89,7 @@ CutTable VoteCodec::learn_cuts(PackedRun run) {
   const std::size_t stride = is_first ? first_sampling_stride : sampling_stride;
   for (std::size_t index = stride / 2; index < run.blocks.size(); index += stride) {
     const PackedBlock& block = run.blocks[index];
-    slice_.find_voters(block.id, voters_);
+    slice_.find_voters(block.id, block.id, voters_);
     vote_kernel_.sample(block.occupancy, slice_[block.id], voters_, sample_);
   }
   return best_cuts(sample_);
@@ -131,7 +131,7 @@ bool VoteCodec::decode_blocks(PackedRun run, const CutTable& cuts, MissSizes siz
     if (masks > run.masks.size()) {
       return false;
     }
-    slice_.find_voters(block.id, voters_);
+    slice_.find_voters(block.id, std::min<const PackedBlock*>(&block + 1, &run.blocks.back())->id, voters_);
     BlockBits& bits = slice_.add(block.id);
     vote_kernel_.decode(block.occupancy, bits, voters_, cuts, misses);
     bytes += vote_kernel_.pack(block.occupancy, bits, run.masks.data() + block.first_mask, run.bytes.subspan(bytes));

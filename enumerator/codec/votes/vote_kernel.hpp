@@ -27,6 +27,9 @@ struct OuterVoters {
   /// Empty blocks add no votes. They are listed only to make the list a multiple of voters_at_once.
   std::size_t listed = 0;
   std::array<Voter, most_outer_voters + voters_at_once> list{};
+  /// Blocks that the next one needs, and that may have left the cache: they are prefetched meanwhile.
+  std::size_t coming = 0;
+  std::array<const BlockBits*, most_outer_voters + 2> coming_list{};
 };
 
 /// A place in the wrong guesses of each grade. Those of sure guesses are few, so they are packed as planes.

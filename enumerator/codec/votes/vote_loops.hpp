@@ -244,7 +244,12 @@ class VoteLoops final : public VoteKernel {
       shuffles_bits |= voter.reordering[bit_axis] != SlotPermutation::identity;
     }
 
+    std::size_t fetched = 0;
     for (const std::size_t plane : tables_.order) {
+      for (const BlockBits* coming : std::span(voters.coming_list).first(voters.coming)) {
+        __builtin_prefetch(coming->data() + fetched, 0, 2);
+      }
+      ++fetched;
       if ((occupancy.planes() >> plane & 1U) == 0) {
         continue;
       }
