@@ -83,9 +83,11 @@ class DiskStore final : public RecordStore {
       return;
     }
     const FrontierFile file = ledger_.file(record.file);
+    const bool direct = goes_direct(record);
     lock.unlock();
     try {
       const auto loan = pool_.open(file);
+      loan.file().set_direct(direct);
       read_payload(loan.file(), loan.path(), record, bytes);
     } catch (const StorageError&) {
       lock.lock();
@@ -100,6 +102,9 @@ class DiskStore final : public RecordStore {
       return;
     }
     const StoredRecord record = ledger_.record(id);
+    if (goes_direct(record)) {
+      return;
+    }
     const FrontierFile file = ledger_.file(record.file);
     lock.unlock();
     try {
@@ -153,6 +158,11 @@ class DiskStore final : public RecordStore {
     return Lock(mutex_);
   }
 
+  [[nodiscard]] bool goes_direct(const StoredRecord& record) const {
+    return record.info.stored_bytes >= options_.least_direct_record_bytes &&
+           ledger_.usage().bytes > options_.direct_above_bytes;
+  }
+
   /// Frees the space of dead files and tails. False if there are none.
   bool reclaim(Lock& lock) {
     if (ledger_.reclaimable_bytes() == 0) {
@@ -198,6 +208,7 @@ class DiskStore final : public RecordStore {
     const StoredRecord stored{record.info, claim.file.number, claim.file.length, record.checksum};
     const std::uint64_t peak_bytes = ledger_.usage().peak_bytes;
     const std::uint64_t checkpoint_bytes = ledger_.checkpoint_bytes();
+    const bool direct = goes_direct(stored);
     committer_.notice_change(lock);
     try {
       const Unlocked unlocked(lock);
@@ -211,6 +222,7 @@ class DiskStore final : public RecordStore {
       claim.exists = true;
       try {
         leave_room_for_checkpoints(claim, checkpoint_bytes, loan.path());
+        loan.file().set_direct(direct);
         loan.file().write(stored.offset, encode_record_header(run_, stored), record.bytes);
       } catch (const OutOfSpaceError&) {
         loan.file().truncate(stored.offset);  // A last checkpoint may fit in what this gives back.

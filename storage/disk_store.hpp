@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "storage/file_system.hpp"
+#include "storage/machine.hpp"
 #include "storage/record_store.hpp"
 
 namespace tilecensus {
@@ -23,6 +24,10 @@ struct DiskStoreOptions {
   /// Commits come after a small share of the largest set, but no sooner than this.
   std::uint64_t least_commit_bytes = std::uint64_t{2} << 20;
   std::chrono::milliseconds commit_interval = std::chrono::seconds(20);
+  /// While the files hold more than this, large records bypass the system's file cache, which could not keep
+  /// them until they are read.
+  std::uint64_t direct_above_bytes = allowed_memory_bytes() / 2;
+  std::uint64_t least_direct_record_bytes = std::uint64_t{256} << 10;
   /// If false, commits run inside put(), so that one thread's I/O steps have a repeatable order.
   bool background_commits = true;
   /// If false, a power cut may damage the run. It serves to measure what syncs cost.

@@ -14,6 +14,8 @@
 #include <tilecensus/errors.hpp>
 #include <utility>
 
+#include "storage/direct_io.hpp"
+
 namespace tilecensus {
 namespace {
 
@@ -91,7 +93,8 @@ Descriptor open_folder(const path& folder) {
 
 class PosixFile final : public File {
  public:
-  PosixFile(int number, const char* action, const path& name) : file_(number, action, name) {}
+  PosixFile(int number, const char* action, const path& name, std::shared_ptr<DirectIo> direct_io)
+      : file_(number, action, name), direct_io_(std::move(direct_io)) {}
 
   struct stat status() {
     struct stat result {};
@@ -102,7 +105,7 @@ class PosixFile final : public File {
   std::uint64_t size() override { return static_cast<std::uint64_t>(status().st_size); }
 
   std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) override {
-    std::size_t done = 0;
+    std::size_t done = is_direct_ ? direct_io_->read(file_.number(), offset, bytes) : 0;
     while (done < bytes.size()) {
       const auto rest = bytes.subspan(done);
       const auto position = static_cast<off_t>(offset + done);
@@ -124,16 +127,14 @@ class PosixFile final : public File {
       ::fallocate(file_.number(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
                   static_cast<off_t>(head.size() + body.size()));
     }
-    while (!head.empty() || !body.empty()) {
-      const std::array<iovec, 2> parts{{{const_cast<std::uint8_t*>(head.data()), head.size()},
-                                        {const_cast<std::uint8_t*>(body.data()), body.size()}}};
-      const auto position = static_cast<off_t>(offset);
-      const auto call = [&] { return ::pwritev(file_.number(), parts.data(), parts.size(), position); };
-      const auto count = static_cast<std::size_t>(file_.check(uninterrupted(call), "write"));
-      const std::size_t of_head = std::min(count, head.size());
-      head = head.subspan(of_head);
-      body = body.subspan(count - of_head);
-      offset += count;
+    if (is_direct_ && body.size() >= DirectIo::alignment) {
+      const std::uint64_t body_offset = offset + head.size();
+      std::size_t done = (DirectIo::alignment - body_offset % DirectIo::alignment) % DirectIo::alignment;
+      write_cached(offset, head, body.first(done));
+      done += direct_io_->write(file_.number(), body_offset + done, body.subspan(done));
+      write_cached(body_offset + done, {}, body.subspan(done));
+    } else {
+      write_cached(offset, head, body);
     }
   }
 
@@ -155,9 +156,26 @@ class PosixFile final : public File {
   }
 
   void start_sync() override { ::sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE); }
+  void set_direct(bool direct) override { is_direct_ = direct; }
 
  private:
+  void write_cached(std::uint64_t offset, std::span<const std::uint8_t> head, std::span<const std::uint8_t> body) {
+    while (!head.empty() || !body.empty()) {
+      const std::array<iovec, 2> parts{{{const_cast<std::uint8_t*>(head.data()), head.size()},
+                                        {const_cast<std::uint8_t*>(body.data()), body.size()}}};
+      const auto position = static_cast<off_t>(offset);
+      const auto call = [&] { return ::pwritev(file_.number(), parts.data(), parts.size(), position); };
+      const auto count = static_cast<std::size_t>(file_.check(uninterrupted(call), "write"));
+      const std::size_t of_head = std::min(count, head.size());
+      head = head.subspan(of_head);
+      body = body.subspan(count - of_head);
+      offset += count;
+    }
+  }
+
   Descriptor file_;
+  std::shared_ptr<DirectIo> direct_io_;
+  bool is_direct_ = false;
 };
 
 /// flock() on the folder itself excludes others and leaves no file behind. It cannot be tested without being
@@ -200,12 +218,12 @@ class PosixFileSystem final : public FileSystem {
     if (number < 0 && errno == ENOENT) {
       return nullptr;
     }
-    auto file = std::make_unique<PosixFile>(number, "open", name);
+    auto file = std::make_unique<PosixFile>(number, "open", name, direct_io_);
     return S_ISREG(file->status().st_mode) ? std::move(file) : nullptr;
   }
 
   std::unique_ptr<File> create(const path& name) override {
-    return std::make_unique<PosixFile>(open_descriptor(name, O_RDWR | O_CREAT | O_EXCL), "create", name);
+    return std::make_unique<PosixFile>(open_descriptor(name, O_RDWR | O_CREAT | O_EXCL), "create", name, direct_io_);
   }
 
   void rename(const path& from, const path& to) override {
@@ -297,6 +315,9 @@ class PosixFileSystem final : public FileSystem {
   }
 
   bool has_writer(const path& folder) override { return PosixFolderLock(folder).flag_is_raised(); }
+
+ private:
+  std::shared_ptr<DirectIo> direct_io_ = std::make_shared<DirectIo>();
 };
 
 }  // namespace

@@ -34,6 +34,8 @@ class File {
   /// Hints, which neither fail nor wait for the disk.
   virtual void prefetch(std::uint64_t offset, std::uint64_t bytes) = 0;
   virtual void start_sync() = 0;
+  /// Whether the reads and writes that follow should bypass the file cache.
+  virtual void set_direct(bool /*direct*/) {}
 };
 
 /// Held until it is destroyed or its process dies.

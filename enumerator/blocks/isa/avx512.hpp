@@ -87,6 +87,10 @@ struct Avx512 {
     return _mm512_ternarylogic_epi64(first, second, digit, 0xd4);
   }
 
+  static void carry_into(Plane& digit, Plane before, Plane after) {
+    digit = _mm512_ternarylogic_epi64(digit, before, after, 0xb4);
+  }
+
   static std::uint64_t extract(std::uint64_t word, std::uint64_t mask) { return _pext_u64(word, mask); }
   static std::uint64_t deposit(std::uint64_t bits, std::uint64_t mask) { return _pdep_u64(bits, mask); }
 

@@ -4,6 +4,7 @@
 //   either differ both without         OR, XOR, AND and AND NOT of two planes
 //   majority(first, second, third)     the bits that at least two of them have
 //   add_with_carry(digit, two planes)  adds two bits to each bit of `digit`, and returns the carries
+//   carry_into(digit, before, after)   flips `digit` where the digit below it went from one to zero
 //   BitShuffle ByteShuffle WordShuffle a LaneShuffle in the form that the instructions want
 //   PlaneShuffle                       a shuffle of the bytes and one of the words, together
 //   shuffled(plane, shuffle)           applies a BitShuffle or a PlaneShuffle

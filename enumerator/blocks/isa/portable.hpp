@@ -89,6 +89,10 @@ struct Portable {
     return carry;
   }
 
+  static void carry_into(Plane& digit, const Plane& before, const Plane& after) {
+    digit = differ(digit, without(before, after));
+  }
+
   static std::uint64_t extract(std::uint64_t word, std::uint64_t mask) {
     std::uint64_t bits = 0;
     std::size_t count = 0;

@@ -66,13 +66,4 @@ CutTable best_cuts(const VoteSample& sample) {
   return table;
 }
 
-void fade(VoteSample& sample) {
-  for (auto& by_votes : sample) {
-    for (Outcomes& outcomes : by_votes) {
-      outcomes.in -= outcomes.in / 8;
-      outcomes.out -= outcomes.out / 8;
-    }
-  }
-}
-
 }  // namespace tilecensus

@@ -15,10 +15,10 @@ inline constexpr std::size_t vote_range = 1U << vote_digits;
 /// perhaps in, likely in and surely in. A state with as many votes as a cut lies above it.
 using Cuts = std::array<std::uint8_t, 5>;
 
-/// Planes share their cuts if they have as many voters, and their blocks are alike in being inverted or not.
+/// Planes share their cuts if they can have as many votes, and their blocks are alike in being inverted or not.
 inline constexpr std::size_t vote_contexts = 2 * vote_range;
-constexpr std::size_t vote_context(bool inverted, std::size_t voters) {
-  return (inverted ? vote_range : 0) + voters;
+constexpr std::size_t vote_context(bool inverted, std::size_t most_votes) {
+  return (inverted ? vote_range : 0) + most_votes;
 }
 
 using CutTable = std::array<Cuts, vote_contexts>;
@@ -34,8 +34,5 @@ using VoteSample = std::array<std::array<Outcomes, vote_range>, vote_contexts>;
 
 /// The cuts that would code the sample in the fewest bits.
 CutTable best_cuts(const VoteSample& sample);
-
-/// Makes a sample count for less, beside what is added to it next.
-void fade(VoteSample& sample);
 
 }  // namespace tilecensus

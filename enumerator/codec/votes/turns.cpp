@@ -6,9 +6,6 @@
 namespace tilecensus {
 namespace {
 
-/// A graph with many short cycles has more turns than are worth their time.
-constexpr std::size_t most_turns = 24;
-
 /// Three indices of a colouring, or three cells.
 using Triple = std::array<std::size_t, 3>;
 
@@ -106,7 +103,7 @@ std::vector<WeighedTriple> close_triples(const Layout& layout, SliceId slice) {
   std::ranges::sort(triples, std::greater(), [](const WeighedTriple& triple) {
     return std::pair(triple.weight, triple.indices);
   });
-  triples.resize(std::min(triples.size(), most_turns));
+  triples.resize(std::min(triples.size(), most_turns - 1));
   return triples;
 }
 
@@ -151,7 +148,7 @@ std::vector<Turn> Turns::of(SliceId slice) const {
       const std::vector<std::size_t> indices = indices_off_the_axes(colouring, length);
       return Triple{indices[0], indices[1], indices[2]};
     };
-    turns.push_back({built(off_the_axes_, choose), 2});
+    turns.push_back({built(off_the_axes_, choose), strong_votes});
   }
   for (const WeighedTriple& triple : close_triples(layout_, slice)) {
     const auto choose = [&](const Colouring& /*colouring*/) { return triple.indices; };

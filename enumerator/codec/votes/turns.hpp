@@ -20,12 +20,18 @@ struct Origin {
   Reordering reordering;
 };
 
+/// A graph with many short cycles has more turns than are worth their time.
+inline constexpr std::size_t most_turns = 24;
+
+/// The weight of the first turn, if it is that of the tiles off the axes. Any other has 1 or 2.
+inline constexpr std::size_t strong_votes = 4;
+
 /// For the two directions.
 using Origins = std::array<Origin, 2>;
 
 struct Turn {
   std::span<const Origins> origins;  ///< by the block that the turn leads to
-  std::size_t weight = 0;            ///< 1 or 2: how many votes its origins have
+  std::size_t weight = 0;            ///< how many votes each origin has
 };
 
 /// The turns of a layout, which must outlive them. Any thread may ask; a table is built when first needed.

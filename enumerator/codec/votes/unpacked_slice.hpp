@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "enumerator/codec/votes/turns.hpp"
@@ -20,23 +22,37 @@ class UnpackedSlice {
   /// Forgets all blocks, and starts on a slice.
   void begin(SliceId slice);
 
-  void add_full(BlockId block) { blocks_[index_of(block)] = &full_; }
-  /// Returns the place for the block's bits. Each block may be added once.
-  BlockBits& add(BlockId block);
+  /// Gives each block of the slice's next run a place. The caller sets the bits of those that are not full.
+  void add(std::span<const PackedBlock> blocks);
+  [[nodiscard]] BlockBits& operator[](BlockId block) { return *blocks_[index_of(block)]; }
 
-  [[nodiscard]] const BlockBits& operator[](BlockId block) const { return *blocks_[index_of(block)]; }
-
-  /// Finds the earlier blocks that a turn leads to, each as often as its weight.
-  void find_voters(BlockId block, BlockId next, OuterVoters& voters) const;
+  /// Finds a block's voters. The result lasts until the next call. To name the block of the next call lets
+  /// the kernel prefetch for it.
+  [[nodiscard]] VotedBlock with_voters(const PackedBlock& block, BlockId next);
 
  private:
+  struct Found {
+    std::optional<BlockId> block;
+    OuterVoters voters;
+    std::size_t far_count = 0;
+    std::array<const BlockBits*, most_listed_voters + 2> far{};
+  };
+
+  /// Finds the earlier blocks that a turn leads from, and notes which lie far back.
+  void find_voters(BlockId block, Found& found) const;
+
   BlockBits empty_{};
   BlockBits full_{};
   const Turns& all_turns_;
   std::vector<Turn> turns_;
+  std::uint64_t strong_ = 0;   ///< a bit for each origin of those turns that has four votes
+  std::uint64_t doubled_ = 0;  ///< the same for two votes
   MemoryRegion memory_;
   std::size_t added_ = 0;
-  std::vector<const BlockBits*> blocks_;
+  std::vector<BlockBits*> blocks_;
+  std::array<Found, 2> found_{};
+  Found* current_ = found_.data();
+  Found* coming_ = &found_[1];
 };
 
 }  // namespace tilecensus

@@ -24,6 +24,11 @@ bool is_mixed(const PackedBlock& block) {
   return block.occupancy != Occupancy::full();
 }
 
+/// The block so many after another in a run, or else the run's last.
+BlockId later_block(PackedRun run, std::size_t index, std::size_t distance) {
+  return run.blocks[std::min(index + distance, run.blocks.size() - 1)].id;
+}
+
 }  // namespace
 
 VoteCodec::VoteCodec(const Layout& layout, RunSize capacity, const Turns& turns, const VectorKernel& kernel,
@@ -45,24 +50,23 @@ std::uint64_t VoteCodec::memory_bytes(const Layout& layout, RunSize capacity) {
 
 void VoteCodec::begin(SliceId slice) {
   slice_.begin(slice);
-  runs_learned_ = 0;
+  runs_ = 0;
 }
 
 void VoteCodec::encode(PackedRun run, Coding /*coding*/, RecordWriter& writer) {
+  slice_.add(run.blocks);
   unpack(run);
-  CutTable cuts = learn_cuts(run);
+  write_cuts(run, writer);
   std::uint8_t* const likely = bytes_of(likely_.whole()).data();
   Misses<BitWriter> misses{sure_masks_.data(), sure_bytes_.data(), BitWriter(likely), BitWriter(perhaps_.data())};
-  for (const PackedBlock& block : run.blocks) {
-    if (is_mixed(block)) {
-      slice_.find_voters(block.id, std::min<const PackedBlock*>(&block + 1, &run.blocks.back())->id, voters_);
-      vote_kernel_.encode(block.occupancy, slice_[block.id], voters_, cuts, misses);
+  for (std::size_t index = 0; index < run.blocks.size(); ++index) {
+    if (is_mixed(run.blocks[index])) {
+      vote_kernel_.encode(slice_.with_voters(run.blocks[index], later_block(run, index, 1)), cuts_, misses);
     }
   }
   const std::size_t likely_words = (misses.likely.end() - likely + 7) / 8;
   std::fill_n(misses.likely.end(), sizeof(std::uint64_t), 0);
 
-  writer.stream(bytes_of(std::span<Cuts>(cuts)), true);
   write_sparse(sure_masks_.first(run.masks.size()), writer);
   writer.stream({sure_bytes_.data(), misses.sure_bytes}, true);
   writer.number(likely_words);
@@ -73,33 +77,36 @@ void VoteCodec::encode(PackedRun run, Coding /*coding*/, RecordWriter& writer) {
 void VoteCodec::unpack(PackedRun run) {
   for (const PackedBlock& block : run.blocks) {
     if (is_mixed(block)) {
-      kernel_.unpack(run, block, slice_.add(block.id));
-    } else {
-      slice_.add_full(block.id);
+      kernel_.unpack(run, block, slice_[block.id]);
     }
   }
 }
 
-CutTable VoteCodec::learn_cuts(PackedRun run) {
-  const bool is_first = runs_learned_++ == 0;
-  if (is_first) {
+/// The sample grows through the slice, and gives new cuts whenever the number of runs has doubled.
+void VoteCodec::write_cuts(PackedRun run, RecordWriter& writer) {
+  if (++runs_ == 1) {
     sample_ = {};
   }
-  fade(sample_);
-  const std::size_t stride = is_first ? first_sampling_stride : sampling_stride;
+  const std::size_t stride = runs_ == 1 ? first_sampling_stride : sampling_stride;
   for (std::size_t index = stride / 2; index < run.blocks.size(); index += stride) {
-    const PackedBlock& block = run.blocks[index];
-    slice_.find_voters(block.id, block.id, voters_);
-    vote_kernel_.sample(block.occupancy, slice_[block.id], voters_, sample_);
+    vote_kernel_.sample(slice_.with_voters(run.blocks[index], later_block(run, index, stride)), sample_);
   }
-  return best_cuts(sample_);
+  const bool renews = std::has_single_bit(runs_);
+  if (renews) {
+    cuts_ = best_cuts(sample_);
+  }
+  writer.stream(bytes_of(std::span<Cuts>(cuts_).first(renews ? cuts_.size() : 0)), true);
+}
+
+bool VoteCodec::read_cuts(RecordReader& reader) {
+  const std::span<std::uint8_t> room = bytes_of(std::span<Cuts>(cuts_));
+  const std::size_t size = reader.stream(room).size();
+  const bool is_first = ++runs_ == 1;
+  return reader.sound() && (size == room.size() || (size == 0 && !is_first)) && std::ranges::max(room) < vote_range;
 }
 
 bool VoteCodec::decode(RecordReader& reader, PackedRun run) {
-  CutTable cuts{};
-  const std::span<std::uint8_t> cut_bytes = bytes_of(std::span<Cuts>(cuts));
-  if (reader.stream(cut_bytes).size() != cut_bytes.size() || std::ranges::max(cut_bytes) >= vote_range ||
-      !read_sparse(reader, sure_masks_.first(run.masks.size()))) {
+  if (!read_cuts(reader) || !read_sparse(reader, sure_masks_.first(run.masks.size()))) {
     return false;
   }
   const std::size_t most_bytes = run.masks.size() * plane_bytes;
@@ -111,19 +118,20 @@ bool VoteCodec::decode(RecordReader& reader, PackedRun run) {
     return false;
   }
   sizes.perhaps = reader.stream(perhaps_.first(most_bytes)).size();
-  return reader.sound() && decode_blocks(run, cuts, sizes);
+  return reader.sound() && decode_blocks(run, sizes);
 }
 
-bool VoteCodec::decode_blocks(PackedRun run, const CutTable& cuts, MissSizes sizes) {
+bool VoteCodec::decode_blocks(PackedRun run, MissSizes sizes) {
+  slice_.add(run.blocks);
   Misses<BitReader> misses{sure_masks_.data(), sure_bytes_.data(), BitReader(bytes_of(likely_.whole()).data()),
                            BitReader(perhaps_.data())};
   std::size_t masks = 0;
   std::size_t bytes = 0;
-  for (PackedBlock& block : run.blocks) {
+  for (std::size_t index = 0; index < run.blocks.size(); ++index) {
+    PackedBlock& block = run.blocks[index];
     block.first_mask = static_cast<std::uint32_t>(masks);
     block.first_byte = static_cast<std::uint32_t>(bytes);
     if (!is_mixed(block)) {
-      slice_.add_full(block.id);
       continue;
     }
     // No plane reads more than its own size of any stream, so this bounds them all.
@@ -131,10 +139,9 @@ bool VoteCodec::decode_blocks(PackedRun run, const CutTable& cuts, MissSizes siz
     if (masks > run.masks.size()) {
       return false;
     }
-    slice_.find_voters(block.id, std::min<const PackedBlock*>(&block + 1, &run.blocks.back())->id, voters_);
-    BlockBits& bits = slice_.add(block.id);
-    vote_kernel_.decode(block.occupancy, bits, voters_, cuts, misses);
-    bytes += vote_kernel_.pack(block.occupancy, bits, run.masks.data() + block.first_mask, run.bytes.subspan(bytes));
+    const VotedBlock voted = slice_.with_voters(block, later_block(run, index, 1));
+    vote_kernel_.decode(voted, cuts_, misses);
+    bytes += vote_kernel_.pack(block.occupancy, voted.bits, &run.masks[block.first_mask], run.bytes.subspan(bytes));
     if (bytes > run.bytes.size()) {
       return false;
     }

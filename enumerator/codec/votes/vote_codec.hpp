@@ -33,8 +33,9 @@ class VoteCodec final : public RunCodec {
   };
 
   void unpack(PackedRun run);
-  CutTable learn_cuts(PackedRun run);
-  bool decode_blocks(PackedRun run, const CutTable& cuts, MissSizes sizes);
+  void write_cuts(PackedRun run, RecordWriter& writer);
+  bool read_cuts(RecordReader& reader);
+  bool decode_blocks(PackedRun run, MissSizes sizes);
 
   /// For words that are mostly zero bytes: a stream of masks, and one of the other bytes.
   void write_sparse(std::span<const std::uint64_t> words, RecordWriter& writer);
@@ -44,9 +45,9 @@ class VoteCodec final : public RunCodec {
   const ByteKernel& byte_kernel_;
   const VoteKernel& vote_kernel_;
   UnpackedSlice slice_;
-  OuterVoters voters_;
   VoteSample sample_{};
-  std::size_t runs_learned_ = 0;
+  CutTable cuts_{};
+  std::size_t runs_ = 0;  ///< of this slice, so far
 
   StreamBuffer<std::uint64_t> sure_masks_;
   StreamBuffer<std::uint8_t> sure_bytes_;

@@ -12,24 +12,33 @@
 
 namespace tilecensus {
 
-/// With the 24 inner voters that a plane can have, their votes stay below the highest cut.
-inline constexpr std::size_t most_outer_voters = 36;
+/// With the 24 inner votes that a plane can have, these stay below the highest cut.
+inline constexpr std::size_t most_outer_votes = 36;
 
-/// An earlier block of the slice, with one vote on each state.
+/// A list of voters starts with two that have four votes each. The others have one.
+inline constexpr std::size_t strong_voters = 2;
+inline constexpr std::size_t most_listed_voters = strong_voters + most_outer_votes;
+
+/// An earlier block of the slice, which votes on each state.
 struct Voter {
-  const BlockBits* bits = nullptr;
+  const BlockBits* bits;
   Reordering reordering;
 };
 
 /// The voters of one block from outside it.
 struct OuterVoters {
-  std::size_t count = 0;
-  /// Empty blocks add no votes. They are listed only to make the list a multiple of voters_at_once.
+  std::size_t votes = 0;
+  /// An empty block is listed only to stand for a strong voter, or to make up the last voters_at_once.
   std::size_t listed = 0;
-  std::array<Voter, most_outer_voters + voters_at_once> list{};
-  /// Blocks that the next one needs, and that may have left the cache: they are prefetched meanwhile.
-  std::size_t coming = 0;
-  std::array<const BlockBits*, most_outer_voters + 2> coming_list{};
+  std::array<Voter, most_listed_voters + voters_at_once> list{};
+};
+
+/// All that the kernel needs to know of a block.
+struct VotedBlock {
+  Occupancy occupancy;
+  BlockBits& bits;  ///< only the decoder writes them
+  const OuterVoters& voters;
+  std::span<const BlockBits* const> coming;  ///< what the next block needs, and may have left the cache
 };
 
 /// A place in the wrong guesses of each grade. Those of sure guesses are few, so they are packed as planes.
@@ -51,15 +60,10 @@ class VoteKernel {
   VoteKernel& operator=(const VoteKernel&) = delete;
   virtual ~VoteKernel() = default;
 
-  virtual void sample(Occupancy occupancy, const BlockBits& bits, const OuterVoters& voters,
-                      VoteSample& sample) const = 0;
-
-  virtual void encode(Occupancy occupancy, const BlockBits& bits, const OuterVoters& voters,
-                      const CutTable& cuts, Misses<BitWriter>& misses) const = 0;
-
-  /// Sets all planes of `bits`. It may read a block's worth of each kind of misses.
-  virtual void decode(Occupancy occupancy, BlockBits& bits, const OuterVoters& voters, const CutTable& cuts,
-                      Misses<BitReader>& misses) const = 0;
+  virtual void sample(const VotedBlock& block, VoteSample& sample) const = 0;
+  virtual void encode(const VotedBlock& block, const CutTable& cuts, Misses<BitWriter>& misses) const = 0;
+  /// Sets all the block's planes. For each listed one it reads at most a plane's worth of each grade.
+  virtual void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const = 0;
 
   /// Writes a block's masks and bytes, and returns how many bytes it has; more than `room` if they do not fit.
   virtual std::size_t pack(Occupancy occupancy, const BlockBits& bits, std::uint64_t* masks,

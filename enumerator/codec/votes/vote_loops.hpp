@@ -27,27 +27,24 @@ class VoteLoops final : public VoteKernel {
     }
   }
 
-  void sample(Occupancy occupancy, const BlockBits& bits, const OuterVoters& voters,
-              VoteSample& sample) const override {
-    Sampler sampler{*this, bits, sample};
-    vote(occupancy, bits, voters, sampler);
+  void sample(const VotedBlock& block, VoteSample& sample) const override {
+    Sampler sampler{*this, block.bits, sample};
+    vote(block, sampler);
   }
 
-  void encode(Occupancy occupancy, const BlockBits& bits, const OuterVoters& voters, const CutTable& cuts,
-              Misses<BitWriter>& misses) const override {
-    Encoder encoder{*this, bits, cuts, misses};
-    vote(occupancy, bits, voters, encoder);
+  void encode(const VotedBlock& block, const CutTable& cuts, Misses<BitWriter>& misses) const override {
+    Encoder encoder{*this, block.bits, cuts, misses};
+    vote(block, encoder);
     misses = encoder.misses;
   }
 
-  void decode(Occupancy occupancy, BlockBits& bits, const OuterVoters& voters, const CutTable& cuts,
-              Misses<BitReader>& misses) const override {
-    const Plane unlisted = flip_for(occupancy.inverted());
-    for (PlaneSet planes = all_planes_ & ~occupancy.planes(); planes != 0; planes &= planes - 1) {
-      Isa::store(&bits[std::countr_zero(planes)], unlisted);
+  void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const override {
+    const Plane unlisted = flip_for(block.occupancy.inverted());
+    for (PlaneSet planes = all_planes_ & ~block.occupancy.planes(); planes != 0; planes &= planes - 1) {
+      Isa::store(&block.bits[std::countr_zero(planes)], unlisted);
     }
-    Decoder decoder{*this, bits, cuts, misses};
-    vote(occupancy, bits, voters, decoder);
+    Decoder decoder{*this, block.bits, cuts, misses};
+    vote(block, decoder);
     misses = decoder.misses;
   }
 
@@ -74,11 +71,14 @@ class VoteLoops final : public VoteKernel {
     [[gnu::always_inline]] void add(Plane first, Plane second, Plane third, Plane fourth) {
       const Plane twos = Isa::add_with_carry(digits[0], first, second);
       const Plane more_twos = Isa::add_with_carry(digits[0], third, fourth);
-      Plane carry = Isa::add_with_carry(digits[1], twos, more_twos);
-#pragma GCC unroll 4
-      for (std::size_t digit = 2; digit < vote_digits; ++digit) {
-        digits[digit] = Isa::differ(digits[digit], carry);
-        carry = Isa::without(carry, digits[digit]);
+      const Plane fours = Isa::add_with_carry(digits[1], twos, more_twos);
+      Plane before = digits[2];
+      digits[2] = Isa::differ(before, fours);
+#pragma GCC unroll 3
+      for (std::size_t digit = 3; digit < vote_digits; ++digit) {
+        const Plane next_before = digits[digit];
+        Isa::carry_into(digits[digit], before, digits[digit - 1]);
+        before = next_before;
       }
     }
   };
@@ -214,62 +214,72 @@ class VoteLoops final : public VoteKernel {
 
   template <class Shuffles>
   [[gnu::always_inline]] static void add_inner(Votes& votes, const BlockBits& bits,
-                                               const std::vector<InnerVoters>& all, const Shuffles& shuffles) {
-    for (const InnerVoters& voters : all) {
+                                               const std::vector<InnerTurns>& all, const Shuffles& shuffles) {
+    for (const InnerTurns& voters : all) {
       const Plane plane = Isa::load(&bits[voters.plane]);
       votes.add(Isa::shuffled(plane, shuffles[voters.shuffles[0]]), Isa::shuffled(plane, shuffles[voters.shuffles[1]]),
                 Isa::shuffled(plane, shuffles[voters.shuffles[2]]), Isa::shuffled(plane, shuffles[voters.shuffles[3]]));
     }
   }
 
-  /// Counts the votes for each listed plane, and hands them to `taker`.
-  template <class Taker>
-  [[gnu::always_inline]] void vote(Occupancy occupancy, const BlockBits& bits, const OuterVoters& voters,
-                                   Taker& taker) const {
-    alignas(plane_bytes) std::uint8_t room[most_outer_voters * sizeof(Source)];
-    auto* sources = reinterpret_cast<Source*>(room);
-    bool shuffles_bits = false;
-    for (std::size_t index = 0; index < voters.listed; ++index) {
-      const Voter voter = voters.list[index];
-      const VoterPlanes& of_bits = tables_.voter_planes[bit_axis][index_of(voter.reordering[bit_axis])];
-      const VoterPlanes& of_bytes = tables_.voter_planes[byte_axis][index_of(voter.reordering[byte_axis])];
-      const VoterPlanes& of_words = tables_.voter_planes[word_axis][index_of(voter.reordering[word_axis])];
-      Source& source = sources[index];
-      for (std::size_t plane = 0; plane < source.planes.offsets.size(); ++plane) {
-        source.planes.offsets[plane] = of_bits.offsets[plane] + of_bytes.offsets[plane] + of_words.offsets[plane];
-        source.planes.shuffles[plane] = of_bytes.shuffles[plane] + of_words.shuffles[plane];
-      }
-      source.bytes = reinterpret_cast<const std::uint8_t*>(voter.bits);
-      source.bit_shuffles = tables_.bit_shuffles[index_of(voter.reordering[bit_axis])].data();
-      shuffles_bits |= voter.reordering[bit_axis] != SlotPermutation::identity;
+  /// Returns whether the voter needs a bit shuffle.
+  bool prepare(Voter voter, Source& source) const {
+    const VoterPlanes& of_bits = tables_.voter_planes[bit_axis][index_of(voter.reordering[bit_axis])];
+    const VoterPlanes& of_bytes = tables_.voter_planes[byte_axis][index_of(voter.reordering[byte_axis])];
+    const VoterPlanes& of_words = tables_.voter_planes[word_axis][index_of(voter.reordering[word_axis])];
+    for (std::size_t plane = 0; plane < source.planes.offsets.size(); ++plane) {
+      source.planes.offsets[plane] = of_bits.offsets[plane] + of_bytes.offsets[plane] + of_words.offsets[plane];
+      source.planes.shuffles[plane] = of_bytes.shuffles[plane] + of_words.shuffles[plane];
     }
-
-    std::size_t fetched = 0;
-    for (const std::size_t plane : tables_.order) {
-      for (const BlockBits* coming : std::span(voters.coming_list).first(voters.coming)) {
-        __builtin_prefetch(coming->data() + fetched, 0, 2);
-      }
-      ++fetched;
-      if ((occupancy.planes() >> plane & 1U) == 0) {
-        continue;
-      }
-      Votes votes{};
-      if (shuffles_bits) {
-        add_outer<true>(votes, {sources, voters.listed}, plane);
-      } else {
-        add_outer<false>(votes, {sources, voters.listed}, plane);
-      }
-      add_inner(votes, bits, tables_.inner_by_planes[plane], plane_shuffles_);
-      add_inner(votes, bits, tables_.inner_by_bits[plane], bit_shuffles_);
-      taker.take(plane, votes, vote_context(occupancy.inverted(), voters.count + tables_.inner_voters(plane)));
-    }
+    source.bytes = reinterpret_cast<const std::uint8_t*>(voter.bits);
+    source.bit_shuffles = tables_.bit_shuffles[index_of(voter.reordering[bit_axis])].data();
+    return voter.reordering[bit_axis] != SlotPermutation::identity;
   }
 
   template <bool ShufflesBits>
-  [[gnu::always_inline]] void add_outer(Votes& votes, std::span<const Source> sources, std::size_t plane) const {
-    for (const Source* four = sources.data(); four != sources.data() + sources.size(); four += voters_at_once) {
+  [[nodiscard, gnu::always_inline]] Votes outer_votes(std::span<const Source> sources, std::size_t plane) const {
+    const Plane first = outer_vote<ShufflesBits>(sources[0], plane);
+    const Plane second = outer_vote<ShufflesBits>(sources[1], plane);
+    Votes votes{};
+    votes.digits[2] = Isa::differ(first, second);
+    votes.digits[3] = Isa::both(first, second);
+    const Source* const end = sources.data() + sources.size();
+    for (const Source* four = sources.data() + strong_voters; four != end; four += voters_at_once) {
       votes.add(outer_vote<ShufflesBits>(four[0], plane), outer_vote<ShufflesBits>(four[1], plane),
                 outer_vote<ShufflesBits>(four[2], plane), outer_vote<ShufflesBits>(four[3], plane));
+    }
+    return votes;
+  }
+
+  /// Counts the votes for each listed plane, and hands them to `taker`. Meanwhile it prefetches for the next
+  /// block: otherwise it would mostly wait for memory.
+  template <class Taker>
+  [[gnu::always_inline]] void vote(const VotedBlock& block, Taker& taker) const {
+    const OuterVoters& voters = block.voters;
+    std::array<Source, most_listed_voters> room;  // NOLINT(*-member-init): written before it is read
+    const std::span<Source> sources(room.data(), voters.listed);
+    bool shuffles_bits = false;
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+      shuffles_bits |= prepare(voters.list[index], sources[index]);
+    }
+
+    const Occupancy occupancy = block.occupancy;
+    const std::size_t first_context = vote_context(occupancy.inverted(), voters.votes);
+    const BlockBits& bits = block.bits;
+    std::size_t prefetched = 0;
+    for (const std::size_t plane : tables_.order) {
+      for (const BlockBits* coming : block.coming) {
+        __builtin_prefetch(coming->data() + prefetched, 0, 2);
+      }
+      ++prefetched;
+      if ((occupancy.planes() >> plane & 1U) == 0) {
+        continue;
+      }
+      Votes votes = shuffles_bits ? outer_votes<true>(sources, plane) : outer_votes<false>(sources, plane);
+      const InnerVoters& inner = tables_.inner_voters[plane];
+      add_inner(votes, bits, inner.by_planes, plane_shuffles_);
+      add_inner(votes, bits, inner.by_bits, bit_shuffles_);
+      taker.take(plane, votes, first_context + inner.votes);
     }
   }
 

@@ -16,9 +16,9 @@ std::uint8_t shuffle_number(std::size_t axis, const LaneShuffle& shuffle) {
   return axis == word_axis ? shuffle.from[0] * lanes_per_plane : shuffle.from[0];
 }
 
-InnerVoters inner_voters_of(const BlockShape& shape, std::size_t plane, std::size_t axis, std::size_t source) {
+InnerTurns inner_turns(const BlockShape& shape, std::size_t plane, std::size_t axis, std::size_t source) {
   const std::size_t target = shape.plane_along(axis, plane);
-  InnerVoters voters{.plane = static_cast<std::uint8_t>(plane - (target - source) * shape.plane_stride(axis))};
+  InnerTurns voters{.plane = static_cast<std::uint8_t>(plane - (target - source) * shape.plane_stride(axis))};
   std::size_t found = 0;
   for (std::size_t index = 0; index < quartet_count; ++index) {
     const auto permutation = static_cast<SlotPermutation>(index);
@@ -50,13 +50,14 @@ VoteShuffles::VoteShuffles(const BlockShape& shape) : order(shape.planes()) {
         }
       }
       for (std::size_t earlier = 0; earlier < source; ++earlier) {
-        (axis == bit_axis ? inner_by_bits : inner_by_planes)[plane].push_back(
-            inner_voters_of(shape, plane, axis, earlier));
+        InnerVoters& inner = inner_voters[plane];
+        (axis == bit_axis ? inner.by_bits : inner.by_planes).push_back(inner_turns(shape, plane, axis, earlier));
+        inner.votes += voters_at_once;
       }
     }
   }
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t plane) { return inner_voters(plane); });
+  std::ranges::stable_sort(order, {}, [&](std::size_t plane) { return inner_voters[plane].votes; });
 }
 
 }  // namespace tilecensus

@@ -21,14 +21,21 @@ inline constexpr std::size_t voters_at_once = 4;
 
 /// By a block's plane. Those of the three axes add up.
 struct alignas(plane_bytes) VoterPlanes {
-  std::array<std::uint16_t, 32> offsets{};   ///< of the voter's plane in its block, in bytes
-  std::array<std::uint16_t, 32> shuffles{};  ///< the number of its plane shuffle, times the bytes of a plane
+  std::array<std::uint16_t, 32> offsets;   ///< of the voter's plane in its block, in bytes
+  std::array<std::uint16_t, 32> shuffles;  ///< the number of its plane shuffle, times the bytes of a plane
 };
 
 /// The four turns of one class that lead from an earlier plane of the same block.
-struct InnerVoters {
+struct InnerTurns {
   std::uint8_t plane = 0;
   std::array<std::uint8_t, voters_at_once> shuffles{};
+};
+
+/// The voters of one plane from inside its block.
+struct InnerVoters {
+  std::vector<InnerTurns> by_bits;    ///< those that take a bit shuffle
+  std::vector<InnerTurns> by_planes;  ///< those that take a plane shuffle
+  std::size_t votes = 0;
 };
 
 struct VoteShuffles {
@@ -41,15 +48,9 @@ struct VoteShuffles {
   /// By slot permutation of the bit axis, then by plane: the number of the bit shuffle.
   std::array<std::array<std::uint8_t, max_block_planes>, quartet_count> bit_shuffles{};
 
-  /// By plane: those that take a bit shuffle, and those that take a plane shuffle.
-  std::array<std::vector<InnerVoters>, max_block_planes> inner_by_bits;
-  std::array<std::vector<InnerVoters>, max_block_planes> inner_by_planes;
+  std::array<InnerVoters, max_block_planes> inner_voters;
   /// The order in which planes are coded: by their number of inner voters, so that few wait for the last.
   std::vector<std::uint8_t> order;
-
-  [[nodiscard]] std::size_t inner_voters(std::size_t plane) const {
-    return voters_at_once * (inner_by_bits[plane].size() + inner_by_planes[plane].size());
-  }
 };
 
 }  // namespace tilecensus
