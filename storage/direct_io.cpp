@@ -52,7 +52,8 @@ std::size_t DirectIo::read(int descriptor, std::uint64_t offset, std::span<std::
     const std::size_t lead = (offset + done) % alignment;
     const std::size_t wanted = std::min(lead + bytes.size() - done, buffer.size());
     const std::size_t padded = (wanted + alignment - 1) / alignment * alignment;
-    const ssize_t count = ::pread(descriptor, buffer.data(), padded, static_cast<off_t>(offset + done - lead));
+    const ssize_t count =
+        ::pread(descriptor, buffer.data(), padded, static_cast<off_t>(offset + done - lead));
     if (std::cmp_less(count, wanted)) {
       break;
     }
@@ -69,7 +70,8 @@ std::size_t DirectIo::write(int descriptor, std::uint64_t offset, std::span<cons
   while (transfer.is_direct() && bytes.size() - done >= alignment) {
     const std::size_t size = std::min((bytes.size() - done) / alignment * alignment, buffer.size());
     std::ranges::copy(bytes.subspan(done, size), buffer.data());
-    if (std::cmp_not_equal(::pwrite(descriptor, buffer.data(), size, static_cast<off_t>(offset + done)), size)) {
+    if (std::cmp_not_equal(::pwrite(descriptor, buffer.data(), size, static_cast<off_t>(offset + done)),
+                           size)) {
       break;
     }
     done += size;

@@ -159,7 +159,8 @@ class PosixFile final : public File {
   void set_direct(bool direct) override { is_direct_ = direct; }
 
  private:
-  void write_cached(std::uint64_t offset, std::span<const std::uint8_t> head, std::span<const std::uint8_t> body) {
+  void write_cached(std::uint64_t offset, std::span<const std::uint8_t> head,
+                    std::span<const std::uint8_t> body) {
     while (!head.empty() || !body.empty()) {
       const std::array<iovec, 2> parts{{{const_cast<std::uint8_t*>(head.data()), head.size()},
                                         {const_cast<std::uint8_t*>(body.data()), body.size()}}};
@@ -223,7 +224,8 @@ class PosixFileSystem final : public FileSystem {
   }
 
   std::unique_ptr<File> create(const path& name) override {
-    return std::make_unique<PosixFile>(open_descriptor(name, O_RDWR | O_CREAT | O_EXCL), "create", name, direct_io_);
+    return std::make_unique<PosixFile>(open_descriptor(name, O_RDWR | O_CREAT | O_EXCL), "create", name,
+                                       direct_io_);
   }
 
   void rename(const path& from, const path& to) override {

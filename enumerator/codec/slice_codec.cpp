@@ -78,7 +78,8 @@ RunCodec& SliceCodec::begin_codec(SliceId slice, bool voted) {
 
 void SliceCodec::begin(SliceId slice, Coding coding, std::span<std::uint8_t> room) {
   const bool voted = coding == Coding::voted;
-  Draft& draft = draft_.emplace(Draft{begin_codec(slice, voted), coding, RecordWriter(room, zstd_), BlockId{}});
+  Draft& draft =
+      draft_.emplace(Draft{begin_codec(slice, voted), coding, RecordWriter(room, zstd_), BlockId{}});
   if (voted) {
     draft.writer.number(voted_tag);
   }
@@ -123,7 +124,8 @@ std::optional<PackedSlice> SliceCodec::decode(SliceId slice, std::span<const std
 }
 
 bool SliceCodec::decode_blocks(RecordReader& reader, BlockId next, std::span<PackedBlock> blocks) {
-  const BlockList list{.steps = reader.stream(steps_.whole()), .plane_sets = reader.stream(plane_sets_.whole())};
+  const BlockList list{.steps = reader.stream(steps_.whole()),
+                       .plane_sets = reader.stream(plane_sets_.whole())};
   return reader.sound() && read_block_list(list, next, tables_.layout.shape(), blocks) &&
          index_of(blocks.back().id) < tables_.layout.blocks_per_slice();
 }

@@ -6,6 +6,7 @@
 
 #include "enumerator/blocks/gathering.hpp"
 #include "enumerator/codec/slice_codec.hpp"
+#include "storage/disk_store.hpp"
 #include "storage/machine.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -44,11 +45,19 @@ std::uint64_t search_bytes(const SearchOptions& options) {
 /// What one thread needs to vote, which it does only with room for the densest slices.
 std::uint64_t least_voting_bytes(const Layout& layout, const Schedule& schedule) {
   const VotingMemory voting = voting_memory(layout);
-  return least_search_bytes(layout, schedule, most_slice_bytes(layout)) + voting.shared_bytes + voting.thread_bytes;
+  return least_search_bytes(layout, schedule, most_slice_bytes(layout)) + voting.shared_bytes +
+         voting.thread_bytes;
+}
+
+/// Whether a ball may outgrow the file cache, which otherwise does the waiting.
+bool waits_for_disk(const Layout& layout, const SearchOptions& options) {
+  const std::uint64_t most_ball_bytes = layout.slices() / 2 * most_slice_bytes(layout);
+  return !options.work_dirs.empty() && most_ball_bytes > DiskStoreOptions().direct_above_bytes;
 }
 
 /// Shares out the budget, once it is known to be enough for one thread.
-Budget share_out(const Layout& layout, const Schedule& schedule, const SearchOptions& options, bool can_vote) {
+Budget share_out(const Layout& layout, const Schedule& schedule, const SearchOptions& options,
+                 bool can_vote) {
   const VotingMemory voting = can_vote ? voting_memory(layout) : VotingMemory{};
   const std::uint64_t tables = table_bytes(layout) + voting.shared_bytes;
   const std::uint64_t scratch = scratch_bytes(layout, schedule) + voting.thread_bytes;
@@ -57,8 +66,14 @@ Budget share_out(const Layout& layout, const Schedule& schedule, const SearchOpt
   // Each further thread needs its scratch space and a record, and brings about one more input into the cache.
   const std::uint64_t slice = std::min(most_slice_bytes(layout), (spare - scratch) / slices_of_one_task);
   const std::uint64_t after_first = spare - scratch - slices_of_one_task * slice;
-  const std::size_t threads = std::min(wanted_threads(options), 1 + after_first / (scratch + 2 * slice));
-  return {.threads = threads,
+  const std::size_t affordable = 1 + after_first / (scratch + 2 * slice);
+  const std::size_t working = std::min(wanted_threads(options), affordable);
+  // Spare threads may take only memory of which the cache has plenty.
+  const bool has_spares = waits_for_disk(layout, options) && 4 * working <= affordable;
+  const std::size_t threads =
+      std::max(working, std::min(has_spares ? working * 3 / 2 : 0, allowed_threads()));
+  return {.threads = working,
+          .spare_threads = threads - working,
           .record_bytes = slice,
           .cache_bytes = spare - threads * (scratch + slice),
           .fixed_bytes = program_bytes + tables + threads * scratch,
@@ -109,7 +124,8 @@ Budget divide_budget(const Layout& layout, const Schedule& schedule, const Searc
   const std::uint64_t densest = most_slice_bytes(layout);
   const std::uint64_t required_slice = options.max_depth ? std::min(densest, least_slice_bytes) : densest;
   const std::uint64_t to_vote = least_voting_bytes(layout, schedule);
-  const std::uint64_t least = least_search_bytes(layout, schedule, required_slice);
+  const bool must_vote = options.compression == Compression::smallest;
+  const std::uint64_t least = must_vote ? to_vote : least_search_bytes(layout, schedule, required_slice);
   require_memory(options, program_bytes + (options.work_dirs.empty() ? 2 * least : least));
   return share_out(layout, schedule, options, search_bytes(options) >= to_vote);
 }
@@ -123,9 +139,10 @@ void throw_slices_too_large(const Layout& layout) {
 }
 
 void throw_cannot_vote(const Layout& layout) {
-  throw OutOfMemoryError(fmt::format(
-      "this search has slices in the smallest compression, and reading them needs a memory budget of at least {}M",
-      in_mebibytes(program_bytes + least_voting_bytes(layout, Schedule(layout)))));
+  throw OutOfMemoryError(
+      fmt::format("this search has slices in the smallest compression, and reading them needs a memory "
+                  "budget of at least {}M",
+                  in_mebibytes(program_bytes + least_voting_bytes(layout, Schedule(layout)))));
 }
 
 }  // namespace tilecensus

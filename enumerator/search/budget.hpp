@@ -25,10 +25,13 @@ std::uint64_t memory_store_bytes(const SearchOptions& options);
 /// How the rest of the budget is spent.
 struct Budget {
   std::size_t threads = 0;         ///< fewer than wanted, if memory is short
+  std::size_t spare_threads = 0;   ///< further ones, which take over a core while others wait for the disk
   std::uint64_t record_bytes = 0;  ///< each thread's buffer for one record
   std::uint64_t cache_bytes = 0;   ///< the decoded inputs, which all threads share
   std::uint64_t fixed_bytes = 0;   ///< the program, the tables and the threads' scratch space
   bool can_vote = false;           ///< whether that scratch space allows for Coding::voted
+
+  [[nodiscard]] std::size_t all_threads() const { return threads + spare_threads; }
 };
 
 /// A search to the end must have room for the densest slices possible. One that ends at max_depth may never

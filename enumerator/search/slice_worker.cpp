@@ -9,10 +9,12 @@
 
 namespace tilecensus {
 
-SliceWorker::SliceWorker(const CodecTables& tables, RecordStore& store, std::size_t width, const Budget& budget)
+SliceWorker::SliceWorker(const CodecTables& tables, RecordStore& store, FreeCores& cores, std::size_t width,
+                         const Budget& budget)
     : layout_(tables.layout),
       kernel_(*tables.kernel),
       store_(store),
+      cores_(cores),
       can_vote_(budget.can_vote),
       gathering_(layout_.blocks_per_slice(), width),
       run_(run_capacity(layout_)),
@@ -23,11 +25,13 @@ PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> 
   if (record.stored_bytes > record_.bytes().size()) {
     throw_slices_too_large(layout_);
   }
-  Stopwatch watch;
+  const Stopwatch reading;
   const std::span<std::uint8_t> bytes = record_.bytes().first(record.stored_bytes);
   store_.read(record.id, bytes);
-  seconds_.io += watch.lap();
+  seconds_.io += reading.seconds();
 
+  const std::scoped_lock core(cores_);
+  const Stopwatch watch;
   if (is_voted(bytes) && !can_vote_) {
     throw_cannot_vote(layout_);
   }
@@ -43,7 +47,7 @@ PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> 
                     "and start again in an empty folder",
                     record.id.index, record.id.set, record.count));
   }
-  seconds_.codec += watch.lap();
+  seconds_.codec += watch.seconds();
   return slice;
 }
 
@@ -52,6 +56,7 @@ void SliceWorker::begin() {
 }
 
 void SliceWorker::add(const PackedSlice& input, const Route& route) {
+  const std::scoped_lock core(cores_);
   const Stopwatch watch;
   gathering_.add(input, route);
   seconds_.kernel += watch.seconds();
@@ -70,6 +75,7 @@ RecordInfo SliceWorker::finish(RecordId id, Coding coding) {
 }
 
 std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding coding) {
+  const std::scoped_lock core(cores_);
   Stopwatch watch;
   RecordInfo record{.id = id};
   codec_.begin(SliceId{id.index}, coding, record_.bytes());
@@ -90,17 +96,23 @@ std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding codi
   return record;
 }
 
-RecordInfo SliceWorker::recode(const RecordInfo& record, std::span<std::uint8_t> room, Coding coding) {
-  const PackedSlice slice = load(record, room);
+std::optional<std::size_t> SliceWorker::encode(SliceId id, const PackedSlice& slice, Coding coding) {
+  const std::scoped_lock core(cores_);
   const Stopwatch watch;
-  codec_.begin(SliceId{record.id.index}, coding, record_.bytes());
+  codec_.begin(id, coding, record_.bytes());
   std::optional<std::size_t> length = 0;
   for (const PackedRun run : slice) {
     length = codec_.add(run);
   }
   seconds_.codec += watch.seconds();
+  return length;
+}
+
+RecordInfo SliceWorker::recode(const RecordInfo& record, std::span<std::uint8_t> room, Coding coding) {
+  const PackedSlice slice = load(record, room);
+  std::optional<std::size_t> length = encode(SliceId{record.id.index}, slice, coding);
   if (!length && coding == Coding::voted) {
-    return recode(record, room, Coding::small);
+    length = encode(SliceId{record.id.index}, slice, Coding::small);
   }
   if (!length) {
     throw_slices_too_large(layout_);

@@ -9,6 +9,7 @@
 #include "enumerator/blocks/vector_kernel.hpp"
 #include "enumerator/codec/slice_codec.hpp"
 #include "enumerator/search/budget.hpp"
+#include "enumerator/search/free_cores.hpp"
 #include "storage/memory_region.hpp"
 #include "storage/record_store.hpp"
 
@@ -23,7 +24,8 @@ struct StageSeconds {
 /// One thread's buffers, and the two things that it does with them: load a slice, and make one.
 class SliceWorker {
  public:
-  SliceWorker(const CodecTables& tables, RecordStore& store, std::size_t width, const Budget& budget);
+  SliceWorker(const CodecTables& tables, RecordStore& store, FreeCores& cores, std::size_t width,
+              const Budget& budget);
 
   /// Decodes a record into `room`, which must have its decoded size. Throws DamageError unless it holds as
   /// many states as were written.
@@ -43,12 +45,14 @@ class SliceWorker {
   StageSeconds take_seconds();
 
  private:
-  /// Nothing if the record outgrows its buffer.
+  /// Both give nothing if the record outgrows its buffer.
+  std::optional<std::size_t> encode(SliceId id, const PackedSlice& slice, Coding coding);
   std::optional<RecordInfo> merge_and_encode(RecordId id, Coding coding);
 
   const Layout& layout_;
   const VectorKernel& kernel_;
   RecordStore& store_;
+  FreeCores& cores_;
   bool can_vote_;
   Gathering gathering_;
   RunBuffer run_;

@@ -83,7 +83,7 @@ void TablePainter::commit() {
 }
 
 void TablePainter::paint(Workshop& workshop) {
-  std::vector<Brush> brushes(workshop.budget().threads);
+  std::vector<Brush> brushes(workshop.budget().all_threads());
   visit_blocks(workshop, next_depth_, [&](SliceId slice, BlockId block, const BlockBits& bits) {
     Brush& brush = brushes.at(tbb::this_task_arena::current_thread_index());
     if (brush.slice != slice) {

@@ -32,8 +32,9 @@ Workshop::Workshop(const Puzzle& puzzle, const LayoutSpec& spec, const SearchOpt
       store_(store),
       team_(std::move(peers), layout_, schedule_, store),
       cache_(budget_.cache_bytes),
-      workers_(budget_.threads),
-      threads_(std::make_unique<Threads>(static_cast<int>(budget_.threads))) {}
+      cores_(budget_.threads),
+      workers_(budget_.all_threads()),
+      threads_(std::make_unique<Threads>(static_cast<int>(budget_.all_threads()))) {}
 
 Workshop::~Workshop() = default;
 
@@ -45,8 +46,7 @@ SliceWorker& Workshop::worker() {
   std::unique_ptr<SliceWorker>& worker = workers_.at(tbb::this_task_arena::current_thread_index());
   if (!worker) {
     // The seed is one more input.
-    worker =
-        std::make_unique<SliceWorker>(codec_tables_, store_, schedule_.width() + 1, budget_);
+    worker = std::make_unique<SliceWorker>(codec_tables_, store_, cores_, schedule_.width() + 1, budget_);
   }
   return *worker;
 }

@@ -51,6 +51,7 @@ class Workshop {
   RecordStore& store_;
   Team team_;
   MemoryRegion cache_;
+  FreeCores cores_;
   std::vector<std::unique_ptr<SliceWorker>> workers_;
   std::unique_ptr<Threads> threads_;
 };

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "enumerator/search/layer_step.hpp"
 #include "enumerator/codec/slice_codec.hpp"
+#include "enumerator/search/layer_step.hpp"
 #include "storage/memory_region.hpp"
 #include "tests/support/hand_packed.hpp"
 

@@ -50,7 +50,8 @@ class MadeUpDepth {
     for (std::size_t slice = first; slice < slices; ++slice) {
       const Coding coding = mix.choose(slice - first, {.live_bytes = made.stored});
       const CodedBytes bytes = bytes_of(slice, coding);
-      mix.note(slice - first, coding, {.id = {}, .stored_bytes = bytes.stored, .decoded_bytes = bytes.packed});
+      mix.note(slice - first, coding,
+               {.id = {}, .stored_bytes = bytes.stored, .decoded_bytes = bytes.packed});
       made += bytes;
       outcome.byte_shares[coding] += packed_[slice] / all_packed_;
       outcome.slice_shares[coding] += 1.0 / slices;
@@ -103,8 +104,9 @@ TEST(CodingMix, MakesUpForWhatAnEarlierProcessSpent) {
 }
 
 TEST(CodingMix, TightensAtTheAlarmButNeverVotesOnATinySlice) {
-  CodingMix mix({.codings = codings_on_disk, .least_voted_bytes = 50, .budget_bytes = 1e6, .alarm_bytes = 1000},
-                {{100, 1}, {100, 1}, {10, 1}, {100, 1}});
+  CodingMix mix(
+      {.codings = codings_on_disk, .least_voted_bytes = 50, .budget_bytes = 1e6, .alarm_bytes = 1000},
+      {{100, 1}, {100, 1}, {10, 1}, {100, 1}});
   EXPECT_EQ(mix.choose(0, {.bytes = 2000, .live_bytes = 1000}), Coding::fast);
   EXPECT_EQ(mix.choose(1, {.live_bytes = 1001}), Coding::voted);
   EXPECT_EQ(mix.choose(2, {.live_bytes = 1001}), Coding::small);
@@ -114,13 +116,16 @@ TEST(CodingMix, TightensAtTheAlarmButNeverVotesOnATinySlice) {
 
 TEST(CodingCosts, ACodingThatAMixBeatsIsLeftOut) {
   EXPECT_EQ(worthwhile_codings(codings_on_disk, true_ratios), codings_on_disk);
-  EXPECT_EQ(worthwhile_codings(codings_on_disk, {{1, 0.8, 0.79, 0.35}}), (std::vector{Coding::fast, Coding::voted}));
-  EXPECT_EQ(worthwhile_codings(codings_on_disk, {{1, 0.8, 0.5, 0.6}}), (std::vector{Coding::fast, Coding::small}));
+  EXPECT_EQ(worthwhile_codings(codings_on_disk, {{1, 0.8, 0.79, 0.35}}),
+            (std::vector{Coding::fast, Coding::voted}));
+  EXPECT_EQ(worthwhile_codings(codings_on_disk, {{1, 0.8, 0.5, 0.6}}),
+            (std::vector{Coding::fast, Coding::small}));
 }
 
 TEST(BallBudget, ForetellsTheNextBallThroughAZigzag) {
   const auto packed = [](double depth) {
-    return static_cast<std::uint64_t>(1e11 * std::exp(-std::pow(depth - 50, 2) / 100) * (1 + std::fmod(depth, 2) / 7));
+    return static_cast<std::uint64_t>(1e11 * std::exp(-std::pow(depth - 50, 2) / 100) *
+                                      (1 + std::fmod(depth, 2) / 7));
   };
   std::vector<DepthReport> finished;
   EXPECT_EQ(next_packed_bytes(finished), 0);

@@ -105,7 +105,8 @@ TEST(Enumerate, KernelsThreadsLayoutsAndStoresAgree) {
       run.options.kernel = kernel;
       run.options.threads = threads;
       run.options.layout_variant = variant++;
-      run.options.compression = std::array{Compression::small, Compression::smallest, Compression::fast}.at(variant % 3);
+      run.options.compression =
+          std::array{Compression::small, Compression::smallest, Compression::fast}.at(variant % 3);
       run.settings.least_voted_bytes = 0;
       run.settings.disk.background_commits = true;
       run.settings.disk.least_commit_bytes = 1 << 14;

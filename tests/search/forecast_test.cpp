@@ -75,8 +75,9 @@ TEST(Forecast, ForetellsTheBytesOfLaterBalls) {
   };
   enumerate(Puzzle(Shape{2, 7}), options);
   ASSERT_LT(trial_of_2x7().depths.size(), 25U);
-  EXPECT_NEAR(trial_of_2x7().forecast.ball_bytes(31, only(Coding::small)) / static_cast<double>(last_ball_bytes), 1,
-              0.25);
+  EXPECT_NEAR(
+      trial_of_2x7().forecast.ball_bytes(31, only(Coding::small)) / static_cast<double>(last_ball_bytes), 1,
+      0.25);
 }
 
 TEST(Forecast, AutomaticCompressionTakesTheRoomAndSavesTime) {
@@ -102,7 +103,8 @@ TEST(Trial, ForetellsTheSameSizesWithAnyThreads) {
   const auto peak_with = [](std::size_t threads) {
     SearchOptions options;
     options.threads = threads;
-    return run_trial(Puzzle(Shape{2, 7}), options, TrialLength::glance).forecast.peak_bytes(only(Coding::voted));
+    return run_trial(Puzzle(Shape{2, 7}), options, TrialLength::glance)
+        .forecast.peak_bytes(only(Coding::voted));
   };
   EXPECT_EQ(peak_with(1), peak_with(3));
 }

@@ -39,7 +39,8 @@
   TILECENSUS_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
 #define TILECENSUS_END_TARGET TILECENSUS_PRAGMA(clang attribute pop)
 #else
-#define TILECENSUS_BEGIN_TARGET(features) TILECENSUS_PRAGMA(GCC push_options) TILECENSUS_PRAGMA(GCC target(features))
+#define TILECENSUS_BEGIN_TARGET(features) \
+  TILECENSUS_PRAGMA(GCC push_options) TILECENSUS_PRAGMA(GCC target(features))
 #define TILECENSUS_END_TARGET TILECENSUS_PRAGMA(GCC pop_options)
 #endif
 

@@ -68,9 +68,15 @@ struct Portable {
     return first;
   }
 
-  static Plane either(const Plane& first, const Plane& second) { return combined(first, second, std::bit_or()); }
-  static Plane differ(const Plane& first, const Plane& second) { return combined(first, second, std::bit_xor()); }
-  static Plane both(const Plane& first, const Plane& second) { return combined(first, second, std::bit_and()); }
+  static Plane either(const Plane& first, const Plane& second) {
+    return combined(first, second, std::bit_or());
+  }
+  static Plane differ(const Plane& first, const Plane& second) {
+    return combined(first, second, std::bit_xor());
+  }
+  static Plane both(const Plane& first, const Plane& second) {
+    return combined(first, second, std::bit_and());
+  }
   static Plane without(const Plane& first, const Plane& second) { return differ(first, both(first, second)); }
 
   static Plane repeated(std::uint64_t word) {

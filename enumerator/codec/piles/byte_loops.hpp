@@ -54,12 +54,14 @@ class ByteLoops final : public ByteKernel {
   }
 
   Piles deal(PackedRun run, std::size_t bands, const std::uint8_t* kinds, Piles piles) const override {
-    constexpr std::array<decltype(&deal_bands<1>), max_bands> by_bands{deal_bands<1>, deal_bands<2>, deal_bands<3>};
+    constexpr std::array<decltype(&deal_bands<1>), max_bands> by_bands{deal_bands<1>, deal_bands<2>,
+                                                                       deal_bands<3>};
     return by_bands.at(bands - 1)(run, kinds, piles);
   }
 
   Piles collect(Piles piles, std::size_t bands, const std::uint8_t* kinds, PackedRun run) const override {
-    constexpr std::array<decltype(&collect_bands<1>), max_bands> by_bands{collect_bands<1>, collect_bands<2>, collect_bands<3>};
+    constexpr std::array<decltype(&collect_bands<1>), max_bands> by_bands{collect_bands<1>, collect_bands<2>,
+                                                                          collect_bands<3>};
     return by_bands.at(bands - 1)(piles, kinds, run);
   }
 

@@ -44,8 +44,8 @@ bool PileCodec::decode(RecordReader& reader, PackedRun run) {
   const auto word_masks = reader.stream(word_masks_.whole());
   const auto byte_masks = reader.stream(byte_masks_.whole());
   return reader.sound() && word_masks.size() == run.masks.size() &&
-         byte_kernel_.expand(word_masks.data(), byte_masks, run.masks) && kernel_.index(run) == size_of(run) &&
-         decode_bytes(reader, run);
+         byte_kernel_.expand(word_masks.data(), byte_masks, run.masks) &&
+         kernel_.index(run) == size_of(run) && decode_bytes(reader, run);
 }
 
 bool PileCodec::decode_bytes(RecordReader& reader, PackedRun run) {

@@ -54,8 +54,8 @@ CutTable best_cuts(const VoteSample& sample) {
     const std::size_t voters = std::min(context % vote_range, vote_range - 2);
     std::array<Weights, vote_range> by_votes{};
     for (std::size_t votes = 0; votes <= voters; ++votes) {
-      by_votes[votes] =
-          with_prior(sample[context][votes], static_cast<std::int64_t>(votes), static_cast<std::int64_t>(voters));
+      by_votes[votes] = with_prior(sample[context][votes], static_cast<std::int64_t>(votes),
+                                   static_cast<std::int64_t>(voters));
     }
     std::size_t cut = 0;
     for (std::size_t lower = 0; lower < table[context].size(); ++lower) {

@@ -15,7 +15,8 @@ inline constexpr std::size_t vote_range = 1U << vote_digits;
 /// perhaps in, likely in and surely in. A state with as many votes as a cut lies above it.
 using Cuts = std::array<std::uint8_t, 5>;
 
-/// Planes share their cuts if they can have as many votes, and their blocks are alike in being inverted or not.
+/// Planes share their cuts if they can have as many votes, and their blocks are alike in being inverted or
+/// not.
 inline constexpr std::size_t vote_contexts = 2 * vote_range;
 constexpr std::size_t vote_context(bool inverted, std::size_t most_votes) {
   return (inverted ? vote_range : 0) + most_votes;

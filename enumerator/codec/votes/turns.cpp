@@ -86,7 +86,8 @@ struct WeighedTriple {
 /// The heaviest first, and otherwise in descending order: a turn of late indices leads to a near block.
 std::vector<WeighedTriple> close_triples(const Layout& layout, SliceId slice) {
   std::vector<Cell> cells;
-  for_each_bit(layout.free_places(layout.key(slice)), [&](Place place) { cells.push_back(layout.cell_at(place)); });
+  for_each_bit(layout.free_places(layout.key(slice)),
+               [&](Place place) { cells.push_back(layout.cell_at(place)); });
   const Cell blank = layout.blank_cell(slice);
   std::vector<WeighedTriple> triples;
   for (std::size_t first = 0; first < cells.size(); ++first) {
@@ -100,9 +101,8 @@ std::vector<WeighedTriple> close_triples(const Layout& layout, SliceId slice) {
       }
     }
   }
-  std::ranges::sort(triples, std::greater(), [](const WeighedTriple& triple) {
-    return std::pair(triple.weight, triple.indices);
-  });
+  std::ranges::sort(triples, std::greater(),
+                    [](const WeighedTriple& triple) { return std::pair(triple.weight, triple.indices); });
   triples.resize(std::min(triples.size(), most_turns - 1));
   return triples;
 }
@@ -118,7 +118,8 @@ constexpr std::size_t triple_number(Triple indices) {
 
 }  // namespace
 
-Turns::Turns(const Layout& layout) : layout_(layout), by_indices_(triples_below(layout.colourings().length())) {}
+Turns::Turns(const Layout& layout)
+    : layout_(layout), by_indices_(triples_below(layout.colourings().length())) {}
 
 std::uint64_t Turns::memory_bytes(const Layout& layout) {
   return (1 + triples_below(layout.colourings().length())) * layout.blocks_per_slice() * sizeof(Origins);

@@ -20,7 +20,9 @@ std::uint64_t origins_of_weight(const std::vector<Turn>& turns, std::size_t weig
 }  // namespace
 
 UnpackedSlice::UnpackedSlice(const Layout& layout, const Turns& turns)
-    : all_turns_(turns), memory_(layout.blocks_per_slice() * sizeof(BlockBits)), blocks_(layout.blocks_per_slice()) {
+    : all_turns_(turns),
+      memory_(layout.blocks_per_slice() * sizeof(BlockBits)),
+      blocks_(layout.blocks_per_slice()) {
   full_.fill(layout.shape().used_lanes());
 }
 

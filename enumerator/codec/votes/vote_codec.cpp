@@ -58,7 +58,8 @@ void VoteCodec::encode(PackedRun run, Coding /*coding*/, RecordWriter& writer) {
   unpack(run);
   write_cuts(run, writer);
   std::uint8_t* const likely = bytes_of(likely_.whole()).data();
-  Misses<BitWriter> misses{sure_masks_.data(), sure_bytes_.data(), BitWriter(likely), BitWriter(perhaps_.data())};
+  Misses<BitWriter> misses{sure_masks_.data(), sure_bytes_.data(), BitWriter(likely),
+                           BitWriter(perhaps_.data())};
   for (std::size_t index = 0; index < run.blocks.size(); ++index) {
     if (is_mixed(run.blocks[index])) {
       vote_kernel_.encode(slice_.with_voters(run.blocks[index], later_block(run, index, 1)), cuts_, misses);
@@ -102,7 +103,8 @@ bool VoteCodec::read_cuts(RecordReader& reader) {
   const std::span<std::uint8_t> room = bytes_of(std::span<Cuts>(cuts_));
   const std::size_t size = reader.stream(room).size();
   const bool is_first = ++runs_ == 1;
-  return reader.sound() && (size == room.size() || (size == 0 && !is_first)) && std::ranges::max(room) < vote_range;
+  return reader.sound() && (size == room.size() || (size == 0 && !is_first)) &&
+         std::ranges::max(room) < vote_range;
 }
 
 bool VoteCodec::decode(RecordReader& reader, PackedRun run) {
@@ -123,8 +125,8 @@ bool VoteCodec::decode(RecordReader& reader, PackedRun run) {
 
 bool VoteCodec::decode_blocks(PackedRun run, MissSizes sizes) {
   slice_.add(run.blocks);
-  Misses<BitReader> misses{sure_masks_.data(), sure_bytes_.data(), BitReader(bytes_of(likely_.whole()).data()),
-                           BitReader(perhaps_.data())};
+  Misses<BitReader> misses{sure_masks_.data(), sure_bytes_.data(),
+                           BitReader(bytes_of(likely_.whole()).data()), BitReader(perhaps_.data())};
   std::size_t masks = 0;
   std::size_t bytes = 0;
   for (std::size_t index = 0; index < run.blocks.size(); ++index) {
@@ -141,14 +143,16 @@ bool VoteCodec::decode_blocks(PackedRun run, MissSizes sizes) {
     }
     const VotedBlock voted = slice_.with_voters(block, later_block(run, index, 1));
     vote_kernel_.decode(voted, cuts_, misses);
-    bytes += vote_kernel_.pack(block.occupancy, voted.bits, &run.masks[block.first_mask], run.bytes.subspan(bytes));
+    bytes += vote_kernel_.pack(block.occupancy, voted.bits, &run.masks[block.first_mask],
+                               run.bytes.subspan(bytes));
     if (bytes > run.bytes.size()) {
       return false;
     }
   }
   const bool fills_run = masks == run.masks.size() && bytes == run.bytes.size();
   return fills_run && misses.sure_bytes == sure_bytes_.data() + sizes.sure &&
-         (misses.likely.bytes_read() + 7) / 8 * 8 == sizes.likely && misses.perhaps.bytes_read() == sizes.perhaps;
+         (misses.likely.bytes_read() + 7) / 8 * 8 == sizes.likely &&
+         misses.perhaps.bytes_read() == sizes.perhaps;
 }
 
 void VoteCodec::write_sparse(std::span<const std::uint64_t> words, RecordWriter& writer) {

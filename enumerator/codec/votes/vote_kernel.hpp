@@ -65,7 +65,8 @@ class VoteKernel {
   /// Sets all the block's planes. For each listed one it reads at most a plane's worth of each grade.
   virtual void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const = 0;
 
-  /// Writes a block's masks and bytes, and returns how many bytes it has; more than `room` if they do not fit.
+  /// Writes a block's masks and bytes, and returns how many bytes it has; more than `room` if they do not
+  /// fit.
   virtual std::size_t pack(Occupancy occupancy, const BlockBits& bits, std::uint64_t* masks,
                            std::span<std::uint8_t> room) const = 0;
 };

@@ -149,8 +149,9 @@ class VoteLoops final : public VoteKernel {
       const Words perhaps(verdicts.perhaps);
 #pragma GCC unroll 8
       for (std::size_t word = 0; word < plane_words; ++word) {
-        const std::uint64_t wrong = Isa::deposit(misses.likely.take(std::popcount(likely[word])), likely[word]) |
-                                    Isa::deposit(misses.perhaps.take(std::popcount(perhaps[word])), perhaps[word]);
+        const std::uint64_t wrong =
+            Isa::deposit(misses.likely.take(std::popcount(likely[word])), likely[word]) |
+            Isa::deposit(misses.perhaps.take(std::popcount(perhaps[word])), perhaps[word]);
         bits[plane].words[word] = guess[word] ^ wrong;
       }
     }
@@ -182,7 +183,9 @@ class VoteLoops final : public VoteKernel {
     return static_cast<std::uint32_t>(tally.total());
   }
 
-  [[nodiscard]] Plane flip_for(bool inverted) const { return Isa::load(&flips_[inverted ? 1 : 0]); }
+  [[nodiscard]] Plane flip_for(bool inverted) const {
+    return Isa::load(&flips_[inverted ? 1 : 0]);
+  }
 
   /// From the lowest digit up, the votes must match each one of the cut, or outdo a zero of it.
   [[nodiscard, gnu::always_inline]] Plane at_least(const Votes& votes, std::size_t cut) const {
@@ -217,8 +220,10 @@ class VoteLoops final : public VoteKernel {
                                                const std::vector<InnerTurns>& all, const Shuffles& shuffles) {
     for (const InnerTurns& voters : all) {
       const Plane plane = Isa::load(&bits[voters.plane]);
-      votes.add(Isa::shuffled(plane, shuffles[voters.shuffles[0]]), Isa::shuffled(plane, shuffles[voters.shuffles[1]]),
-                Isa::shuffled(plane, shuffles[voters.shuffles[2]]), Isa::shuffled(plane, shuffles[voters.shuffles[3]]));
+      votes.add(Isa::shuffled(plane, shuffles[voters.shuffles[0]]),
+                Isa::shuffled(plane, shuffles[voters.shuffles[1]]),
+                Isa::shuffled(plane, shuffles[voters.shuffles[2]]),
+                Isa::shuffled(plane, shuffles[voters.shuffles[3]]));
     }
   }
 
@@ -228,7 +233,8 @@ class VoteLoops final : public VoteKernel {
     const VoterPlanes& of_bytes = tables_.voter_planes[byte_axis][index_of(voter.reordering[byte_axis])];
     const VoterPlanes& of_words = tables_.voter_planes[word_axis][index_of(voter.reordering[word_axis])];
     for (std::size_t plane = 0; plane < source.planes.offsets.size(); ++plane) {
-      source.planes.offsets[plane] = of_bits.offsets[plane] + of_bytes.offsets[plane] + of_words.offsets[plane];
+      source.planes.offsets[plane] =
+          of_bits.offsets[plane] + of_bytes.offsets[plane] + of_words.offsets[plane];
       source.planes.shuffles[plane] = of_bytes.shuffles[plane] + of_words.shuffles[plane];
     }
     source.bytes = reinterpret_cast<const std::uint8_t*>(voter.bits);
@@ -237,7 +243,8 @@ class VoteLoops final : public VoteKernel {
   }
 
   template <bool ShufflesBits>
-  [[nodiscard, gnu::always_inline]] Votes outer_votes(std::span<const Source> sources, std::size_t plane) const {
+  [[nodiscard, gnu::always_inline]] Votes outer_votes(std::span<const Source> sources,
+                                                      std::size_t plane) const {
     const Plane first = outer_vote<ShufflesBits>(sources[0], plane);
     const Plane second = outer_vote<ShufflesBits>(sources[1], plane);
     Votes votes{};

@@ -38,8 +38,8 @@ VoteShuffles::VoteShuffles(const BlockShape& shape) : order(shape.planes()) {
     for (std::size_t plane = 0; plane < shape.planes(); ++plane) {
       const std::size_t source = shape.plane_along(axis, plane);
       for (std::size_t index = 0; index < quartet_count; ++index) {
-        const LaneShuffle shuffle =
-            lane_shuffle(shape.class_sizes[axis], source, static_cast<SlotPermutation>(index), identity_quartet);
+        const LaneShuffle shuffle = lane_shuffle(shape.class_sizes[axis], source,
+                                                 static_cast<SlotPermutation>(index), identity_quartet);
         const std::size_t target = plane - source * stride + shuffle.target_plane * stride;
         lane_shuffles[axis][shuffle.from[0]] = shuffle;
         voter_planes[axis][index].offsets[target] = source * stride * plane_bytes;
@@ -51,7 +51,8 @@ VoteShuffles::VoteShuffles(const BlockShape& shape) : order(shape.planes()) {
       }
       for (std::size_t earlier = 0; earlier < source; ++earlier) {
         InnerVoters& inner = inner_voters[plane];
-        (axis == bit_axis ? inner.by_bits : inner.by_planes).push_back(inner_turns(shape, plane, axis, earlier));
+        (axis == bit_axis ? inner.by_bits : inner.by_planes)
+            .push_back(inner_turns(shape, plane, axis, earlier));
         inner.votes += voters_at_once;
       }
     }
