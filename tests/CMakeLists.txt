@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One test program a room: tests/ROOM/*.cpp builds ROOM_tests.
-foreach(room storage puzzle blocks search theorem tools)
+foreach(room storage puzzle blocks codec search theorem tools)
   file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
   if(sources)
     add_executable(${room}_tests ${sources})

@@ -96,17 +96,31 @@ void merge_slice(benchmark::State& state, const DenseSlice* slice, Kernel kind) 
   });
 }
 
-void code_run(benchmark::State& state, const DenseSlice* slice, Coding coding, bool decode) {
-  const auto kernel = make_vector_kernel(Kernel::automatic, slice->layout().shape());
-  SliceCodec codec(slice->layout(), *kernel);
-  const PackedRun run = slice->first_run();
-  const MemoryRegion room(2 * size_of(run).footprint());
-  std::vector<std::uint8_t> record(room.bytes().size());
-  record.resize(codec.encode(run, BlockId{}, coding, record).value());
+void code_slice(benchmark::State& state, const DenseSlice* slice, Coding coding, Kernel kind, bool decode) {
+  const CodecTables tables(slice->layout(), kind);
+  SliceCodec codec(tables);
+  const PackedSlice& runs = slice->inputs.back().first;
+  const SliceId id = slice->inputs.back().second.source();
+  std::size_t footprint = 0;
+  for (const PackedRun run : runs) {
+    footprint += size_of(run).footprint();
+  }
+  const MemoryRegion room(footprint);
+  std::vector<std::uint8_t> record(2 * footprint);
+  const auto encode = [&] {
+    codec.begin(id, coding, record);
+    std::size_t length = 0;
+    for (const PackedRun run : runs) {
+      length = codec.add(run).value();
+    }
+    return length;
+  };
+  const std::size_t length = encode();
+  state.counters["size"] = static_cast<double>(length) / static_cast<double>(footprint);
   measure(state, [&] {
-    const bool done = decode ? codec.decode(record, room.bytes()).has_value()
-                             : codec.encode(run, BlockId{}, coding, room.bytes()).has_value();
-    return done ? size_of(run).footprint() : 0;
+    const bool done =
+        decode ? codec.decode(id, {record.data(), length}, room.bytes()).has_value() : encode() > 0;
+    return done ? footprint : 0;
   });
 }
 
@@ -121,8 +135,14 @@ int main(int argc, char** argv) {
   for (const bool decode : {false, true}) {
     const std::string way = decode ? "decode" : "encode";
     benchmark::RegisterBenchmark(("machine/zstd-" + way).c_str(), zstd_alone, &slice, decode);
-    benchmark::RegisterBenchmark((way + "/fast").c_str(), code_run, &slice, Coding::fast, decode);
-    benchmark::RegisterBenchmark((way + "/small").c_str(), code_run, &slice, Coding::small, decode);
+    const auto add = [&](const std::string& name, Coding coding, Kernel kind) {
+      benchmark::RegisterBenchmark((way + name).c_str(), code_slice, &slice, coding, kind, decode);
+    };
+    add("/fast", Coding::fast, Kernel::automatic);
+    add("/small", Coding::small, Kernel::automatic);
+    for (const Kernel kind : supported_kernels()) {
+      add("/voted/" + kernel_name(kind), Coding::voted, kind);
+    }
   }
   for (const Kernel kind : supported_kernels()) {
     benchmark::RegisterBenchmark(("kernel/" + kernel_name(kind)).c_str(), merge_slice, &slice, kind);

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "enumerator/blocks/vector_kernel.hpp"
-#include "tests/blocks/sample_layouts.hpp"
 #include "tests/support/hand_packed.hpp"
+#include "tests/support/sample_layouts.hpp"
 
 namespace tilecensus {
 namespace {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "enumerator/puzzle/component.hpp"
-#include "tests/blocks/sample_layouts.hpp"
 #include "tests/support/hand_packed.hpp"
+#include "tests/support/sample_layouts.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 

@@ -28,8 +28,8 @@ class SliceFuzzer {
     for (std::uint32_t block = 0; block < 100; ++block) {
       packed.add(BlockId{70 * block}, random_block(layout_.shape(), block % 10 / 9.0, random));
       if (block == 2 || block == 99) {
-        std::vector<std::uint8_t>& record = records_.emplace_back(1 << 17);
-        record.resize(codec_.encode(packed.run(), BlockId{}, Coding::small, record).value());
+        add_sample(packed.run(), Coding::small);
+        add_sample(packed.run(), Coding::voted);
       }
     }
   }
@@ -37,14 +37,14 @@ class SliceFuzzer {
   void fuzz_record(std::size_t sample, std::span<const std::uint8_t> input) {
     const std::span<std::uint8_t> room(reinterpret_cast<std::uint8_t*>(room_.data()), 8 * room_.size());
     for (const PackedRun run :
-         codec_.decode(mutated(records_[sample], input), room).value_or(PackedSlice())) {
+         codec_.decode(slice, mutated(records_[sample], input), room).value_or(PackedSlice())) {
       std::size_t blocks_in_slice = 0;
       for (const PackedBlock& block : run.blocks) {
         BlockBits bits{};
-        kernel_->unpack(run, block, bits);
+        tables_.kernel->unpack(run, block, bits);
         blocks_in_slice += index_of(block.id) < layout_.blocks_per_slice() ? 1 : 0;
       }
-      static_cast<void>(kernel_->count(run));
+      static_cast<void>(tables_.kernel->count(run));
       if (blocks_in_slice != run.blocks.size()) {
         std::abort();
       }
@@ -62,9 +62,17 @@ class SliceFuzzer {
   }
 
  private:
+  static constexpr SliceId slice{5};
+
+  void add_sample(PackedRun run, Coding coding) {
+    std::vector<std::uint8_t>& record = records_.emplace_back(1 << 18);
+    codec_.begin(slice, coding, record);
+    record.resize(codec_.add(run).value());
+  }
+
   Layout layout_{Puzzle({2, 7}), choose_layout(Puzzle({2, 7}))};
-  std::unique_ptr<VectorKernel> kernel_ = make_vector_kernel(Kernel::automatic, layout_.shape());
-  SliceCodec codec_{layout_, *kernel_};
+  CodecTables tables_{layout_, Kernel::automatic};
+  SliceCodec codec_{tables_};
   std::vector<std::vector<std::uint8_t>> records_;
   std::vector<std::uint64_t> room_ = std::vector<std::uint64_t>(1 << 14);
   std::string state_text_ = to_text(SearchState(Puzzle({3, 3}), choose_layout(Puzzle({3, 3}))));
@@ -75,10 +83,10 @@ class SliceFuzzer {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static tilecensus::SliceFuzzer fuzzer;
-  if (size > 0 && data[0] % 3 == 2) {
+  if (size > 0 && data[0] % 5 == 4) {
     fuzzer.fuzz_state({data + 1, size - 1});
   } else if (size > 0) {
-    fuzzer.fuzz_record(data[0] % 3, {data + 1, size - 1});
+    fuzzer.fuzz_record(data[0] % 5, {data + 1, size - 1});
   }
   return 0;
 }

@@ -30,6 +30,47 @@ class RealDisk : public testing::Test {
   DiskStoreOptions options;
 };
 
+TEST_F(RealDisk, DirectTransfersKeepEveryByteAtAnyAlignment) {
+  const auto file = posix_file_system()->create(root / "file");
+  Bytes expected;
+  std::uint32_t index = 0;
+  for (const std::size_t size : {1, 4015, 4096, 4097, 12'208, 70'001, (4 << 20) + 5000}) {
+    const Bytes head = payload_of(info_of({0, index}, 80));
+    const Bytes body = payload_of(info_of({1, index++}, size));
+    file->set_direct(true);
+    file->write(expected.size(), head, body);
+    expected.insert(expected.end(), head.begin(), head.end());
+    expected.insert(expected.end(), body.begin(), body.end());
+    for (const bool direct : {true, false}) {
+      file->set_direct(direct);
+      Bytes read(size + 7);
+      read.resize(file->read(expected.size() - size, read));
+      EXPECT_TRUE(read == body) << size << (direct ? " direct" : " cached");
+    }
+  }
+  Bytes whole(expected.size());
+  ASSERT_EQ(file->size(), whole.size());
+  ASSERT_EQ(file->read(0, whole), whole.size());
+  EXPECT_TRUE(whole == expected);
+}
+
+TEST_F(RealDisk, AStoreThatBypassesTheCacheReopensWhole) {
+  options.direct_above_bytes = 0;
+  options.least_direct_record_bytes = 10'000;
+  {
+    const auto store = open_disk_store(options);
+    store->set_state("a run");
+    for (std::uint32_t index = 0; index < 20; ++index) {
+      put_record(*store, {0, index}, 1 + 3001 * index);
+    }
+    expect_all_to_read_back(*store);
+    store->commit();
+  }
+  const auto store = open_disk_store(options);
+  EXPECT_EQ(store->list().size(), 20);
+  expect_all_to_read_back(*store);
+}
+
 TEST_F(RealDisk, ARunHasOneProcessAtATime) {
   const auto store = open_disk_store(options);
   EXPECT_TRUE(is_live());

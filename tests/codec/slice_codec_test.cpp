@@ -1,0 +1,198 @@
+#include "enumerator/codec/slice_codec.hpp"
+
+#include <gtest/gtest.h>
+
+#include "enumerator/codec/piles/piles.hpp"
+#include "storage/memory_region.hpp"
+#include "tests/support/hand_packed.hpp"
+#include "tests/support/sample_layouts.hpp"
+
+namespace tilecensus {
+namespace {
+
+using Record = std::vector<std::uint8_t>;
+
+constexpr std::array every_coding{Coding::packed, Coding::fast, Coding::small, Coding::voted};
+
+/// The record of these runs, if it fits in so many bytes.
+std::optional<Record> encoded(SliceCodec& codec, SliceId slice, const PackedSlice& runs, Coding coding,
+                              std::size_t room_bytes = 4 << 20) {
+  Record record(room_bytes);
+  codec.begin(slice, coding, record);
+  std::optional<std::size_t> length;
+  for (const PackedRun run : runs) {
+    length = codec.add(run);
+  }
+  record.resize(length.value_or(0));
+  return length ? std::optional(record) : std::nullopt;
+}
+
+class Codec : public testing::Test {
+ protected:
+  /// Blocks of many densities, with gaps of many lengths, from `first` on. At most `mixed` of them have
+  /// bytes.
+  HandPacked random_run(const Layout& of_layout, std::size_t mixed, std::size_t first, std::size_t end) {
+    std::vector<BlockBits> stock;
+    for (const double density : {0.0003, 0.01, 0.1, 0.4, 0.6, 0.95, 0.9997}) {
+      stock.push_back(random_block(of_layout.shape(), density, random));
+    }
+    HandPacked packed(of_layout.shape());
+    std::size_t block = first;
+    for (std::size_t added = 0; added < mixed && block < end; ++added) {
+      packed.add(static_cast<BlockId>(block), stock[added == 0 ? 4 : random() % stock.size()]);
+      if (block + 1 < end) {
+        packed.add_full(static_cast<BlockId>(block + 1));
+      }
+      block += 2 + (random() % 8 == 0 ? random() % 200 : 0);
+    }
+    return packed;
+  }
+
+  HandPacked random_run(std::size_t mixed) {
+    return random_run(layout, mixed, random() % 9000, layout.blocks_per_slice());
+  }
+
+  /// Every kernel must write the same record of the runs, and read it back into just enough room.
+  void expect_round_trips(const Layout& of_layout, SliceId id, const PackedSlice& runs, Coding coding) const {
+    std::size_t footprint = 0;
+    for (const PackedRun run : runs) {
+      footprint += size_of(run).footprint();
+    }
+    std::optional<Record> first;
+    for (const Kernel kind : supported_kernels()) {
+      const CodecTables of_kind(of_layout, kind);
+      SliceCodec own_codec(of_kind);
+      const Record record = encoded(own_codec, id, runs, coding).value();
+      EXPECT_TRUE(record == first.value_or(record));
+      first = record;
+      EXPECT_EQ(is_voted(record), coding == Coding::voted);
+      const auto decoded = own_codec.decode(id, record, room.bytes().first(footprint));
+      EXPECT_TRUE(decoded && std::ranges::equal(*decoded, runs, same_packing)) << kernel_name(kind);
+    }
+  }
+
+  std::mt19937 random{1};
+  Layout layout{Puzzle({4, 4}), choose_layout(Puzzle({4, 4}))};
+  SliceId slice{17};
+  CodecTables tables{layout, Kernel::automatic};
+  SliceCodec codec{tables};
+  MemoryRegion room{4 << 20};
+};
+
+TEST_F(Codec, EveryKernelWritesTheSameRecordAndReadsItBack) {
+  // These sizes call for no piles, and for one, two and three bands of them.
+  for (const std::size_t mixed : {1, 7, 100, 400, 640}) {
+    HandPacked packed = random_run(mixed);
+    ASSERT_LE(packed.run().bytes.size(), run_capacity(layout).bytes);
+    for (const Coding coding : {Coding::packed, Coding::fast, Coding::small}) {
+      expect_round_trips(layout, slice, {packed.run()}, coding);
+    }
+  }
+}
+
+TEST_F(Codec, VotesAcrossTheRunsOfEveryKindOfLayout) {
+  std::vector<Layout> layouts = sample_layouts();
+  const Puzzle torus({3, 4}, Topology::torus);
+  layouts.emplace_back(torus, choose_layout(torus));
+  for (const Layout& sample : layouts) {
+    SCOPED_TRACE(to_string(sample.spec()));
+    // Of three runs, the last brings no cuts of its own.
+    const std::size_t blocks = sample.blocks_per_slice();
+    const std::size_t span = std::min<std::size_t>((blocks + 2) / 3, 150);
+    std::vector<HandPacked> packed;
+    for (std::size_t first = blocks - std::min(blocks, 3 * span); first < blocks; first += span) {
+      packed.push_back(random_run(sample, 40, first, std::min(first + span, blocks)));
+    }
+    PackedSlice runs;
+    for (HandPacked& run : packed) {
+      if (!run.run().blocks.empty()) {
+        runs.push_back(run.run());
+      }
+    }
+    if (!runs.empty()) {
+      expect_round_trips(sample, static_cast<SliceId>(random() % sample.slices()), runs, Coding::voted);
+    }
+  }
+}
+
+TEST_F(Codec, ARecordDoesNotDependOnWhatItsCodecDidBefore) {
+  HandPacked first = random_run(60);
+  HandPacked second = random_run(200);
+  const Record fresh = encoded(codec, slice, {first.run()}, Coding::voted).value();
+  const Record other = encoded(codec, SliceId{900}, {second.run()}, Coding::voted).value();
+  ASSERT_TRUE(codec.decode(SliceId{900}, other, room.bytes()));
+  EXPECT_TRUE(encoded(codec, slice, {first.run()}, Coding::voted) == fresh);
+}
+
+TEST_F(Codec, MoreEffortMakesSmallerRecords) {
+  HandPacked packed = random_run(500);
+  const auto size = [&](Coding coding) {
+    return encoded(codec, slice, {packed.run()}, coding).value().size();
+  };
+  EXPECT_LT(size(Coding::fast), size(Coding::packed));
+  EXPECT_LT(size(Coding::small), size(Coding::fast));
+}
+
+TEST_F(Codec, RefusesTooLittleRoomAndEveryTruncation) {
+  const Layout small_layout(Puzzle({3, 4}), choose_layout(Puzzle({3, 4})));
+  const CodecTables small_tables(small_layout, Kernel::automatic);
+  SliceCodec small_codec(small_tables);
+  HandPacked packed = random_run(small_layout, 2, 0, small_layout.blocks_per_slice());
+  const PackedRun run = packed.run();
+  for (const Coding coding : {Coding::small, Coding::voted}) {
+    const Record record = encoded(small_codec, slice, {run}, coding).value();
+    EXPECT_FALSE(small_codec.decode(slice, record, room.bytes().first(size_of(run).footprint() - 1)));
+    for (std::size_t length = 1; length < record.size(); ++length) {
+      const Record shorter(record.data(), record.data() + length);
+      EXPECT_TRUE(small_codec.decode(slice, shorter, room.bytes()).value_or(PackedSlice()).empty()) << length;
+      EXPECT_FALSE(encoded(small_codec, slice, {run}, coding, length)) << length;
+    }
+  }
+}
+
+TEST_F(Codec, AChangedRecordIsRefusedOrStaysWithinItsRoom) {
+  HandPacked packed = random_run(layout, 12, 300, 340);
+  const PackedRun run = packed.run();
+  for (const Coding coding : every_coding) {
+    const Record record = encoded(codec, slice, {run}, coding).value();
+    std::size_t refused = 0;
+    for (int round = 0; round < 300; ++round) {
+      Record changed = record;
+      changed[random() % (round % 2 == 0 ? 100 : record.size())] ^= 1U << random() % 8;
+      std::vector<std::uint64_t> words(size_of(run).footprint() / 8);
+      const auto decoded =
+          codec.decode(slice, changed, {reinterpret_cast<std::uint8_t*>(words.data()), 8 * words.size()});
+      refused += decoded ? 0 : 1;
+      for (const PackedRun read : decoded.value_or(PackedSlice())) {
+        EXPECT_EQ(tables.kernel->index(read), size_of(read));
+      }
+    }
+    EXPECT_GT(refused, 30);
+  }
+}
+
+TEST_F(Codec, RefusesABlockPastTheSlice) {
+  HandPacked packed(layout.shape());
+  packed.add_full(static_cast<BlockId>(layout.blocks_per_slice()));
+  EXPECT_FALSE(
+      codec.decode(slice, encoded(codec, slice, {packed.run()}, Coding::packed).value(), room.bytes()));
+}
+
+TEST(Bands, AreThoseOfTheFormat) {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 200; ++round) {
+    const std::uint64_t half_full = random();
+    const std::uint64_t mask = half_full | random();
+    std::array<std::uint64_t, 5> by_neighbours{};
+    for_each_bit(mask, [&](std::size_t byte) {
+      const auto is_set = [&](std::size_t distance) { return mask >> (byte ^ distance) & 1U; };
+      by_neighbours.at(is_set(1) + is_set(2) + is_set(8) + is_set(16)) |= std::uint64_t{1} << byte;
+    });
+    const std::uint64_t few = by_neighbours[0] | by_neighbours[1] | by_neighbours[2];
+    EXPECT_EQ(split_into_bands<2>(mask), (std::array{few | by_neighbours[3], by_neighbours[4]}));
+    EXPECT_EQ(split_into_bands<3>(mask), (std::array{few, by_neighbours[4], by_neighbours[3]}));
+  }
+}
+
+}  // namespace
+}  // namespace tilecensus

@@ -1,0 +1,194 @@
+// The votes as docs/slice-format.md defines them, worked out on positions with none of the codec's tables.
+
+#include <gtest/gtest.h>
+
+#include "enumerator/blocks/vector_kernel.hpp"
+#include "enumerator/codec/codec_kernels.hpp"
+#include "enumerator/codec/votes/unpacked_slice.hpp"
+#include "tests/support/hand_packed.hpp"
+
+namespace tilecensus {
+namespace {
+
+using Cells = std::array<Cell, 3>;
+
+/// A slice of a plane board, in which every block is one of a few random ones.
+class RandomSlice {
+ public:
+  RandomSlice(const Layout& layout, SliceId slice, std::mt19937& random) : layout_(layout), slice_(slice) {
+    for (BlockBits& bits : stock_) {
+      bits = random_block(layout.shape(), 0.4, random);
+    }
+  }
+
+  [[nodiscard]] const BlockBits& bits(BlockId block) const { return stock_[index_of(block) % stock_.size()]; }
+
+  [[nodiscard]] bool holds(Address address) const {
+    const std::size_t bit = index_of(address.bit);
+    return (bits(address.block)[bit / plane_bits].words[bit % plane_bits / 64] >> bit % 64 & 1U) != 0;
+  }
+
+  /// Adds one state to a sample.
+  void count(BlockId block, BitId bit, VoteSample& sample) const {
+    const Address own{slice_, block, bit};
+    const Position position = layout_.position(own);
+    std::size_t most = 0;
+    std::size_t votes = 0;
+    const auto turn = [&](Cells cells, std::size_t weight, bool in_block) {
+      Position turned = position;
+      for (int direction = 0; direction < 2; ++direction) {
+        turned.exchange(cells[0], cells[1]);
+        turned.exchange(cells[1], cells[2]);
+        const Address voter = layout_.address(turned);
+        if (in_block ? index_of(voter.bit) / plane_bits < index_of(bit) / plane_bits : voter.block < block) {
+          most += weight;
+          votes += holds(voter) ? weight : 0;
+        }
+      }
+    };
+    if (const std::vector<Cell> off = free_cells_off_the_axes(position); off.size() == 3) {
+      turn({off[0], off[1], off[2]}, 4, false);
+    }
+    for (const auto& [cells, weight] : turns_of_squares(position)) {
+      turn(cells, weight, false);
+    }
+    ASSERT_LE(most, most_outer_votes - 4) << "the limit on voters is no part of this model";
+    for (std::size_t axis = 0; axis < axis_count; ++axis) {
+      const std::vector<Cell> cells = cells_of_class(position, axis);
+      for (std::size_t first = 0; first < 4 && cells.size() == 4; ++first) {
+        turn({cells[first], cells[(first + 1) % 4], cells[(first + 2) % 4]}, 1, true);
+      }
+    }
+    Outcomes& outcomes = sample[vote_context(false, most)][votes];
+    ++(holds(own) ? outcomes.in : outcomes.out);
+  }
+
+ private:
+  [[nodiscard]] std::vector<Cell> cells_of_class(const Position& position, std::size_t index) const {
+    std::vector<Cell> cells;
+    for (Cell cell = 0; cell < position.cells(); ++cell) {
+      if (std::ranges::count(layout_.spec().classes[index], position[cell]) > 0) {
+        cells.push_back(cell);
+      }
+    }
+    return cells;
+  }
+
+  [[nodiscard]] std::vector<Cell> free_cells_off_the_axes(const Position& position) const {
+    std::vector<Cell> cells;
+    for (std::size_t index = axis_count; index < layout_.spec().classes.size(); ++index) {
+      if (index != layout_.spec().fixed_class) {
+        std::ranges::copy(cells_of_class(position, index), std::back_inserter(cells));
+      }
+    }
+    return cells;
+  }
+
+  [[nodiscard]] std::vector<std::pair<Cells, std::size_t>> turns_of_squares(const Position& position) const {
+    const std::size_t columns = layout_.puzzle().graph().neighbours(0).back();
+    const PlaceSet free = layout_.free_places(layout_.key(slice_));
+    const auto is_free = [&](Cell cell) { return (free >> layout_.place_of(cell) & 1U) != 0; };
+    std::vector<std::pair<Cells, std::size_t>> turns;
+    for (Cell corner = 0; corner + columns < position.cells(); ++corner) {
+      const std::array<Cell, 4> square{corner, corner + 1, corner + columns + 1, corner + columns};
+      for (std::size_t left_out = 0; left_out < 4 && corner % columns + 1 < columns; ++left_out) {
+        const Cells cells{square[(left_out + 1) % 4], square[(left_out + 2) % 4], square[(left_out + 3) % 4]};
+        if (std::ranges::all_of(cells, is_free)) {
+          turns.emplace_back(cells, square[left_out] == position.blank() ? 2 : 1);
+        }
+      }
+    }
+    return turns;
+  }
+
+  const Layout& layout_;
+  SliceId slice_;
+  std::array<BlockBits, 11> stock_{};
+};
+
+bool same_sample(const VoteSample& first, const VoteSample& second) {
+  return std::ranges::equal(std::as_bytes(std::span(first)), std::as_bytes(std::span(second)));
+}
+
+void expect_votes_of_the_format(const Layout& layout, std::mt19937& random) {
+  const auto id = static_cast<SliceId>(random() % layout.slices());
+  const RandomSlice model(layout, id, random);
+  const Turns turns(layout);
+  UnpackedSlice slice(layout, turns);
+  slice.begin(id);
+  for (std::uint32_t index = 0; index < layout.blocks_per_slice(); ++index) {
+    const PackedBlock block{.id = BlockId{index}, .occupancy = {1, false}};
+    slice.add({&block, 1});
+    slice[block.id] = model.bits(block.id);
+  }
+
+  for (int round = 0; round < 6; ++round) {
+    const std::size_t plane = random() % layout.shape().planes();
+    const PackedBlock block{.id = static_cast<BlockId>(random() % layout.blocks_per_slice()),
+                            .occupancy = {PlaneSet{1} << plane, false}};
+    VoteSample expected{};
+    for (const BitId bit : set_bits(full_block(layout.shape()))) {
+      if (index_of(bit) / plane_bits == plane) {
+        model.count(block.id, bit, expected);
+      }
+    }
+    for (const Kernel kind : supported_kernels()) {
+      VoteSample sample{};
+      make_codec_kernels(kind, layout.shape()).votes->sample(slice.with_voters(block, block.id), sample);
+      EXPECT_TRUE(same_sample(sample, expected)) << kernel_name(kind) << ", plane " << plane;
+    }
+  }
+}
+
+TEST(Votes, AreThoseOfTheFormat) {
+  std::mt19937 random(1);
+  const std::vector<std::pair<Shape, LayoutWishes>> samples{
+      {{3, 3}, {}}, {{3, 4}, {.halve = false}}, {{3, 4}, {.variant = 1}}, {{2, 7}, {}}, {{3, 5}, {}},
+      {{4, 4}, {}}};
+  for (const auto& [shape, wishes] : samples) {
+    const Layout layout(Puzzle(shape), choose_layout(Puzzle(shape), wishes));
+    SCOPED_TRACE(to_string(layout.spec()));
+    expect_votes_of_the_format(layout, random);
+  }
+}
+
+TEST(Cuts, FollowTheSample) {
+  constexpr std::size_t context = vote_context(false, 11);
+  // Two numbers of votes for each verdict, with the odds that suit it.
+  constexpr std::array<std::uint32_t, 6> in_per_thousand{1, 80, 350, 650, 920, 999};
+  VoteSample sample{};
+  for (std::size_t votes = 0; votes <= 11; ++votes) {
+    const std::uint32_t in = 100 * in_per_thousand[votes / 2];
+    sample[context][votes] = {.in = in, .out = 100'000 - in};
+  }
+  EXPECT_EQ(best_cuts(sample)[context], (Cuts{2, 4, 6, 8, 10}));
+
+  sample[context].fill({.in = 0, .out = 100'000});
+  EXPECT_EQ(best_cuts(sample)[context], (Cuts{12, 12, 12, 12, 12}));
+}
+
+TEST(BitStreams, GiveBackPiecesOfEveryLength) {
+  std::mt19937_64 random(1);
+  std::vector<std::pair<std::uint64_t, std::size_t>> pieces;
+  std::vector<std::uint8_t> bytes(8 * 2000 + packed_slack, 0xff);
+  BitWriter writer(bytes.data());
+  std::size_t total = 0;
+  const auto lowest = [](std::uint64_t bits, std::size_t count) {
+    return count < 64 ? bits & ((std::uint64_t{1} << count) - 1) : bits;
+  };
+  for (int piece = 0; piece < 2000; ++piece) {
+    const std::size_t count = random() % 65;
+    pieces.emplace_back(lowest(random(), count), count);
+    writer.put(pieces.back().first, count);
+    total += count;
+  }
+  EXPECT_EQ(writer.end(), bytes.data() + (total + 7) / 8);
+  BitReader reader(bytes.data());
+  for (const auto& [bits, count] : pieces) {
+    ASSERT_EQ(lowest(reader.take(count), count), bits);
+  }
+  EXPECT_EQ(reader.bytes_read(), (total + 7) / 8);
+}
+
+}  // namespace
+}  // namespace tilecensus
