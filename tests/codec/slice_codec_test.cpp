@@ -67,7 +67,7 @@ class Codec : public testing::Test {
       first = record;
       EXPECT_EQ(is_voted(record), coding == Coding::voted);
       const auto decoded = own_codec.decode(id, record, room.bytes().first(footprint));
-      EXPECT_TRUE(decoded && std::ranges::equal(*decoded, runs, same_packing)) << kernel_name(kind);
+      EXPECT_TRUE(decoded && std::ranges::equal(*decoded, runs, same_packing)) << "kernel " << index_of(kind);
     }
   }
 
