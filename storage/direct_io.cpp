@@ -13,7 +13,6 @@ class DirectIo::Transfer {
  public:
   Transfer(DirectIo& owner, int descriptor)
       : owner_(owner), descriptor_(descriptor), flags_(::fcntl(descriptor, F_GETFL)) {
-    constexpr std::size_t buffer_bytes = std::size_t{4} << 20;
     const std::lock_guard lock(owner_.mutex_);
     if (owner_.idle_buffers_.empty()) {
       owner_.idle_buffers_.push_back(std::make_unique<MemoryRegion>(buffer_bytes));

@@ -19,6 +19,8 @@ class DirectIo {
  public:
   /// Writes start at multiples of this, and leave out a last part that is shorter.
   static constexpr std::size_t alignment = 4096;
+  /// The memory that each thread takes while it is in a call.
+  static constexpr std::size_t buffer_bytes = std::size_t{4} << 20;
 
   std::size_t read(int descriptor, std::uint64_t offset, std::span<std::uint8_t> bytes);
   std::size_t write(int descriptor, std::uint64_t offset, std::span<const std::uint8_t> bytes);

@@ -6,6 +6,7 @@
 
 #include "enumerator/blocks/gathering.hpp"
 #include "enumerator/codec/slice_codec.hpp"
+#include "storage/direct_io.hpp"
 #include "storage/disk_store.hpp"
 #include "storage/machine.hpp"
 #include "tilecensus/errors.hpp"
@@ -60,6 +61,7 @@ Budget share_out(const Layout& layout, const Schedule& schedule, const SearchOpt
                  bool can_vote) {
   const VotingMemory voting = can_vote ? voting_memory(layout) : VotingMemory{};
   const std::uint64_t tables = table_bytes(layout) + voting.shared_bytes;
+  const bool waits = waits_for_disk(layout, options);
   const std::uint64_t scratch = scratch_bytes(layout, schedule) + voting.thread_bytes;
   const std::uint64_t slices_of_one_task = schedule.width() + 1;
   const std::uint64_t spare = search_bytes(options) - tables;
@@ -69,14 +71,18 @@ Budget share_out(const Layout& layout, const Schedule& schedule, const SearchOpt
   const std::size_t affordable = 1 + after_first / (scratch + 2 * slice);
   const std::size_t working = std::min(wanted_threads(options), affordable);
   // Spare threads may take only memory of which the cache has plenty.
-  const bool has_spares = waits_for_disk(layout, options) && 4 * working <= affordable;
+  const bool has_spares = waits && 4 * working <= affordable;
   const std::size_t threads =
       std::max(working, std::min(has_spares ? working * 3 / 2 : 0, allowed_threads()));
+  // The buffers of direct transfers come out of the cache, where they never take what one task needs.
+  const std::uint64_t cache = spare - threads * (scratch + slice);
+  const std::uint64_t buffers =
+      std::min(waits ? threads * DirectIo::buffer_bytes : 0, cache - schedule.width() * slice);
   return {.threads = working,
           .spare_threads = threads - working,
           .record_bytes = slice,
-          .cache_bytes = spare - threads * (scratch + slice),
-          .fixed_bytes = program_bytes + tables + threads * scratch,
+          .cache_bytes = cache - buffers,
+          .fixed_bytes = program_bytes + tables + threads * scratch + buffers,
           .can_vote = can_vote};
 }
 
@@ -127,7 +133,13 @@ Budget divide_budget(const Layout& layout, const Schedule& schedule, const Searc
   const bool must_vote = options.compression == Compression::smallest;
   const std::uint64_t least = must_vote ? to_vote : least_search_bytes(layout, schedule, required_slice);
   require_memory(options, program_bytes + (options.work_dirs.empty() ? 2 * least : least));
-  return share_out(layout, schedule, options, search_bytes(options) >= to_vote);
+  const Budget without_votes = share_out(layout, schedule, options, false);
+  if (search_bytes(options) < to_vote) {
+    return without_votes;
+  }
+  // Unless it is asked for, the vote must cost no thread.
+  const Budget with_votes = share_out(layout, schedule, options, true);
+  return must_vote || with_votes.threads == without_votes.threads ? with_votes : without_votes;
 }
 
 void throw_slices_too_large(const Layout& layout) {
@@ -139,10 +151,10 @@ void throw_slices_too_large(const Layout& layout) {
 }
 
 void throw_cannot_vote(const Layout& layout) {
-  throw OutOfMemoryError(
-      fmt::format("this search has slices in the smallest compression, and reading them needs a memory "
-                  "budget of at least {}M",
-                  in_mebibytes(program_bytes + least_voting_bytes(layout, Schedule(layout)))));
+  throw OutOfMemoryError(fmt::format(
+      "this search has slices in the smallest compression, and no memory to read them: give it more "
+      "memory or fewer threads; one thread needs {}M",
+      in_mebibytes(program_bytes + least_voting_bytes(layout, Schedule(layout)))));
 }
 
 }  // namespace tilecensus

@@ -65,7 +65,7 @@ void SliceWorker::add(const PackedSlice& input, const Route& route) {
 RecordInfo SliceWorker::finish(RecordId id, Coding coding) {
   std::optional<RecordInfo> record = merge_and_encode(id, coding);
   if (!record && coding == Coding::voted) {
-    record = merge_and_encode(id, Coding::small);  // Only its size has a bound as low as the buffer's.
+    record = merge_and_encode(id, Coding::small);  // A voted record may outgrow the buffer, but no other.
   }
   if (!record) {
     throw_slices_too_large(layout_);

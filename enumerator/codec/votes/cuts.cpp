@@ -20,9 +20,9 @@ struct Weights {
   std::int64_t out;
 };
 
-Weights with_prior(Outcomes outcomes, std::int64_t votes, std::int64_t voters) {
+Weights with_prior(Outcomes outcomes, std::int64_t votes, std::int64_t most_votes) {
   const std::int64_t for_it = 1 + 4 * votes * votes;
-  const std::int64_t against_it = 1 + 4 * (voters - votes) * (voters - votes);
+  const std::int64_t against_it = 1 + 4 * (most_votes - votes) * (most_votes - votes);
   const std::int64_t prior = prior_states * parts_of_a_state;
   const std::int64_t prior_in = prior * for_it / (for_it + against_it);
   return {outcomes.in * parts_of_a_state + prior_in, outcomes.out * parts_of_a_state + prior - prior_in};
@@ -51,15 +51,15 @@ std::size_t best_cut(std::span<const Weights> by_votes, std::size_t lower) {
 CutTable best_cuts(const VoteSample& sample) {
   CutTable table{};
   for (std::size_t context = 0; context < vote_contexts; ++context) {
-    const std::size_t voters = std::min(context % vote_range, vote_range - 2);
+    const std::size_t most_votes = std::min(context % vote_range, vote_range - 2);
     std::array<Weights, vote_range> by_votes{};
-    for (std::size_t votes = 0; votes <= voters; ++votes) {
+    for (std::size_t votes = 0; votes <= most_votes; ++votes) {
       by_votes[votes] = with_prior(sample[context][votes], static_cast<std::int64_t>(votes),
-                                   static_cast<std::int64_t>(voters));
+                                   static_cast<std::int64_t>(most_votes));
     }
     std::size_t cut = 0;
     for (std::size_t lower = 0; lower < table[context].size(); ++lower) {
-      cut = std::max(cut, best_cut(std::span(by_votes).first(voters + 1), lower));
+      cut = std::max(cut, best_cut(std::span(by_votes).first(most_votes + 1), lower));
       table[context][lower] = static_cast<std::uint8_t>(cut);
     }
   }

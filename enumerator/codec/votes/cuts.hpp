@@ -11,8 +11,8 @@ namespace tilecensus {
 inline constexpr std::size_t vote_digits = 6;
 inline constexpr std::size_t vote_range = 1U << vote_digits;
 
-/// Five ascending numbers of votes, which part six verdicts: surely out of the ball, likely out, perhaps out,
-/// perhaps in, likely in and surely in. A state with as many votes as a cut lies above it.
+/// Five numbers of votes, from the lowest, which part six verdicts: surely out of the ball, likely out,
+/// perhaps out, perhaps in, likely in and surely in. A state with as many votes as a cut lies above it.
 using Cuts = std::array<std::uint8_t, 5>;
 
 /// Planes share their cuts if they can have as many votes, and their blocks are alike in being inverted or

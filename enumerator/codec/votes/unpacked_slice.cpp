@@ -56,7 +56,7 @@ VotedBlock UnpackedSlice::with_voters(const PackedBlock& block, BlockId next) {
 }
 
 void UnpackedSlice::find_voters(BlockId block, Found& found) const {
-  // First every origin is looked up, and sorted by masks. No branch could predict which are earlier.
+  // No branch could predict which origins are earlier. So all are looked up, and bit masks note which count.
   constexpr std::size_t origins_ahead = 8;
   const std::size_t ahead = std::min(index_of(block) + origins_ahead, blocks_.size() - 1);
   std::array<Voter, 2 * most_turns> candidates;  // NOLINT(*-member-init): written before it is read

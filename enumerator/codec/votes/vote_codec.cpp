@@ -143,7 +143,7 @@ bool VoteCodec::decode_blocks(PackedRun run, MissSizes sizes) {
     }
     const VotedBlock voted = slice_.with_voters(block, later_block(run, index, 1));
     vote_kernel_.decode(voted, cuts_, misses);
-    bytes += vote_kernel_.pack(block.occupancy, voted.bits, &run.masks[block.first_mask],
+    bytes += vote_kernel_.pack(block.occupancy, voted.bits, run.masks.data() + block.first_mask,
                                run.bytes.subspan(bytes));
     if (bytes > run.bytes.size()) {
       return false;

@@ -15,7 +15,8 @@ namespace tilecensus {
 /// With the 24 inner votes that a plane can have, these stay below the highest cut.
 inline constexpr std::size_t most_outer_votes = 36;
 
-/// A list of voters starts with two that have four votes each. The others have one.
+/// A list of voters starts with two that have four votes each. Each later entry has one, so a voter with two
+/// votes is listed twice.
 inline constexpr std::size_t strong_voters = 2;
 inline constexpr std::size_t most_listed_voters = strong_voters + most_outer_votes;
 
