@@ -5,6 +5,7 @@
 
 TILECENSUS_BEGIN_AVX512
 #include "enumerator/codec/piles/byte_loops.hpp"
+#include "enumerator/codec/votes/bit_pieces_avx512.hpp"
 #include "enumerator/codec/votes/vote_loops.hpp"
 template class tilecensus::ByteLoops<tilecensus::Avx512>;
 template class tilecensus::VoteLoops<tilecensus::Avx512>;

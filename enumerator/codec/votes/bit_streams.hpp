@@ -1,4 +1,5 @@
-// Bits in a row, from the lowest of each byte. Both ends work a word at a time, so the bytes need slack.
+// Bits in a row, from the lowest of each byte. Both ends work on whole words or planes, so the bytes need
+// slack.
 #pragma once
 
 #include <cstddef>
@@ -22,6 +23,16 @@ class BitWriter {
       count -= 8;
     }
     put_at_once(bits, count);
+  }
+
+  // For code that writes the bytes itself: where the next bit goes, and the bits before it in its byte.
+  [[nodiscard]] std::uint64_t unfinished_bits() const { return unfinished_; }
+  [[nodiscard]] std::uint8_t* byte() const { return next_; }
+  [[nodiscard]] std::size_t bit() const { return filled_; }
+  void skip(std::size_t count) {
+    next_ += (filled_ + count) / 8;
+    filled_ = (filled_ + count) % 8;
+    unfinished_ = *next_;
   }
 
   /// After the last byte that holds a bit.
@@ -55,6 +66,11 @@ class BitReader {
     position_ += count;
     return bits;
   }
+
+  // For code that reads the bytes itself: where the next bit is.
+  [[nodiscard]] const std::uint8_t* byte() const { return bytes_ + position_ / 8; }
+  [[nodiscard]] std::size_t bit() const { return position_ % 8; }
+  void skip(std::size_t count) { position_ += count; }
 
   [[nodiscard]] std::size_t bytes_read() const { return (position_ + 7) / 8; }
 

@@ -62,7 +62,8 @@ void VoteCodec::encode(PackedRun run, Coding /*coding*/, RecordWriter& writer) {
                            BitWriter(perhaps_.data())};
   for (std::size_t index = 0; index < run.blocks.size(); ++index) {
     if (is_mixed(run.blocks[index])) {
-      vote_kernel_.encode(slice_.with_voters(run.blocks[index], later_block(run, index, 1)), cuts_, misses);
+      vote_kernel_.encode(slice_.with_voters(run.blocks[index], later_block(run, index, 1)), cuts_, notes_,
+                          misses);
     }
   }
   const std::size_t likely_words = (misses.likely.end() - likely + 7) / 8;

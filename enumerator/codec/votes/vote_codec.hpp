@@ -45,6 +45,7 @@ class VoteCodec final : public RunCodec {
   const ByteKernel& byte_kernel_;
   const VoteKernel& vote_kernel_;
   UnpackedSlice slice_;
+  BlockNotes notes_{};
   VoteSample sample_{};
   CutTable cuts_{};
   std::size_t runs_ = 0;  ///< of this slice, so far

@@ -52,6 +52,14 @@ struct Misses {
   BitStream perhaps;
 };
 
+/// The encoder's notes on one block, by plane in the order of coding.
+struct BlockNotes {
+  BlockBits wrong;
+  BlockBits likely;
+  BlockBits perhaps;
+  BlockBits pieces;
+};
+
 /// The inner loops of the voting codec, for one block shape on one instruction set. Each takes one block, and
 /// handles the planes that its occupancy lists.
 class VoteKernel {
@@ -62,7 +70,8 @@ class VoteKernel {
   virtual ~VoteKernel() = default;
 
   virtual void sample(const VotedBlock& block, VoteSample& sample) const = 0;
-  virtual void encode(const VotedBlock& block, const CutTable& cuts, Misses<BitWriter>& misses) const = 0;
+  virtual void encode(const VotedBlock& block, const CutTable& cuts, BlockNotes& notes,
+                      Misses<BitWriter>& misses) const = 0;
   /// Sets all the block's planes. For each listed one it reads at most a plane's worth of each grade.
   virtual void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const = 0;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "enumerator/blocks/isa/isa.hpp"
+#include "enumerator/codec/votes/bit_pieces.hpp"
 #include "enumerator/codec/votes/vote_kernel.hpp"
 
 namespace tilecensus {
@@ -32,10 +33,13 @@ class VoteLoops final : public VoteKernel {
     vote(block, sampler);
   }
 
-  void encode(const VotedBlock& block, const CutTable& cuts, Misses<BitWriter>& misses) const override {
-    Encoder encoder{*this, block.bits, cuts, misses};
+  void encode(const VotedBlock& block, const CutTable& cuts, BlockNotes& notes,
+              Misses<BitWriter>& misses) const override {
+    Encoder encoder{*this, block.bits, cuts, notes};
     vote(block, encoder);
-    misses = encoder.misses;
+    write_sure_misses(notes, encoder.planes, misses);
+    write_misses(notes, notes.likely, encoder.planes, misses.likely);
+    write_misses(notes, notes.perhaps, encoder.planes, misses.perhaps);
   }
 
   void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const override {
@@ -112,24 +116,15 @@ class VoteLoops final : public VoteKernel {
     const VoteLoops& loops;
     const BlockBits& bits;
     const CutTable& cuts;
-    Misses<BitWriter> misses;
+    BlockNotes& notes;
+    std::size_t planes = 0;
 
     [[gnu::always_inline]] void take(std::size_t plane, const Votes& votes, std::size_t context) {
       const Verdicts verdicts = loops.judge(votes, cuts[context]);
-      const Plane wrong = Isa::differ(verdicts.guess, Isa::load(&bits[plane]));
-      const Plane surely_wrong = Isa::without(wrong, Isa::either(verdicts.likely, verdicts.perhaps));
-      const std::uint64_t mask = Isa::squeeze(surely_wrong, misses.sure_bytes);
-      *misses.sure_masks++ = mask;
-      misses.sure_bytes += std::popcount(mask);
-
-      const Words wrong_words(wrong);
-      const Words likely(verdicts.likely);
-      const Words perhaps(verdicts.perhaps);
-#pragma GCC unroll 8
-      for (std::size_t word = 0; word < plane_words; ++word) {
-        misses.likely.put(Isa::extract(wrong_words[word], likely[word]), std::popcount(likely[word]));
-        misses.perhaps.put(Isa::extract(wrong_words[word], perhaps[word]), std::popcount(perhaps[word]));
-      }
+      Isa::store(&notes.wrong[planes], Isa::differ(verdicts.guess, Isa::load(&bits[plane])));
+      Isa::store(&notes.likely[planes], verdicts.likely);
+      Isa::store(&notes.perhaps[planes], verdicts.perhaps);
+      ++planes;
     }
   };
 
@@ -142,32 +137,21 @@ class VoteLoops final : public VoteKernel {
     [[gnu::always_inline]] void take(std::size_t plane, const Votes& votes, std::size_t context) {
       const Verdicts verdicts = loops.judge(votes, cuts[context]);
       const std::uint64_t mask = *misses.sure_masks++;
-      const Words guess(Isa::differ(verdicts.guess, Isa::expand(mask, misses.sure_bytes)));
+      const PlaneBits guess =
+          words_of<Isa>(Isa::differ(verdicts.guess, Isa::expand(mask, misses.sure_bytes)));
       misses.sure_bytes += std::popcount(mask);
 
-      const Words likely(verdicts.likely);
-      const Words perhaps(verdicts.perhaps);
+      const PlaneBits likely = words_of<Isa>(verdicts.likely);
+      const PlaneBits perhaps = words_of<Isa>(verdicts.perhaps);
+      const PlaneBits likely_pieces = BitPieces<Isa>::read(misses.likely, verdicts.likely);
+      const PlaneBits perhaps_pieces = BitPieces<Isa>::read(misses.perhaps, verdicts.perhaps);
 #pragma GCC unroll 8
       for (std::size_t word = 0; word < plane_words; ++word) {
-        const std::uint64_t wrong =
-            Isa::deposit(misses.likely.take(std::popcount(likely[word])), likely[word]) |
-            Isa::deposit(misses.perhaps.take(std::popcount(perhaps[word])), perhaps[word]);
-        bits[plane].words[word] = guess[word] ^ wrong;
+        const std::uint64_t wrong = Isa::deposit(likely_pieces.words[word], likely.words[word]) ^
+                                    Isa::deposit(perhaps_pieces.words[word], perhaps.words[word]);
+        bits[plane].words[word] = guess.words[word] ^ wrong;
       }
     }
-  };
-
-  /// A plane's words, by way of memory: that is quicker than taking them from a register one by one.
-  class Words {
-   public:
-    explicit Words(Plane plane) {
-      Isa::store(words_.data(), plane);
-      asm("" : "+m"(words_));
-    }
-    std::uint64_t operator[](std::size_t word) const { return words_[word]; }
-
-   private:
-    alignas(plane_bytes) std::array<std::uint64_t, plane_words> words_;
   };
 
   /// An outer voter, with what its reordering does to each plane.
@@ -176,6 +160,30 @@ class VoteLoops final : public VoteKernel {
     const std::uint8_t* bytes;
     const std::uint8_t* bit_shuffles;
   };
+
+  static void write_sure_misses(const BlockNotes& notes, std::size_t planes, Misses<BitWriter>& misses) {
+    std::uint64_t* const masks = std::exchange(misses.sure_masks, misses.sure_masks + planes);
+    std::uint8_t* bytes = misses.sure_bytes;
+    for (std::size_t plane = 0; plane < planes; ++plane) {
+      const Plane unsure = Isa::either(Isa::load(&notes.likely[plane]), Isa::load(&notes.perhaps[plane]));
+      const std::uint64_t mask = Isa::squeeze(Isa::without(Isa::load(&notes.wrong[plane]), unsure), bytes);
+      masks[plane] = mask;
+      bytes += std::popcount(mask);
+    }
+    misses.sure_bytes = bytes;
+  }
+
+  static void write_misses(BlockNotes& notes, const BlockBits& grade, std::size_t planes, BitWriter& writer) {
+    for (std::size_t plane = 0; plane < planes; ++plane) {
+#pragma GCC unroll 8
+      for (std::size_t word = 0; word < plane_words; ++word) {
+        std::uint64_t& piece = notes.pieces[plane].words[word];
+        piece = Isa::extract(notes.wrong[plane].words[word], grade[plane].words[word]);
+        asm("" : "+m"(piece));  // Otherwise the compiler builds a vector of them, which is slower.
+      }
+    }
+    BitPieces<Isa>::write(writer, notes.pieces, grade, planes);
+  }
 
   static std::uint32_t count_bits(Plane plane) {
     typename Isa::Tally tally;

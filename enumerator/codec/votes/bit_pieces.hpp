@@ -1,0 +1,45 @@
+// A plane's misses of one grade are eight pieces of a bit stream: for each word, as many bits as the grade's
+// mask has ones there. These loops cut a stream into such pieces, and join them again.
+#pragma once
+
+#include "enumerator/blocks/isa/isa.hpp"
+#include "enumerator/codec/votes/bit_streams.hpp"
+
+namespace tilecensus {
+
+/// A plane's words, by way of memory: that is quicker than taking them from a register one by one.
+template <class Isa>
+[[gnu::always_inline]] inline PlaneBits words_of(typename Isa::Plane plane) {
+  PlaneBits words;
+  Isa::store(&words, plane);
+  asm("" : "+m"(words));
+  return words;
+}
+
+/// A word at a time. bit_pieces_avx512.hpp has the twin that takes a plane at a time.
+template <class Isa>
+struct BitPieces {
+  /// A piece may have other bits above its own.
+  [[gnu::always_inline]] static PlaneBits read(BitReader& reader, typename Isa::Plane mask) {
+    const PlaneBits masks = words_of<Isa>(mask);
+    PlaneBits pieces;
+#pragma GCC unroll 8
+    for (std::size_t word = 0; word < plane_words; ++word) {
+      pieces.words[word] = reader.take(std::popcount(masks.words[word]));
+    }
+    return pieces;
+  }
+
+  static void write(BitWriter& writer, const BlockBits& pieces, const BlockBits& masks, std::size_t planes) {
+    BitWriter own = writer;  // Its bytes cannot alias a copy.
+    for (std::size_t plane = 0; plane < planes; ++plane) {
+#pragma GCC unroll 8
+      for (std::size_t word = 0; word < plane_words; ++word) {
+        own.put(pieces[plane].words[word], std::popcount(masks[plane].words[word]));
+      }
+    }
+    writer = own;
+  }
+};
+
+}  // namespace tilecensus
