@@ -16,8 +16,9 @@ class RunCodec {
   RunCodec& operator=(const RunCodec&) = delete;
   virtual ~RunCodec() = default;
 
-  /// Starts a slice, whose runs are then all encoded or all decoded, in order.
-  virtual void begin(SliceId slice) = 0;
+  /// Each starts a slice, whose runs then follow in order. What a codec needs for a whole slice goes here.
+  virtual void begin_encoding(SliceId /*slice*/, RecordWriter& /*writer*/) {}
+  [[nodiscard]] virtual bool begin_decoding(RecordReader& /*reader*/) { return true; }
 
   virtual void encode(PackedRun run, Coding coding, RecordWriter& writer) = 0;
 

@@ -66,23 +66,21 @@ SliceCodec::SliceCodec(const CodecTables& tables)
       plane_sets_(most_plane_set_bytes(capacity_.blocks)),
       pile_codec_(std::make_unique<PileCodec>(capacity_, *tables.kernel, *tables.codec_kernels.bytes)) {}
 
-RunCodec& SliceCodec::begin_codec(SliceId slice, bool voted) {
+RunCodec& SliceCodec::codec_for(bool voted) {
   if (voted && !vote_codec_) {
     vote_codec_ = std::make_unique<VoteCodec>(tables_.layout, capacity_, tables_.turns, *tables_.kernel,
                                               tables_.codec_kernels);
   }
-  RunCodec& codec = voted ? *vote_codec_ : *pile_codec_;
-  codec.begin(slice);
-  return codec;
+  return voted ? *vote_codec_ : *pile_codec_;
 }
 
 void SliceCodec::begin(SliceId slice, Coding coding, std::span<std::uint8_t> room) {
   const bool voted = coding == Coding::voted;
-  Draft& draft =
-      draft_.emplace(Draft{begin_codec(slice, voted), coding, RecordWriter(room, zstd_), BlockId{}});
+  Draft& draft = draft_.emplace(Draft{codec_for(voted), coding, RecordWriter(room, zstd_), BlockId{}});
   if (voted) {
     draft.writer.number(voted_tag);
   }
+  draft.codec.begin_encoding(slice, draft.writer);
 }
 
 std::optional<std::size_t> SliceCodec::add(PackedRun run) {
@@ -99,11 +97,14 @@ std::optional<std::size_t> SliceCodec::add(PackedRun run) {
   return writer.size();
 }
 
-std::optional<PackedSlice> SliceCodec::decode(SliceId slice, std::span<const std::uint8_t> record,
+std::optional<PackedSlice> SliceCodec::decode(std::span<const std::uint8_t> record,
                                               std::span<std::uint8_t> room) {
   const bool voted = is_voted(record);
-  RunCodec& codec = begin_codec(slice, voted);
+  RunCodec& codec = codec_for(voted);
   RecordReader reader(record.subspan(voted ? sizeof voted_tag : 0), zstd_);
+  if (!codec.begin_decoding(reader)) {
+    return std::nullopt;
+  }
   PackedSlice runs;
   while (!reader.at_end()) {
     const RunSize size{.blocks = reader.number(capacity_.blocks),

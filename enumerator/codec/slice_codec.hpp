@@ -53,11 +53,10 @@ class SliceCodec {
 
   /// Decodes a record into `room`, which is aligned and as large as the footprints of its runs.
   /// Nothing if the record is malformed. No length in it is trusted.
-  std::optional<PackedSlice> decode(SliceId slice, std::span<const std::uint8_t> record,
-                                    std::span<std::uint8_t> room);
+  std::optional<PackedSlice> decode(std::span<const std::uint8_t> record, std::span<std::uint8_t> room);
 
  private:
-  RunCodec& begin_codec(SliceId slice, bool voted);
+  RunCodec& codec_for(bool voted);
   bool decode_blocks(RecordReader& reader, BlockId next, std::span<PackedBlock> blocks);
 
   const CodecTables& tables_;

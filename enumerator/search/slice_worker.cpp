@@ -35,7 +35,7 @@ PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> 
   if (is_voted(bytes) && !can_vote_) {
     throw_cannot_vote(layout_);
   }
-  PackedSlice slice = codec_.decode(SliceId{record.id.index}, bytes, room).value_or(PackedSlice());
+  PackedSlice slice = codec_.decode(bytes, room).value_or(PackedSlice());
   std::uint64_t states = 0;
   for (const PackedRun run : slice) {
     states += kernel_.count(run);

@@ -118,8 +118,7 @@ void code_slice(benchmark::State& state, const DenseSlice* slice, Coding coding,
   const std::size_t length = encode();
   state.counters["size"] = static_cast<double>(length) / static_cast<double>(footprint);
   measure(state, [&] {
-    const bool done =
-        decode ? codec.decode(id, {record.data(), length}, room.bytes()).has_value() : encode() > 0;
+    const bool done = decode ? codec.decode({record.data(), length}, room.bytes()).has_value() : encode() > 0;
     return done ? footprint : 0;
   });
 }

@@ -66,7 +66,7 @@ class Codec : public testing::Test {
       EXPECT_TRUE(record == first.value_or(record));
       first = record;
       EXPECT_EQ(is_voted(record), coding == Coding::voted);
-      const auto decoded = own_codec.decode(id, record, room.bytes().first(footprint));
+      const auto decoded = own_codec.decode(record, room.bytes().first(footprint));
       EXPECT_TRUE(decoded && std::ranges::equal(*decoded, runs, same_packing)) << "kernel " << index_of(kind);
     }
   }
@@ -120,7 +120,7 @@ TEST_F(Codec, ARecordDoesNotDependOnWhatItsCodecDidBefore) {
   HandPacked second = random_run(200);
   const Record fresh = encoded(codec, slice, {first.run()}, Coding::voted).value();
   const Record other = encoded(codec, SliceId{900}, {second.run()}, Coding::voted).value();
-  ASSERT_TRUE(codec.decode(SliceId{900}, other, room.bytes()));
+  ASSERT_TRUE(codec.decode(other, room.bytes()));
   EXPECT_TRUE(encoded(codec, slice, {first.run()}, Coding::voted) == fresh);
 }
 
@@ -141,10 +141,10 @@ TEST_F(Codec, RefusesTooLittleRoomAndEveryTruncation) {
   const PackedRun run = packed.run();
   for (const Coding coding : {Coding::small, Coding::voted}) {
     const Record record = encoded(small_codec, slice, {run}, coding).value();
-    EXPECT_FALSE(small_codec.decode(slice, record, room.bytes().first(size_of(run).footprint() - 1)));
+    EXPECT_FALSE(small_codec.decode(record, room.bytes().first(size_of(run).footprint() - 1)));
     for (std::size_t length = 1; length < record.size(); ++length) {
       const Record shorter(record.data(), record.data() + length);
-      EXPECT_TRUE(small_codec.decode(slice, shorter, room.bytes()).value_or(PackedSlice()).empty()) << length;
+      EXPECT_TRUE(small_codec.decode(shorter, room.bytes()).value_or(PackedSlice()).empty()) << length;
       EXPECT_FALSE(encoded(small_codec, slice, {run}, coding, length)) << length;
     }
   }
@@ -161,7 +161,7 @@ TEST_F(Codec, AChangedRecordIsRefusedOrStaysWithinItsRoom) {
       changed[random() % (round % 2 == 0 ? 100 : record.size())] ^= 1U << random() % 8;
       std::vector<std::uint64_t> words(size_of(run).footprint() / 8);
       const auto decoded =
-          codec.decode(slice, changed, {reinterpret_cast<std::uint8_t*>(words.data()), 8 * words.size()});
+          codec.decode(changed, {reinterpret_cast<std::uint8_t*>(words.data()), 8 * words.size()});
       refused += decoded ? 0 : 1;
       for (const PackedRun read : decoded.value_or(PackedSlice())) {
         EXPECT_EQ(tables.kernel->index(read), size_of(read));
@@ -174,8 +174,7 @@ TEST_F(Codec, AChangedRecordIsRefusedOrStaysWithinItsRoom) {
 TEST_F(Codec, RefusesABlockPastTheSlice) {
   HandPacked packed(layout.shape());
   packed.add_full(static_cast<BlockId>(layout.blocks_per_slice()));
-  EXPECT_FALSE(
-      codec.decode(slice, encoded(codec, slice, {packed.run()}, Coding::packed).value(), room.bytes()));
+  EXPECT_FALSE(codec.decode(encoded(codec, slice, {packed.run()}, Coding::packed).value(), room.bytes()));
 }
 
 TEST(Bands, AreThoseOfTheFormat) {

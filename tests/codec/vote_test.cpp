@@ -12,16 +12,19 @@ namespace {
 
 using Cells = std::array<Cell, 3>;
 
-/// A slice of a plane board, in which every block is one of a few random ones.
+/// A slice in which every block is one of a few random ones.
 class RandomSlice {
  public:
-  RandomSlice(const Layout& layout, SliceId slice, std::mt19937& random) : layout_(layout), slice_(slice) {
+  RandomSlice(const Layout& layout, SliceId slice, std::mt19937& random)
+      : layout_(layout), slice_(slice), triples_(choose_turns(layout, slice, most_turns)) {
     for (BlockBits& bits : stock_) {
       bits = random_block(layout.shape(), 0.4, random);
     }
   }
 
   [[nodiscard]] const BlockBits& bits(BlockId block) const { return stock_[index_of(block) % stock_.size()]; }
+
+  [[nodiscard]] const std::vector<Triple>& triples() const { return triples_; }
 
   [[nodiscard]] bool holds(Address address) const {
     const std::size_t bit = index_of(address.bit);
@@ -34,9 +37,9 @@ class RandomSlice {
     const Position position = layout_.position(own);
     std::size_t most = 0;
     std::size_t votes = 0;
-    const auto turn = [&](Cells cells, std::size_t weight, bool in_block) {
+    const auto turn = [&](Cells cells, std::size_t weight, bool in_block, std::size_t limit = 64) {
       Position turned = position;
-      for (int direction = 0; direction < 2; ++direction) {
+      for (int direction = 0; direction < 2 && most < limit; ++direction) {
         turned.exchange(cells[0], cells[1]);
         turned.exchange(cells[1], cells[2]);
         const Address voter = layout_.address(turned);
@@ -49,10 +52,10 @@ class RandomSlice {
     if (const std::vector<Cell> off = free_cells_off_the_axes(position); off.size() == 3) {
       turn({off[0], off[1], off[2]}, 4, false);
     }
-    for (const auto& [cells, weight] : turns_of_squares(position)) {
-      turn(cells, weight, false);
+    const std::size_t most_outer = most + 16;
+    for (const Triple triple : triples_) {
+      turn({free_cell(triple[0]), free_cell(triple[1]), free_cell(triple[2])}, 1, false, most_outer);
     }
-    ASSERT_LE(most, most_outer_votes - 4) << "the limit on voters is no part of this model";
     for (std::size_t axis = 0; axis < axis_count; ++axis) {
       const std::vector<Cell> cells = cells_of_class(position, axis);
       for (std::size_t first = 0; first < 4 && cells.size() == 4; ++first) {
@@ -84,25 +87,15 @@ class RandomSlice {
     return cells;
   }
 
-  [[nodiscard]] std::vector<std::pair<Cells, std::size_t>> turns_of_squares(const Position& position) const {
-    const std::size_t columns = layout_.puzzle().graph().neighbours(0).back();
-    const PlaceSet free = layout_.free_places(layout_.key(slice_));
-    const auto is_free = [&](Cell cell) { return (free >> layout_.place_of(cell) & 1U) != 0; };
-    std::vector<std::pair<Cells, std::size_t>> turns;
-    for (Cell corner = 0; corner + columns < position.cells(); ++corner) {
-      const std::array<Cell, 4> square{corner, corner + 1, corner + columns + 1, corner + columns};
-      for (std::size_t left_out = 0; left_out < 4 && corner % columns + 1 < columns; ++left_out) {
-        const Cells cells{square[(left_out + 1) % 4], square[(left_out + 2) % 4], square[(left_out + 3) % 4]};
-        if (std::ranges::all_of(cells, is_free)) {
-          turns.emplace_back(cells, square[left_out] == position.blank() ? 2 : 1);
-        }
-      }
-    }
-    return turns;
+  [[nodiscard]] Cell free_cell(std::size_t index) const {
+    std::vector<Place> places;
+    for_each_bit(layout_.free_places(layout_.key(slice_)), [&](Place place) { places.push_back(place); });
+    return layout_.cell_at(places.at(index));
   }
 
   const Layout& layout_;
   SliceId slice_;
+  std::vector<Triple> triples_;
   std::array<BlockBits, 11> stock_{};
 };
 
@@ -115,7 +108,7 @@ void expect_votes_of_the_format(const Layout& layout, std::mt19937& random) {
   const RandomSlice model(layout, id, random);
   const Turns turns(layout);
   UnpackedSlice slice(layout, turns);
-  slice.begin(id);
+  slice.begin(model.triples());
   for (std::uint32_t index = 0; index < layout.blocks_per_slice(); ++index) {
     const PackedBlock block{.id = BlockId{index}, .occupancy = {1, false}};
     slice.add({&block, 1});
@@ -150,6 +143,26 @@ TEST(Votes, AreThoseOfTheFormat) {
     SCOPED_TRACE(to_string(layout.spec()));
     expect_votes_of_the_format(layout, random);
   }
+}
+
+TEST(Turns, ThoseBesideTheBlankComeFirstAndTwiceThenTheOtherSquares) {
+  const Puzzle puzzle({4, 4});
+  const Layout layout(puzzle, choose_layout(puzzle));
+  const SliceId goal = layout.address(puzzle.goal()).slice;
+  const auto triple_of = [&](Cells cells) {
+    Triple triple{};
+    std::ranges::transform(cells, triple.begin(), [&](Cell cell) {
+      return count_before(layout.free_places(layout.key(goal)), layout.place_of(cell));
+    });
+    std::ranges::sort(triple);
+    return triple;
+  };
+  const std::vector<Triple> turns = choose_turns(layout, goal, 24);
+  ASSERT_EQ(turns.size(), 24);
+  EXPECT_EQ(turns[0], triple_of({10, 11, 14}));
+  EXPECT_EQ(turns[1], turns[0]);
+  EXPECT_EQ(std::ranges::count(turns, triple_of({6, 7, 11})), 1);
+  EXPECT_EQ(std::ranges::count(turns, triple_of({3, 12, 14})), 0);
 }
 
 TEST(Cuts, FollowTheSample) {

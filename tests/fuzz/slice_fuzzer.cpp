@@ -37,7 +37,7 @@ class SliceFuzzer {
   void fuzz_record(std::size_t sample, std::span<const std::uint8_t> input) {
     const std::span<std::uint8_t> room(reinterpret_cast<std::uint8_t*>(room_.data()), 8 * room_.size());
     for (const PackedRun run :
-         codec_.decode(slice, mutated(records_[sample], input), room).value_or(PackedSlice())) {
+         codec_.decode(mutated(records_[sample], input), room).value_or(PackedSlice())) {
       std::size_t blocks_in_slice = 0;
       for (const PackedBlock& block : run.blocks) {
         BlockBits bits{};

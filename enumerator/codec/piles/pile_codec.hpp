@@ -14,7 +14,6 @@ class PileCodec final : public RunCodec {
  public:
   PileCodec(RunSize capacity, const VectorKernel& kernel, const ByteKernel& byte_kernel);
 
-  void begin(SliceId /*slice*/) override {}
   void encode(PackedRun run, Coding coding, RecordWriter& writer) override;
   [[nodiscard]] bool decode(RecordReader& reader, PackedRun run) override;
 

@@ -7,8 +7,8 @@ namespace tilecensus {
 namespace {
 
 /// What a state in the ball costs under each verdict, in thousandths of a bit; one that is out costs the
-/// reverse. The three grades are wrong about once in 700, in 13 and in 3 times.
-constexpr std::array<std::int64_t, 6> cost_if_in{10000, 3700, 1560, 600, 116, 2};
+/// reverse. The three grades are wrong about 0.3%, 10% and 36% of the time.
+constexpr std::array<std::int64_t, 6> cost_if_in{8381, 3322, 1474, 644, 152, 4};
 
 /// Where the sample is silent, each number of votes counts as this many states, split by the squares of the
 /// votes for and against.

@@ -6,9 +6,6 @@
 namespace tilecensus {
 namespace {
 
-/// Three indices of a colouring, or three cells.
-using Triple = std::array<std::size_t, 3>;
-
 /// For each index of a colouring, how many earlier ones have its class.
 Colouring slots_of(const Colouring& colouring, std::size_t length) {
   Colouring slots{};
@@ -46,65 +43,16 @@ Origin origin_of(const Colourings& colourings, BlockId block, Triple turned) {
   return origin;
 }
 
-std::vector<std::size_t> indices_off_the_axes(const Colouring& colouring, std::size_t length) {
-  std::vector<std::size_t> indices;
-  for (std::size_t index = 0; index < length; ++index) {
+/// The first three.
+Triple indices_off_the_axes(const Colouring& colouring) {
+  Triple indices{};
+  std::size_t found = 0;
+  for (std::uint8_t index = 0; found < indices.size(); ++index) {
     if (colouring[index] >= axis_count) {
-      indices.push_back(index);
+      indices[found++] = index;
     }
   }
   return indices;
-}
-
-/// 2 if three cells make a cycle with the blank, 1 if they make one alone or with another cell, or else 0.
-std::size_t weight_of(const Graph& graph, Triple cells, Cell blank) {
-  const auto joined = [&](Cell first, Cell second) {
-    return std::ranges::binary_search(graph.neighbours(first), second);
-  };
-  std::size_t weight = 0;
-  for (std::size_t corner = 0; corner < cells.size(); ++corner) {
-    const Cell middle = cells[corner];
-    const Cell start = cells[(corner + 1) % cells.size()];
-    const Cell end = cells[(corner + 2) % cells.size()];
-    if (!joined(start, middle) || !joined(middle, end)) {
-      continue;
-    }
-    if (joined(start, blank) && joined(blank, end)) {
-      return 2;
-    }
-    const auto closes = [&](Cell cell) { return cell == end || (cell != middle && joined(cell, end)); };
-    weight = std::ranges::any_of(graph.neighbours(start), closes) ? 1 : weight;
-  }
-  return weight;
-}
-
-struct WeighedTriple {
-  Triple indices;
-  std::size_t weight;
-};
-
-/// The heaviest first, and otherwise in descending order: a turn of late indices leads to a near block.
-std::vector<WeighedTriple> close_triples(const Layout& layout, SliceId slice) {
-  std::vector<Cell> cells;
-  for_each_bit(layout.free_places(layout.key(slice)),
-               [&](Place place) { cells.push_back(layout.cell_at(place)); });
-  const Cell blank = layout.blank_cell(slice);
-  std::vector<WeighedTriple> triples;
-  for (std::size_t first = 0; first < cells.size(); ++first) {
-    for (std::size_t second = first + 1; second < cells.size(); ++second) {
-      for (std::size_t third = second + 1; third < cells.size(); ++third) {
-        const std::size_t weight =
-            weight_of(layout.puzzle().graph(), {cells[first], cells[second], cells[third]}, blank);
-        if (weight > 0) {
-          triples.push_back({{first, second, third}, weight});
-        }
-      }
-    }
-  }
-  std::ranges::sort(triples, std::greater(),
-                    [](const WeighedTriple& triple) { return std::pair(triple.weight, triple.indices); });
-  triples.resize(std::min(triples.size(), most_turns - 1));
-  return triples;
 }
 
 constexpr std::size_t triples_below(std::size_t count) {
@@ -113,7 +61,7 @@ constexpr std::size_t triples_below(std::size_t count) {
 
 /// Numbers the ascending triples without gaps.
 constexpr std::size_t triple_number(Triple indices) {
-  return indices[0] + indices[1] * (indices[1] - 1) / 2 + triples_below(indices[2]);
+  return indices[0] + std::size_t{indices[1]} * (indices[1] - 1U) / 2 + triples_below(indices[2]);
 }
 
 }  // namespace
@@ -126,7 +74,7 @@ std::uint64_t Turns::memory_bytes(const Layout& layout) {
 }
 
 template <class Choose>
-std::span<const Origins> Turns::built(Table& table, Choose choose) const {
+Turn Turns::built(Table& table, Choose choose) const {
   std::call_once(table.built, [&] {
     const Colourings& colourings = layout_.colourings();
     table.origins.resize(colourings.size());
@@ -140,22 +88,15 @@ std::span<const Origins> Turns::built(Table& table, Choose choose) const {
   return table.origins;
 }
 
-std::vector<Turn> Turns::of(SliceId slice) const {
-  std::vector<Turn> turns;
-  const std::size_t length = layout_.colourings().length();
-  // The tiles off the axes start next to the blank, so they are the cheapest to turn, wherever they are now.
-  if (indices_off_the_axes(layout_.colourings()[BlockId{}], length).size() == 3) {
-    const auto choose = [&](const Colouring& colouring) {
-      const std::vector<std::size_t> indices = indices_off_the_axes(colouring, length);
-      return Triple{indices[0], indices[1], indices[2]};
-    };
-    turns.push_back({built(off_the_axes_, choose), strong_votes});
-  }
-  for (const WeighedTriple& triple : close_triples(layout_, slice)) {
-    const auto choose = [&](const Colouring& /*colouring*/) { return triple.indices; };
-    turns.push_back({built(by_indices_[triple_number(triple.indices)], choose), triple.weight});
-  }
-  return turns;
+Turn Turns::off_the_axes() const {
+  const Colouring& first = layout_.colourings()[BlockId{}];
+  const auto is_off = [](std::size_t colour) { return colour >= axis_count; };
+  const auto count = std::ranges::count_if(std::span(first).first(layout_.colourings().length()), is_off);
+  return count == 3 ? built(off_the_axes_, indices_off_the_axes) : Turn();
+}
+
+Turn Turns::of(Triple triple) const {
+  return built(by_indices_.at(triple_number(triple)), [&](const Colouring& /*colouring*/) { return triple; });
 }
 
 }  // namespace tilecensus

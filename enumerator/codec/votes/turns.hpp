@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "enumerator/blocks/layout.hpp"
+#include "enumerator/codec/votes/turn_choice.hpp"
 
 namespace tilecensus {
 
@@ -20,19 +21,11 @@ struct Origin {
   Reordering reordering;
 };
 
-/// A graph with many short cycles has more turns than are worth their time.
-inline constexpr std::size_t most_turns = 24;
-
-/// The weight of the first turn, if it is that of the tiles off the axes. Any other has 1 or 2.
-inline constexpr std::size_t strong_votes = 4;
-
 /// For the two directions.
 using Origins = std::array<Origin, 2>;
 
-struct Turn {
-  std::span<const Origins> origins;  ///< by the block that the turn leads to
-  std::size_t weight = 0;            ///< how many votes each origin has
-};
+/// By the block that a turn leads to.
+using Turn = std::span<const Origins>;
 
 /// The turns of a layout, which must outlive them. Any thread may ask; a table is built when first needed.
 class Turns {
@@ -42,8 +35,9 @@ class Turns {
   /// The most that the tables can take.
   static std::uint64_t memory_bytes(const Layout& layout);
 
-  /// The turns that vote in a slice, in the order that docs/slice-format.md specifies.
-  [[nodiscard]] std::vector<Turn> of(SliceId slice) const;
+  /// The turn of the free tiles that are on no axis, wherever they are. Empty unless there are three.
+  [[nodiscard]] Turn off_the_axes() const;
+  [[nodiscard]] Turn of(Triple triple) const;
 
  private:
   struct Table {
@@ -53,7 +47,7 @@ class Turns {
 
   /// `choose` gives the three indices of a colouring that are turned.
   template <class Choose>
-  std::span<const Origins> built(Table& table, Choose choose) const;
+  Turn built(Table& table, Choose choose) const;
 
   const Layout& layout_;
   mutable Table off_the_axes_;

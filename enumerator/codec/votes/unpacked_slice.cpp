@@ -8,19 +8,11 @@ namespace {
 /// A voter that lies no more blocks back is still in the cache.
 constexpr std::size_t near_blocks = 100;
 
-/// Two bits for each turn, which are set if it has this weight.
-std::uint64_t origins_of_weight(const std::vector<Turn>& turns, std::size_t weight) {
-  std::uint64_t origins = 0;
-  for (std::size_t turn = 0; turn < turns.size(); ++turn) {
-    origins |= turns[turn].weight == weight ? std::uint64_t{3} << (2 * turn) : 0;
-  }
-  return origins;
-}
-
 }  // namespace
 
 UnpackedSlice::UnpackedSlice(const Layout& layout, const Turns& turns)
     : all_turns_(turns),
+      strong_turn_(turns.off_the_axes()),
       memory_(layout.blocks_per_slice() * sizeof(BlockBits)),
       blocks_(layout.blocks_per_slice()) {
   full_.fill(layout.shape().used_lanes());
@@ -30,10 +22,11 @@ std::uint64_t UnpackedSlice::memory_bytes(const Layout& layout) {
   return layout.blocks_per_slice() * (sizeof(BlockBits) + sizeof(void*));
 }
 
-void UnpackedSlice::begin(SliceId slice) {
-  turns_ = all_turns_.of(slice);
-  strong_ = origins_of_weight(turns_, strong_votes);
-  doubled_ = origins_of_weight(turns_, 2);
+void UnpackedSlice::begin(std::span<const Triple> triples) {
+  turns_.clear();
+  for (const Triple triple : triples) {
+    turns_.push_back(all_turns_.of(triple));
+  }
   added_ = 0;
   std::ranges::fill(blocks_, &empty_);
 }
@@ -56,47 +49,47 @@ VotedBlock UnpackedSlice::with_voters(const PackedBlock& block, BlockId next) {
 }
 
 void UnpackedSlice::find_voters(BlockId block, Found& found) const {
-  // No branch could predict which origins are earlier. So all are looked up, and bit masks note which count.
+  const auto voter_of = [&](Origin origin) {
+    return Voter{blocks_[index_of(origin.block)], origin.reordering};
+  };
+  const Voter nobody{&empty_, {}};
+  auto& list = found.voters.list;
+  std::size_t votes = 0;
+  for (std::size_t direction = 0; direction < strong_voters; ++direction) {
+    const Origin origin = strong_turn_.empty() ? Origin{block, {}} : strong_turn_[index_of(block)][direction];
+    list[direction] = origin.block < block ? voter_of(origin) : nobody;
+    votes += origin.block < block ? strong_votes : 0;
+  }
+
+  // No branch could predict which origins are earlier, so a bit mask notes them.
   constexpr std::size_t origins_ahead = 8;
   const std::size_t ahead = std::min(index_of(block) + origins_ahead, blocks_.size() - 1);
-  std::array<Voter, 2 * most_turns> candidates;  // NOLINT(*-member-init): written before it is read
-  std::uint64_t listed = 0;
-  std::uint64_t far = 0;
-  std::size_t votes = 0;
-  std::size_t index = 0;
-  for (const Turn& turn : turns_) {
-    if (votes + 2 * turn.weight > most_outer_votes) {
-      break;
-    }
-    __builtin_prefetch(&turn.origins[ahead]);
-    for (const Origin origin : turn.origins[index_of(block)]) {
-      const auto is_earlier = static_cast<std::uint64_t>(origin.block < block);
-      const BlockBits* const bits = blocks_[index_of(origin.block)];
-      candidates[index] = {bits, origin.reordering};
-      votes += is_earlier * turn.weight;
-      listed |= (is_earlier & static_cast<std::uint64_t>(bits != &empty_)) << index;
-      far |= static_cast<std::uint64_t>(index_of(origin.block) + near_blocks < index_of(block)) << index;
-      ++index;
-    }
+  std::uint64_t earlier = 0;
+  for (std::size_t turn = 0; turn < turns_.size(); ++turn) {
+    __builtin_prefetch(&turns_[turn][ahead]);
+    const auto [forward, backward] = turns_[turn][index_of(block)];
+    const auto pair =
+        static_cast<unsigned>(forward.block < block) + 2 * static_cast<unsigned>(backward.block < block);
+    earlier |= std::uint64_t{pair} << (2 * turn);
   }
+
+  std::size_t plain = 0;
+  std::uint32_t far = (1U << strong_voters) - 1;
+  for (; earlier != 0 && plain < most_plain_voters; earlier &= earlier - 1) {
+    const auto bit = static_cast<std::size_t>(std::countr_zero(earlier));
+    const Origin origin = turns_[bit / 2][index_of(block)][bit % 2];
+    const std::size_t place = strong_voters + plain++;
+    list[place] = voter_of(origin);
+    far |= static_cast<std::uint32_t>(index_of(origin.block) + near_blocks < index_of(block)) << place;
+  }
+  std::fill_n(&list[strong_voters + plain], voters_at_once, nobody);
+  found.voters.listed = strong_voters + (plain + voters_at_once - 1) / voters_at_once * voters_at_once;
+  found.voters.votes = votes + plain;
 
   std::size_t far_count = 0;
   found.far[far_count++] = blocks_[index_of(block)];
-  for_each_bit(far & listed, [&](std::size_t voter) { found.far[far_count++] = candidates[voter].bits; });
+  for_each_bit(far, [&](std::size_t place) { found.far[far_count++] = list[place].bits; });
   found.far_count = far_count;
-
-  const Voter nobody{&empty_, {}};
-  auto& list = found.voters.list;
-  std::fill_n(list.begin(), strong_voters, nobody);
-  for_each_bit(listed & strong_, [&](std::size_t voter) { list[voter] = candidates[voter]; });
-  std::size_t size = strong_voters;
-  const auto append = [&](std::size_t voter) { list[size++] = candidates[voter]; };
-  for_each_bit(listed & ~strong_, append);
-  for_each_bit(listed & doubled_, append);
-  std::fill_n(&list[size], voters_at_once, nobody);
-  const std::size_t groups = (size - strong_voters + voters_at_once - 1) / voters_at_once;
-  found.voters.listed = strong_voters + groups * voters_at_once;
-  found.voters.votes = votes;
   found.block = block;
 }
 

@@ -12,6 +12,9 @@
 
 namespace tilecensus {
 
+/// The most turns that a record may list: with the strong one, a word has a bit for each of their origins.
+inline constexpr std::size_t most_turns = 31;
+
 /// The blocks of one slice so far, as plain bits, so that they can vote on later ones.
 class UnpackedSlice {
  public:
@@ -19,8 +22,8 @@ class UnpackedSlice {
 
   static std::uint64_t memory_bytes(const Layout& layout);
 
-  /// Forgets all blocks, and starts on a slice.
-  void begin(SliceId slice);
+  /// Forgets all blocks, and starts on a slice in which these turns vote.
+  void begin(std::span<const Triple> triples);
 
   /// Gives each block of the slice's next run a place. The caller sets the bits of those that are not full.
   void add(std::span<const PackedBlock> blocks);
@@ -44,9 +47,8 @@ class UnpackedSlice {
   BlockBits empty_{};
   BlockBits full_{};
   const Turns& all_turns_;
+  Turn strong_turn_;
   std::vector<Turn> turns_;
-  std::uint64_t strong_ = 0;   ///< a bit for each origin of those turns that has four votes
-  std::uint64_t doubled_ = 0;  ///< the same for two votes
   MemoryRegion memory_;
   std::size_t added_ = 0;
   std::vector<BlockBits*> blocks_;

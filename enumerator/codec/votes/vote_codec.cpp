@@ -10,6 +10,9 @@ namespace {
 constexpr std::size_t sampling_stride = 61;
 constexpr std::size_t first_sampling_stride = 23;
 
+/// A block uses only the first turns that lead from an earlier block. More than these are seldom reached.
+constexpr std::size_t chosen_turns = 24;
+
 /// The most bytes of one grade's misses.
 std::size_t miss_capacity(RunSize capacity) {
   return capacity.masks * plane_bytes;
@@ -33,7 +36,8 @@ BlockId later_block(PackedRun run, std::size_t index, std::size_t distance) {
 
 VoteCodec::VoteCodec(const Layout& layout, RunSize capacity, const Turns& turns, const VectorKernel& kernel,
                      const CodecKernels& codec_kernels)
-    : kernel_(kernel),
+    : layout_(layout),
+      kernel_(kernel),
       byte_kernel_(*codec_kernels.bytes),
       vote_kernel_(*codec_kernels.votes),
       slice_(layout, turns),
@@ -48,9 +52,27 @@ std::uint64_t VoteCodec::memory_bytes(const Layout& layout, RunSize capacity) {
   return sizeof(VoteCodec) + UnpackedSlice::memory_bytes(layout) + 5 * miss_capacity(capacity);
 }
 
-void VoteCodec::begin(SliceId slice) {
-  slice_.begin(slice);
+void VoteCodec::begin_encoding(SliceId slice, RecordWriter& writer) {
+  std::vector<Triple> triples = choose_turns(layout_, slice, chosen_turns);
+  writer.stream(bytes_of(std::span(triples)), false);
+  slice_.begin(triples);
+  sample_ = {};
   runs_ = 0;
+}
+
+bool VoteCodec::begin_decoding(RecordReader& reader) {
+  std::array<Triple, most_turns> room{};
+  const std::size_t bytes = reader.stream(bytes_of(std::span<Triple>(room))).size();
+  const std::span<const Triple> triples(room.data(), bytes / sizeof(Triple));
+  const auto is_sound = [&](Triple triple) {
+    return triple[0] < triple[1] && triple[1] < triple[2] && triple[2] < layout_.colourings().length();
+  };
+  if (!reader.sound() || bytes != triples.size_bytes() || !std::ranges::all_of(triples, is_sound)) {
+    return false;
+  }
+  slice_.begin(triples);
+  runs_ = 0;
+  return true;
 }
 
 void VoteCodec::encode(PackedRun run, Coding /*coding*/, RecordWriter& writer) {
@@ -86,10 +108,7 @@ void VoteCodec::unpack(PackedRun run) {
 
 /// The sample grows through the slice, and gives new cuts whenever the number of runs has doubled.
 void VoteCodec::write_cuts(PackedRun run, RecordWriter& writer) {
-  if (++runs_ == 1) {
-    sample_ = {};
-  }
-  const std::size_t stride = runs_ == 1 ? first_sampling_stride : sampling_stride;
+  const std::size_t stride = ++runs_ == 1 ? first_sampling_stride : sampling_stride;
   for (std::size_t index = stride / 2; index < run.blocks.size(); index += stride) {
     vote_kernel_.sample(slice_.with_voters(run.blocks[index], later_block(run, index, stride)), sample_);
   }

@@ -20,7 +20,8 @@ class VoteCodec final : public RunCodec {
 
   static std::uint64_t memory_bytes(const Layout& layout, RunSize capacity);
 
-  void begin(SliceId slice) override;
+  void begin_encoding(SliceId slice, RecordWriter& writer) override;
+  [[nodiscard]] bool begin_decoding(RecordReader& reader) override;
   void encode(PackedRun run, Coding coding, RecordWriter& writer) override;
   [[nodiscard]] bool decode(RecordReader& reader, PackedRun run) override;
 
@@ -41,6 +42,7 @@ class VoteCodec final : public RunCodec {
   void write_sparse(std::span<const std::uint64_t> words, RecordWriter& writer);
   bool read_sparse(RecordReader& reader, std::span<std::uint64_t> words);
 
+  const Layout& layout_;
   const VectorKernel& kernel_;
   const ByteKernel& byte_kernel_;
   const VoteKernel& vote_kernel_;

@@ -12,13 +12,11 @@
 
 namespace tilecensus {
 
-/// With the 24 inner votes that a plane can have, these stay below the highest cut.
-inline constexpr std::size_t most_outer_votes = 36;
-
-/// A list of voters starts with two that have four votes each. Each later entry has one, so a voter with two
-/// votes is listed twice.
+/// A list of voters starts with two strong ones, which have four votes each. The others have one.
 inline constexpr std::size_t strong_voters = 2;
-inline constexpr std::size_t most_listed_voters = strong_voters + most_outer_votes;
+inline constexpr std::size_t strong_votes = 4;
+inline constexpr std::size_t most_plain_voters = 16;
+inline constexpr std::size_t most_listed_voters = strong_voters + most_plain_voters;
 
 /// An earlier block of the slice, which votes on each state.
 struct Voter {
@@ -29,7 +27,7 @@ struct Voter {
 /// The voters of one block from outside it.
 struct OuterVoters {
   std::size_t votes = 0;
-  /// An empty block is listed only to stand for a strong voter, or to make up the last voters_at_once.
+  /// An empty block stands in for a missing strong voter, and makes up the last voters_at_once.
   std::size_t listed = 0;
   std::array<Voter, most_listed_voters + voters_at_once> list{};
 };
