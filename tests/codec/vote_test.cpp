@@ -40,8 +40,8 @@ class RandomSlice {
     const auto turn = [&](Cells cells, std::size_t weight, bool in_block, std::size_t limit = 64) {
       Position turned = position;
       for (int direction = 0; direction < 2 && most < limit; ++direction) {
-        turned.exchange(cells[0], cells[1]);
         turned.exchange(cells[1], cells[2]);
+        turned.exchange(cells[0], cells[1]);
         const Address voter = layout_.address(turned);
         if (in_block ? index_of(voter.bit) / plane_bits < index_of(bit) / plane_bits : voter.block < block) {
           most += weight;
