@@ -102,7 +102,7 @@ class BlockSearch {
   SearchSettings settings_;
   std::unique_ptr<RecordStore> store_;
   Workshop workshop_;
-  MixReport mix_report_;                    ///< of the unfinished depth
+  MixReport mix_report_;  ///< of the unfinished depth
   /// Set while run() wants antipodes. Only a hint of when the end is near: an empty layer decides that.
   std::optional<std::uint64_t> component_size_;
   /// Both are set by run(), since the forecast knows only a search from the goal.

@@ -118,7 +118,7 @@ std::string to_text(const SearchState& state) {
                  {"layout", state.layout},
                  {"purpose", state.purpose},
                  {"compression", state.compression},
-{"coding_ratios", state.ratios.values},
+                 {"coding_ratios", state.ratios.values},
                  {"by_blank", state.by_blank},
                  {"depths", state.depths},
                  {"slice_counts", state.slice_counts},
