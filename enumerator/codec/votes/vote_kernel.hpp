@@ -15,7 +15,8 @@ namespace tilecensus {
 /// With the 24 inner votes that a plane can have, these stay below the highest cut.
 inline constexpr std::size_t most_outer_votes = 36;
 
-/// A list of voters starts with two that have four votes each. The others have one.
+/// A list of voters starts with two that have four votes each. Each later entry has one, so a voter with two
+/// votes is listed twice.
 inline constexpr std::size_t strong_voters = 2;
 inline constexpr std::size_t most_listed_voters = strong_voters + most_outer_votes;
 
@@ -65,7 +66,8 @@ class VoteKernel {
   /// Sets all the block's planes. For each listed one it reads at most a plane's worth of each grade.
   virtual void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const = 0;
 
-  /// Writes a block's masks and bytes, and returns how many bytes it has; more than `room` if they do not fit.
+  /// Writes a block's masks and bytes, and returns how many bytes it has; more than `room` if they do not
+  /// fit.
   virtual std::size_t pack(Occupancy occupancy, const BlockBits& bits, std::uint64_t* masks,
                            std::span<std::uint8_t> room) const = 0;
 };
