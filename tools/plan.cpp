@@ -29,7 +29,7 @@ std::uint64_t memory_use(const Trial& trial, const Budget& budget, const RankLoa
                          double records_in_memory) {
   const double ball = trial.forecast.peak_bytes(only(Coding::fast));
   const double slice = ball / static_cast<double>(trial.space.slices);
-  const std::uint64_t records = budget.threads * std::min(budget.record_bytes, whole(2 * slice));
+  const std::uint64_t records = budget.all_threads() * std::min(budget.record_bytes, whole(2 * slice));
   const std::uint64_t messages = load.sent > 0 ? records : 0;
   return budget.fixed_bytes + records + messages +
          std::min(budget.cache_bytes, whole(cached_share * ball * load.held)) +

@@ -25,9 +25,10 @@ struct ByCoding {
 // docs/planning.md says what these were fitted on. H is the binary entropy of a ball's fill.
 
 /// Stored over packed bytes, for a ball that is half full.
-inline constexpr ByCoding<double> usual_ratios{{1, 0.8, 0.52, 0.35}};
-/// How much a coding's size over that of `small` grows for each unit by which the fill's probit is from 0.
-inline constexpr ByCoding<double> ratio_slopes{{0.2, 0.055, 0, 0}};
+inline constexpr ByCoding<double> usual_ratios{{1, 0.9, 0.58, 0.39}};
+/// At a fill with the probit z, a coding's size over that of `small` is e to the power of this times z
+/// squared larger.
+inline constexpr ByCoding<double> ratio_curvatures{{0.057, 0.014, 0, 0}};
 /// The time to code and decode a plane, in nanoseconds, for a ball that is half full.
 inline constexpr ByCoding<double> usual_costs{{4, 12, 45, 130}};
 /// For any other ball, those are multiplied by H to these powers.

@@ -17,6 +17,9 @@ namespace {
 constexpr double small_bits_at_half = 0.325;
 constexpr double small_bits_decay_before_half = 0.028;
 constexpr double small_bits_decay_after_half = 0.06;
+/// The codings' ratios were measured only this far from half fill.
+constexpr double most_z_squared = 25;
+
 /// The kernel's time for a plane at half fill, in nanoseconds, and the power of the entropy that scales it.
 constexpr double kernel_cost = 24;
 constexpr double kernel_exponent = 0.74;
@@ -62,7 +65,8 @@ BallCost nominal_cost(double stored_places, double fill) {
   cost.kernel_seconds = seconds(kernel_cost, kernel_exponent);
   for (const Coding coding : all_codings) {
     const double over_small = usual_ratios[coding] / usual_ratios[Coding::small];
-    cost.bytes[coding] = small * over_small * std::exp(ratio_slopes[coding] * std::abs(z));
+    cost.bytes[coding] =
+        small * over_small * std::exp(ratio_curvatures[coding] * std::min(z * z, most_z_squared));
     cost.codec_seconds[coding] = seconds(usual_costs[coding], cost_exponents[coding]);
   }
   return cost;
