@@ -11,7 +11,7 @@ namespace {
 constexpr double horizon_share = 0.015;
 /// A vote costs by the plane and saves by the byte, so large slices aim up to this much lower than others.
 constexpr double size_bias = 0.15;
-/// The slices to come must keep this much more than they would take in the smallest coding.
+/// The smallest coding takes over once the budget left is within this share of the least that the rest needs.
 constexpr double reserve_share = 0.04;
 /// The slices to come are expected to exceed their part of the forecast by no more than this share.
 constexpr double most_surprise = 0.2;

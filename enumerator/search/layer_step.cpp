@@ -124,8 +124,8 @@ class LayerStep {
   }
 
   [[nodiscard]] bool needs_room() const {
-    return order_.mix.codings.size() > 1 && !recoder_.is_exhausted() &&
-           order_.mix.is_alarming(workshop_.store().usage());
+    const bool may_recode = order_.mix.codings.size() > 1 || order_.mix.codings.back() == Coding::voted;
+    return may_recode && !recoder_.is_exhausted() && order_.mix.is_alarming(workshop_.store().usage());
   }
 
   /// Recoding changes the inputs' sizes and takes the cache, so the tasks that are left get a new plan.

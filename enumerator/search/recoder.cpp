@@ -12,16 +12,6 @@ namespace tilecensus {
 namespace {
 
 constexpr std::uint64_t room_alignment = 64;
-/// Codings are mixed evenly. So if one part in this many of a ball gains nothing, neither will the rest.
-constexpr std::uint64_t parts_to_judge_a_ball = 8;
-
-std::uint64_t stored_bytes_of(std::span<const RecordInfo> records) {
-  std::uint64_t bytes = 0;
-  for (const RecordInfo& record : records) {
-    bytes += record.stored_bytes;
-  }
-  return bytes;
-}
 
 /// Enough for any one of the records, stored or decoded.
 std::uint64_t room_for(std::span<const RecordInfo> records) {
@@ -53,21 +43,11 @@ void Recoder::shrink_to(std::uint64_t live_bytes) {
 void Recoder::shrink_set(std::span<const RecordInfo> records, std::uint64_t live_bytes) {
   const std::uint64_t room_bytes = room_for(records);
   const std::size_t lanes = std::min(workshop_.budget().threads, workshop_.cache().size() / room_bytes);
-  const std::uint64_t patience = stored_bytes_of(records) / parts_to_judge_a_ball;
   std::atomic<std::size_t> next = 0;
-  std::atomic<std::uint64_t> fruitless_bytes = 0;
   const auto work = [&](std::size_t lane) {
     const std::span<std::uint8_t> room = workshop_.cache().subspan(lane * room_bytes, room_bytes);
-    for (std::size_t index = next++; index < records.size(); index = next++) {
-      if (is_enough(live_bytes) || fruitless_bytes > patience) {
-        return;
-      }
-      const std::vector<RecordInfo> file = take_file_of(records[index].id, room_bytes);
-      if (rewrite_file(file, room)) {
-        fruitless_bytes = 0;
-      } else {
-        fruitless_bytes += stored_bytes_of(file);
-      }
+    for (std::size_t index = next++; index < records.size() && !is_enough(live_bytes); index = next++) {
+      rewrite_file(take_file_of(records[index].id, room_bytes), room);
     }
   };
   workshop_.run([&] { tbb::parallel_for(std::size_t{0}, lanes, work); });
@@ -91,8 +71,8 @@ std::vector<RecordInfo> Recoder::take_file_of(RecordId id, std::uint64_t room_by
   return records;
 }
 
-/// Returns whether any record shrank. If none did, the file stays.
-bool Recoder::rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> room) {
+/// If no record shrinks, the file stays.
+void Recoder::rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> room) {
   std::vector<RecordInfo> unchanged;
   for (const RecordInfo& record : records) {
     if (!recode(record, room)) {
@@ -100,12 +80,11 @@ bool Recoder::rewrite_file(std::span<const RecordInfo> records, std::span<std::u
     }
   }
   if (unchanged.size() == records.size()) {
-    return false;
+    return;
   }
   for (const RecordInfo& record : unchanged) {
     workshop_.store().put(record, read(record, room), order_.expiry_of(SliceId{record.id.index}));
   }
-  return true;
 }
 
 /// Replaces the record if that makes it smaller.

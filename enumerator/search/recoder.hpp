@@ -32,14 +32,14 @@ class Recoder {
   /// overwrites the workshop's cache, and nobody else may read or erase records meanwhile.
   void shrink_to(std::uint64_t live_bytes);
 
-  /// Whether another call could gain anything on the records that the last one saw.
+  /// Whether the last call tried every record, and still fell short.
   [[nodiscard]] bool is_exhausted() const { return exhausted_; }
 
  private:
   void shrink_set(std::span<const RecordInfo> records, std::uint64_t live_bytes);
   [[nodiscard]] bool is_enough(std::uint64_t live_bytes) const;
   std::vector<RecordInfo> take_file_of(RecordId id, std::uint64_t room_bytes);
-  bool rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> room);
+  void rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> room);
   bool recode(const RecordInfo& record, std::span<std::uint8_t> room);
   std::span<const std::uint8_t> read(const RecordInfo& record, std::span<std::uint8_t> room);
 

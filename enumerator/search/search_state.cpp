@@ -31,7 +31,8 @@ namespace {
 
 using StateJson = nlohmann::json;
 
-constexpr int state_version = 1;
+/// Version 1 reads alike. The number keeps older releases from taking voted records for damaged ones.
+constexpr int state_version = 2;
 
 StateJson position_to_json(const Position& position) {
   return std::vector<Tile>(position.tiles().begin(), position.tiles().end());
@@ -151,7 +152,7 @@ SearchState state_from_text(const std::string& text) {
   try {
     const StateJson json = StateJson::parse(text);
     json.at("version").get_to(version);
-    if (version == state_version) {
+    if (version == 1 || version == state_version) {
       return state_from_json(json);
     }
   } catch (const std::exception& error) {
@@ -159,8 +160,8 @@ SearchState state_from_text(const std::string& text) {
         "the checkpoint's search state is not sound ({}): start again in an empty folder", error.what()));
   }
   throw InputError(
-      fmt::format("the checkpoint's search state has version {}, and this release reads version {}", version,
-                  state_version));
+      fmt::format("the checkpoint's search state has version {}, and this release reads up to version {}",
+                  version, state_version));
 }
 
 void require_same_search(const SearchState& found, const SearchState& wanted,
