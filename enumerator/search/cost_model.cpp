@@ -21,8 +21,8 @@ constexpr double small_bits_decay_after_half = 0.06;
 constexpr double most_z_squared = 25;
 
 /// The kernel's time for a plane at half fill, in nanoseconds, and the power of the entropy that scales it.
-constexpr double kernel_cost = 24;
-constexpr double kernel_exponent = 0.74;
+constexpr double kernel_cost = 27;
+constexpr double kernel_exponent = 0.73;
 
 double binary_entropy(double fill) {
   return -(fill * std::log(fill) + (1 - fill) * std::log1p(-fill)) / std::numbers::ln2;
