@@ -35,7 +35,7 @@ struct SearchSettings {
   /// Likewise. It covers what was coded since the search was opened.
   std::function<void(const MixReport&)> on_mix_report;
   /// A slice with less packed input is too small to gain from a vote.
-  std::uint64_t least_voted_bytes = 32 << 10;
+  std::uint64_t least_voted_bytes = usual_least_voted_bytes;
 };
 
 /// The layout with which a new search starts.

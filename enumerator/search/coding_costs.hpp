@@ -30,9 +30,12 @@ inline constexpr ByCoding<double> usual_ratios{{1, 0.9, 0.58, 0.39}};
 /// squared larger.
 inline constexpr ByCoding<double> ratio_curvatures{{0.057, 0.014, 0, 0}};
 /// The time to code and decode a plane, in nanoseconds, for a ball that is half full.
-inline constexpr ByCoding<double> usual_costs{{5, 14, 100, 300}};
+inline constexpr ByCoding<double> usual_costs{{5, 14, 100, 260}};
 /// For any other ball, those are multiplied by H to these powers.
 inline constexpr ByCoding<double> cost_exponents{{0.78, 0.78, 0.9, 0.7}};
+
+/// A slice that packs to less gains too little from the vote to pay for its turns and cuts.
+inline constexpr std::uint64_t usual_least_voted_bytes = 32 << 10;
 
 /// The codings that a search may use, from the quickest to the smallest.
 std::vector<Coding> codings_for(Compression compression, bool in_memory, bool can_vote);

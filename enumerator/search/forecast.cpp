@@ -33,7 +33,11 @@ Forecast::Forecast(StateSpace space, std::span<const DepthReport> known, Coding 
       fills_(foretell_fills(layers_of(known), space_.colour_states)),
       depths_(std::min(fills_.size() - 1, max_depth.value_or(fills_.size())) + 1) {
   for (std::size_t depth = 0; depth < fills_.size(); ++depth) {
-    nominal_.push_back(nominal_cost(stored_places(depth), fills_[depth]));
+    BallCost& cost = nominal_.emplace_back(nominal_cost(stored_places(depth), fills_[depth]));
+    if (cost.bytes[Coding::packed] < static_cast<double>(space_.slices * usual_least_voted_bytes)) {
+      cost.bytes[Coding::voted] = cost.bytes[Coding::small];
+      cost.codec_seconds[Coding::voted] = cost.codec_seconds[Coding::small];
+    }
   }
   fit_sizes(known, known_as);
 }

@@ -183,7 +183,7 @@ TEST(Cuts, FollowTheSample) {
 TEST(BitStreams, GiveBackPiecesOfEveryLength) {
   std::mt19937_64 random(1);
   std::vector<std::pair<std::uint64_t, std::size_t>> pieces;
-  std::vector<std::uint8_t> bytes(8 * 2000 + packed_slack, 0xff);
+  std::vector<std::uint8_t> bytes(sizeof(std::uint64_t) * 2000 + packed_slack, 0xff);
   BitWriter writer(bytes.data());
   std::size_t total = 0;
   const auto lowest = [](std::uint64_t bits, std::size_t count) {

@@ -33,7 +33,7 @@ class Distances {
   /// Whether the cells make a cycle of four with `fourth`, which is none of them.
   [[nodiscard]] bool make_square(std::array<Cell, 3> cells, Cell fourth) const {
     for (int corner = 0; corner < 3; ++corner) {
-      std::ranges::rotate(cells, cells.begin() + 1);
+      std::rotate(cells.begin(), cells.begin() + 1, cells.end());
       const auto [start, middle, end] = cells;
       const bool is_path = steps_[start][middle] == 1 && steps_[middle][end] == 1;
       if (is_path && fourth != middle && steps_[start][fourth] == 1 && steps_[fourth][end] == 1) {
