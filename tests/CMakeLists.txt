@@ -9,8 +9,12 @@ foreach(room storage puzzle blocks codec search theorem tools)
     target_link_libraries(${room}_tests PRIVATE room_${room} GTest::gmock GTest::gtest_main rapidcheck)
     target_compile_options(${room}_tests PRIVATE -O1)
     target_compile_definitions(${room}_tests PRIVATE TILECENSUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    add_test(NAME ${room} COMMAND ${room}_tests)
-    set_tests_properties(${room} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+    # In two halves, so that the slowest room can use two cores.
+    foreach(half 0 1)
+      add_test(NAME ${room}.${half} COMMAND ${room}_tests)
+      set_tests_properties(${room}.${half} PROPERTIES ENVIRONMENT
+                           "RC_PARAMS=seed=1;GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
+    endforeach()
   endif()
 endforeach()
 
