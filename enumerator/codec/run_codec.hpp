@@ -7,6 +7,13 @@
 
 namespace tilecensus {
 
+/// What is known of a slice before its runs.
+struct SliceOutline {
+  SliceId id{};
+  /// How dense it is likely to be: the non-zero bytes of a mean plane that has any.
+  std::size_t bytes_per_plane = plane_bytes;
+};
+
 /// A codec: one way to store the masks and bytes of a slice's runs. SliceCodec stores the runs' sizes and
 /// blocks, which are the same for all codecs.
 class RunCodec {
@@ -17,7 +24,7 @@ class RunCodec {
   virtual ~RunCodec() = default;
 
   /// Each starts a slice, whose runs then follow in order. What a codec needs for a whole slice goes here.
-  virtual void begin_encoding(SliceId /*slice*/, RecordWriter& /*writer*/) {}
+  virtual void begin_encoding(SliceOutline /*slice*/, RecordWriter& /*writer*/) {}
   [[nodiscard]] virtual bool begin_decoding(RecordReader& /*reader*/) { return true; }
 
   virtual void encode(PackedRun run, Coding coding, RecordWriter& writer) = 0;

@@ -74,7 +74,7 @@ RunCodec& SliceCodec::codec_for(bool voted) {
   return voted ? *vote_codec_ : *pile_codec_;
 }
 
-void SliceCodec::begin(SliceId slice, Coding coding, std::span<std::uint8_t> room) {
+void SliceCodec::begin(SliceOutline slice, Coding coding, std::span<std::uint8_t> room) {
   const bool voted = coding == Coding::voted;
   Draft& draft = draft_.emplace(Draft{codec_for(voted), coding, RecordWriter(room, zstd_), BlockId{}});
   if (voted) {

@@ -47,7 +47,7 @@ class SliceCodec {
   explicit SliceCodec(const CodecTables& tables);
 
   /// Starts the record of a slice at the start of `room`.
-  void begin(SliceId slice, Coding coding, std::span<std::uint8_t> room);
+  void begin(SliceOutline slice, Coding coding, std::span<std::uint8_t> room);
   /// Adds the slice's next run. Returns the record's length so far; nothing if the room is too small.
   std::optional<std::size_t> add(PackedRun run);
 

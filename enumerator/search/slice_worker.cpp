@@ -2,12 +2,27 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "enumerator/search/stopwatch.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
+namespace {
+
+RunSize with_slice(RunSize size, const PackedSlice& slice) {
+  for (const PackedRun run : slice) {
+    size = {size.blocks + run.blocks.size(), size.masks + run.masks.size(), size.bytes + run.bytes.size()};
+  }
+  return size;
+}
+
+SliceOutline outline_of(SliceId slice, RunSize size_of_its_like) {
+  return {slice, size_of_its_like.bytes / std::max<std::size_t>(size_of_its_like.masks, 1)};
+}
+
+}  // namespace
 
 SliceWorker::SliceWorker(const CodecTables& tables, RecordStore& store, FreeCores& cores, std::size_t width,
                          const Budget& budget)
@@ -53,12 +68,14 @@ PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> 
 
 void SliceWorker::begin() {
   gathering_.clear();
+  input_size_ = {};
 }
 
 void SliceWorker::add(const PackedSlice& input, const Route& route) {
   const std::scoped_lock core(cores_);
   const Stopwatch watch;
   gathering_.add(input, route);
+  input_size_ = with_slice(input_size_, input);
   seconds_.kernel += watch.seconds();
 }
 
@@ -78,7 +95,7 @@ std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding codi
   const std::scoped_lock core(cores_);
   Stopwatch watch;
   RecordInfo record{.id = id};
-  codec_.begin(SliceId{id.index}, coding, record_.bytes());
+  codec_.begin(outline_of(SliceId{id.index}, input_size_), coding, record_.bytes());
   seconds_.codec += watch.lap();
   for (std::span<const BlockId> blocks = gathering_.reached(); !blocks.empty();) {
     const auto [run, states] = kernel_.merge(gathering_, blocks, run_.whole());
@@ -99,7 +116,7 @@ std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding codi
 std::optional<std::size_t> SliceWorker::encode(SliceId id, const PackedSlice& slice, Coding coding) {
   const std::scoped_lock core(cores_);
   const Stopwatch watch;
-  codec_.begin(id, coding, record_.bytes());
+  codec_.begin(outline_of(id, with_slice({}, slice)), coding, record_.bytes());
   std::optional<std::size_t> length = 0;
   for (const PackedRun run : slice) {
     length = codec_.add(run);

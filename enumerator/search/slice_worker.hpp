@@ -54,6 +54,7 @@ class SliceWorker {
   RecordStore& store_;
   FreeCores& cores_;
   bool can_vote_;
+  RunSize input_size_;  ///< of all that was added
   Gathering gathering_;
   RunBuffer run_;
   SliceCodec codec_;

@@ -108,7 +108,7 @@ void code_slice(benchmark::State& state, const DenseSlice* slice, Coding coding,
   const MemoryRegion room(footprint);
   std::vector<std::uint8_t> record(2 * footprint);
   const auto encode = [&] {
-    codec.begin(id, coding, record);
+    codec.begin({id}, coding, record);
     std::size_t length = 0;
     for (const PackedRun run : runs) {
       length = codec.add(run).value();

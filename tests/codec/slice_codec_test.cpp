@@ -18,7 +18,7 @@ constexpr std::array every_coding{Coding::packed, Coding::fast, Coding::small, C
 std::optional<Record> encoded(SliceCodec& codec, SliceId slice, const PackedSlice& runs, Coding coding,
                               std::size_t room_bytes = 4 << 20) {
   Record record(room_bytes);
-  codec.begin(slice, coding, record);
+  codec.begin({slice}, coding, record);
   std::optional<std::size_t> length;
   for (const PackedRun run : runs) {
     length = codec.add(run);

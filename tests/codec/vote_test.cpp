@@ -127,7 +127,7 @@ void expect_votes_of_the_format(const Layout& layout, std::mt19937& random) {
     }
     for (const Kernel kind : supported_kernels()) {
       VoteSample sample{};
-      make_codec_kernels(kind, layout.shape()).votes->sample(slice.with_voters(block, block.id), sample);
+      make_codec_kernels(kind, layout.shape()).votes->sample(slice.with_voters(block, block), sample);
       EXPECT_TRUE(same_sample(sample, expected)) << "kernel " << index_of(kind) << ", plane " << plane;
     }
   }

@@ -66,7 +66,7 @@ class SliceFuzzer {
 
   void add_sample(PackedRun run, Coding coding) {
     std::vector<std::uint8_t>& record = records_.emplace_back(1 << 18);
-    codec_.begin(slice, coding, record);
+    codec_.begin({slice}, coding, record);
     record.resize(codec_.add(run).value());
   }
 

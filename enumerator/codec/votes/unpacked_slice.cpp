@@ -7,6 +7,8 @@ namespace {
 
 /// A voter that lies no more blocks back is still in the cache.
 constexpr std::size_t near_blocks = 100;
+/// Voters are prefetched whole, but a block reads only one of their planes for each of its own.
+constexpr int least_planes_to_prefetch = 8;
 
 }  // namespace
 
@@ -39,13 +41,15 @@ void UnpackedSlice::add(std::span<const PackedBlock> blocks) {
   coming_->block.reset();
 }
 
-VotedBlock UnpackedSlice::with_voters(const PackedBlock& block, BlockId next) {
+VotedBlock UnpackedSlice::with_voters(const PackedBlock& block, const PackedBlock& next) {
   std::swap(current_, coming_);
   if (current_->block != block.id) {
     find_voters(block.id, *current_);
   }
-  find_voters(next, *coming_);
-  return {block.occupancy, (*this)[block.id], current_->voters, {coming_->far.data(), coming_->far_count}};
+  find_voters(next.id, *coming_);
+  const bool is_worth_it = std::popcount(next.occupancy.planes()) >= least_planes_to_prefetch;
+  const std::span<const BlockBits* const> far(coming_->far.data(), is_worth_it ? coming_->far_count : 0);
+  return {block.occupancy, (*this)[block.id], current_->voters, far};
 }
 
 void UnpackedSlice::find_voters(BlockId block, Found& found) const {

@@ -31,7 +31,7 @@ class UnpackedSlice {
 
   /// Finds a block's voters. The result lasts until the next call. To name the block of the next call lets
   /// the kernel prefetch for it.
-  [[nodiscard]] VotedBlock with_voters(const PackedBlock& block, BlockId next);
+  [[nodiscard]] VotedBlock with_voters(const PackedBlock& block, const PackedBlock& next);
 
  private:
   struct Found {

@@ -10,8 +10,15 @@ namespace {
 constexpr std::size_t sampling_stride = 61;
 constexpr std::size_t first_sampling_stride = 23;
 
-/// A block uses only the first turns that lead from an earlier block. More than these are seldom reached.
-constexpr std::size_t chosen_turns = 24;
+/// A turn costs by the plane and saves by the byte, so a sparse slice gets few. More than 24 are seldom
+/// reached, since a block uses only the first that lead from an earlier block.
+std::size_t turns_worth_having(std::size_t bytes_per_plane) {
+  constexpr std::size_t sparse = 12;
+  constexpr std::size_t dense = 20;
+  constexpr std::size_t fewest = 3;
+  constexpr std::size_t most = 24;
+  return fewest + (most - fewest) * (std::clamp(bytes_per_plane, sparse, dense) - sparse) / (dense - sparse);
+}
 
 /// The most bytes of one grade's misses.
 std::size_t miss_capacity(RunSize capacity) {
@@ -28,8 +35,8 @@ bool is_mixed(const PackedBlock& block) {
 }
 
 /// The block so many after another in a run, or else the run's last.
-BlockId later_block(PackedRun run, std::size_t index, std::size_t distance) {
-  return run.blocks[std::min(index + distance, run.blocks.size() - 1)].id;
+const PackedBlock& later_block(PackedRun run, std::size_t index, std::size_t distance) {
+  return run.blocks[std::min(index + distance, run.blocks.size() - 1)];
 }
 
 }  // namespace
@@ -52,8 +59,8 @@ std::uint64_t VoteCodec::memory_bytes(const Layout& layout, RunSize capacity) {
   return sizeof(VoteCodec) + UnpackedSlice::memory_bytes(layout) + 5 * miss_capacity(capacity);
 }
 
-void VoteCodec::begin_encoding(SliceId slice, RecordWriter& writer) {
-  std::vector<Triple> triples = choose_turns(layout_, slice, chosen_turns);
+void VoteCodec::begin_encoding(SliceOutline slice, RecordWriter& writer) {
+  std::vector<Triple> triples = choose_turns(layout_, slice.id, turns_worth_having(slice.bytes_per_plane));
   writer.stream(bytes_of(std::span(triples)), false);
   slice_.begin(triples);
   sample_ = {};

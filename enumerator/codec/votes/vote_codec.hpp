@@ -20,7 +20,7 @@ class VoteCodec final : public RunCodec {
 
   static std::uint64_t memory_bytes(const Layout& layout, RunSize capacity);
 
-  void begin_encoding(SliceId slice, RecordWriter& writer) override;
+  void begin_encoding(SliceOutline slice, RecordWriter& writer) override;
   [[nodiscard]] bool begin_decoding(RecordReader& reader) override;
   void encode(PackedRun run, Coding coding, RecordWriter& writer) override;
   [[nodiscard]] bool decode(RecordReader& reader, PackedRun run) override;
