@@ -1,7 +1,6 @@
 #include "enumerator/text/positions/passages.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 namespace tilecensus {
@@ -25,26 +24,6 @@ bool is_total_row(std::span<const Tokens> fields) {
   return fields.size() > 1 &&
          is_one_of(lower_case(text_of(fields[0])), {"total", "sum", "mean", "average"}) &&
          std::ranges::none_of(fields, could_be_position);
-}
-
-/// Cuts short words such as "025", "164" and "738" into a cell for each character.
-void separate_characters(Rows rows) {
-  constexpr std::size_t hex_cells = 16;
-  const std::size_t width = rows.front().cells.front().size();
-  const auto is_one_word = [&](const Row& row) {
-    return row.cells.size() == 1 && row.cells.front().size() == width && is_run_together(row.cells.front());
-  };
-  const bool is_column_of_numbers = width < 4 && (rows.size() == 1 || width * rows.size() > hex_cells);
-  if (is_column_of_numbers || !std::ranges::all_of(rows, is_one_word)) {
-    return;
-  }
-  for (Row& row : rows) {
-    if (width > hex_cells) {
-      reject_line(row.line, "{} is ambiguous: put spaces or commas between the tiles",
-                  excerpt(row.cells.front()));
-    }
-    row.cells = characters_of(row.cells.front());
-  }
 }
 
 /// Whether a value without notes is cells. "Moves: 22" and "Saved: 14/03/25" are not.
@@ -75,23 +54,25 @@ Tokens tokens_before(const std::vector<RowGroup>& groups, Tokens tokens) {
   return {tokens.begin(), std::ranges::find_if_not(tokens, is_before)};
 }
 
-class PassageBuilder {
+/// Finds what each statement holds, and tells the builder.
+class StatementReader {
  public:
-  explicit PassageBuilder(const StatedPuzzle& stated) : facts_{.size = {}, .puzzle = stated} {}
+  explicit StatementReader(const StatedPuzzle& stated) : builder_(stated) {}
 
   /// Takes one statement off `lines`.
   void take(std::span<const TextLine>& lines) {
     line_ = lines.front();
     id_ = {};
+    builder_.begin_line(line_.number);
     read_comment();
-    if (line_.is_only_comment() || is_rule(line_.text) || read_puzzle_line(line_.text)) {
+    if (line_.is_only_comment() || is_rule(line_.text) || builder_.read_puzzle_line(line_.text)) {
       lines = lines.subspan(1);
       return;
     }
     const std::vector<Token> statement = take_statement(lines);
     const std::vector<Tokens> fields = header_ ? header_->fields_in(statement) : std::vector<Tokens>();
     if (is_plain_row(statement) || is_run_together_row(lines)) {
-      add_row({line_.number, line_.text, words_in(statement)});
+      builder_.add_row({line_.number, line_.text, words_in(statement)}, id_);
     } else if (header_ && has_kind(statement, Token::Kind::word) && !is_header(statement) &&
                header_->heads(fields)) {
       add_table_row(*header_, fields);
@@ -101,32 +82,18 @@ class PassageBuilder {
     }
   }
 
-  std::vector<Passage> finish() && {
-    end_passage();
-    if (has_unused_facts_) {
-      apply_facts_backwards();
-    }
-    return std::move(passages_);
-  }
+  std::vector<Passage> finish() && { return std::move(builder_).finish(); }
 
  private:
-  bool read_puzzle_line(std::string_view text) {
-    const bool is_read = facts_.read_puzzle_line(text, line_.number);
-    if (is_read) {
-      note_new_facts();
-    }
-    return is_read;
-  }
-
   void read_comment() {
-    if (line_.comment.empty() || read_puzzle_line(line_.comment)) {
+    if (line_.comment.empty() || builder_.read_puzzle_line(line_.comment)) {
       return;
     }
     std::vector<Token> words;
     for (const std::string_view word : words_of(line_.comment, "#%/ \t,;:=()[]")) {
       words.push_back({.text = word});
     }
-    suggest_size(size_in(words));
+    builder_.suggest_size(size_in(words));
     refuse_inverse(label_of(line_.comment, /*is_name=*/false));
   }
 
@@ -136,8 +103,9 @@ class PassageBuilder {
     const auto is_alike = [&](std::string_view other) {
       return trimmed(other).size() == word.size() && is_run_together(trimmed(other));
     };
-    return size_word(word) && ((!current_.rows.empty() && is_alike(current_.rows.back().text)) ||
-                               (!next_lines.empty() && is_alike(next_lines.front().text)));
+    const std::optional<std::string_view> last_row = builder_.last_row_text();
+    return size_word(word) &&
+           ((last_row && is_alike(*last_row)) || (!next_lines.empty() && is_alike(next_lines.front().text)));
   }
 
   static bool is_header(Tokens statement) {
@@ -151,18 +119,19 @@ class PassageBuilder {
     }
     if (std::optional<ColumnHeadings> header = ColumnHeadings::in(statement)) {
       header_ = std::move(header);
-      const bool has_more_columns = fields_of(statement).size() > 2;
-      heading_ = heading_ == Label::goal && has_more_columns ? Label::unclear : heading_;
+      if (fields_of(statement).size() > 2) {
+        builder_.make_goal_heading_unclear();
+      }
     }
   }
 
   void add_table_row(const ColumnHeadings& header, std::span<const Tokens> fields) {
-    heading_ = Label::other;
+    builder_.drop_heading();
     id_ = header.id_field(fields);
     std::vector<LabelledValue> values = header.values(fields);
-    std::erase_if(values, [&](const LabelledValue& value) { return read_fact(value); });
+    take_facts_and_moves(values);
     if (const std::vector<Tokens> cells = header.cell_fields(fields); !cells.empty()) {
-      add_row({line_.number, line_.text, cells_of_fields(cells)});
+      builder_.add_row({line_.number, line_.text, cells_of_fields(cells)}, id_);
     }
     for (const LabelledValue& value : values) {
       if (could_be_position(value.value)) {
@@ -175,7 +144,7 @@ class PassageBuilder {
 
   /// The facts on a line hold for its positions, wherever they stand.
   void add_values(std::vector<LabelledValue> values) {
-    std::erase_if(values, [&](const LabelledValue& value) { return read_fact(value); });
+    take_facts_and_moves(values);
     for (const auto& [label, name, value] : values) {
       const bool is_id = id_rank(text_of(name)) > 0 && !has_digit(text_of(name)) &&
                          words_in(value).size() == 1 && !could_be_position(value);
@@ -186,35 +155,30 @@ class PassageBuilder {
     }
   }
 
-  bool read_fact(const LabelledValue& value) {
-    const bool is_read = facts_.read_value(value);
-    if (is_read) {
-      note_new_facts();
-    }
-    return is_read || is_list_of_moves(value);
+  /// Leaves the values that may be positions.
+  void take_facts_and_moves(std::vector<LabelledValue>& values) {
+    std::erase_if(values, [&](const LabelledValue& value) {
+      return builder_.read_fact(value) || is_list_of_moves(value);
+    });
   }
 
   void add_value(const LabelledValue& labelled) {
     const auto& [label, name, value] = labelled;
     refuse_inverse(label);
-    if (label == Label::goal || label == Label::unclear || (label == Label::start && is_after_goal())) {
-      end_passage();
-      heading_ = label;
-      heading_line_ = line_.number;
-    }
+    builder_.add_label(label);
     const bool has_notes = !brackets_hold_cells(value);
     std::vector<Token> cells = has_notes ? without_notes(value) : std::vector(value.begin(), value.end());
     if (has_notes && !holds_cells(name, cells)) {
-      end_passage();
-      suggest_size(size_in(name));
-      suggest_size(size_in(value));
+      builder_.end_passage();
+      builder_.suggest_size(size_in(name));
+      builder_.suggest_size(size_in(value));
       if (label == Label::goal && !name.empty() && !cells.empty()) {
         add_named_goal(cells);
       }
       return;
     }
-    suggest_size(bounds_in(name));
-    require_size(size_in(name));
+    builder_.suggest_size(bounds_in(name));
+    builder_.require_size(size_in(name));
     if (could_be_position(cells)) {
       take_size_word(cells);
     }
@@ -222,7 +186,7 @@ class PassageBuilder {
     for (const Tokens before : {name, tokens_before(groups, value)}) {
       id_ = id_.empty() ? id_in(before) : id_;
     }
-    add_rows(std::move(groups));
+    builder_.add_rows(std::move(groups), id_);
   }
 
   /// A note in brackets may give the size, but no second position.
@@ -232,9 +196,9 @@ class PassageBuilder {
       if (could_be_position(note.items) && missing_tiles(cells_in(note.items)) == 0) {
         reject_line(line_.number, "a second position stands in brackets: give it a line of its own");
       }
-      suggest_size(bounds_in({note.items.data() - 1, note.items.size() + 2}));
+      builder_.suggest_size(bounds_in({note.items.data() - 1, note.items.size() + 2}));
       if (could_be_position(lists.outside)) {
-        require_size(size_in(note.items));
+        builder_.require_size(size_in(note.items));
       }
     }
     return std::move(lists.outside);
@@ -246,7 +210,7 @@ class PassageBuilder {
         std::ranges::find_if(cells, [](const Token& token) { return size_word(token.text).has_value(); });
     if (word != cells.end() && words_in(cells).size() > 1 &&
         (!has_kind(cells, Token::Kind::slash) || words_in(cells).size() > 4)) {
-      require_size(size_word(word->text));
+      builder_.require_size(size_word(word->text));
       cells.erase(word);
     }
   }
@@ -254,10 +218,9 @@ class PassageBuilder {
   void add_named_goal(Tokens value) {
     Words words = words_in(value);
     std::erase(words, "blank");
-    heading_ = Label::other;
+    builder_.drop_heading();
     if (words.size() == 1 && is_one_of(lower_case(words.front()), {"first", "last", "snail"})) {
-      end_passage();
-      passages_.emplace_back().goal_name = words.front();
+      builder_.add_goal_name(words.front());
       return;
     }
     // A short number, a time or a date is of some other goal.
@@ -273,140 +236,20 @@ class PassageBuilder {
     }
   }
 
-  [[nodiscard]] bool is_after_goal() const { return heading_ != Label::other || current_.starts_with_goal; }
-
-  void suggest_size(std::optional<Shape> shape) {
-    if (shape && !facts_.size.is_binding) {
-      end_passage();
-      facts_.size = {.shape = *shape};
-    }
-  }
-
-  void require_size(std::optional<Shape> shape) {
-    if (shape) {
-      facts_.size = {.shape = *shape, .is_binding = true};
-      note_new_facts();
-    }
-  }
-
-  void note_new_facts() {
-    end_passage();
-    has_unused_facts_ = true;
-    facts_line_ = line_.number;
-  }
-
-  /// Facts that no position follows are about those before them.
-  void apply_facts_backwards() {
-    const auto apply = [&](auto& earlier, const auto& later, bool is_stated_earlier) {
-      if (is_stated_earlier && earlier != later) {
-        reject_line(facts_line_, "it is unclear which positions this is about: put it before them");
-      }
-      earlier = later;
-    };
-    for (Passage& passage : passages_) {
-      auto& [size, puzzle] = passage.facts;
-      if (facts_.size.is_binding) {
-        apply(size, facts_.size, size.is_binding);
-      }
-      apply(puzzle.topology, facts_.puzzle.topology, puzzle.topology.has_value());
-      apply(puzzle.metric, facts_.puzzle.metric, puzzle.metric.has_value());
-      apply(puzzle.goal, facts_.puzzle.goal, puzzle.goal.has_value());
-      apply(puzzle.graph, facts_.puzzle.graph, puzzle.graph.has_value());
-    }
-  }
-
-  void add_row(Row row) {
-    if (current_.rows.empty()) {
-      begin_passage();
-    }
-    if (++rows_ > max_text_items) {
-      reject_line(line_.number, "the text has more than {} rows", max_text_items);
-    }
-    row.id = id_;
-    current_.rows.push_back(std::move(row));
-  }
-
-  void add_rows(std::vector<RowGroup> groups) {
-    for (RowGroup& group : groups) {
-      if (group.is_apart) {
-        end_passage();
-      }
-      for (Row& row : group.rows) {
-        add_row(std::move(row));
-      }
-      current_.has_slashes = group.has_slashes;
-      if (group.is_apart) {
-        end_passage();
-      }
-    }
-  }
-
-  /// A heading and a binding size are for the next passage only.
-  void begin_passage() {
-    if (heading_ == Label::unclear) {
-      reject_line(heading_line_,
-                  "it is unclear what the goal is: put it under 'goal:', not side by side with "
-                  "a start, or make this line a # comment");
-    }
-    may_continue_ = heading_ == Label::other && !has_unused_facts_;
-    current_.starts_with_goal = std::exchange(heading_, Label::other) == Label::goal;
-    current_.facts = facts_;
-    facts_.size.is_binding = false;
-    has_unused_facts_ = false;
-  }
-
-  /// Every position has a tile 1, so a gap with none on one side of it lies within a position.
-  /// Among alike tiles, the blank serves for that.
-  void end_passage() {
-    if (current_.rows.empty()) {
-      return;
-    }
-    separate_characters(current_.rows);
-    const bool has_one =
-        rows_with_tile(current_.rows, current_.facts.puzzle.tiles == Tiles::alike ? 0 : 1) > 0;
-    if (continues_last(has_one)) {
-      std::ranges::move(current_.rows, std::back_inserter(passages_.back().rows));
-      last_has_one_ = last_has_one_ || has_one;
-    } else {
-      passages_.push_back(std::move(current_));
-      last_has_one_ = has_one;
-    }
-    current_ = {};
-  }
-
-  [[nodiscard]] bool continues_last(bool has_one) const {
-    if (!may_continue_ || passages_.empty() || passages_.back().rows.empty() ||
-        passages_.back().has_slashes || current_.has_slashes) {
-      return false;
-    }
-    const bool same_width = passages_.back().rows.back().cells.size() == current_.rows.front().cells.size();
-    return !last_has_one_ || (!has_one && same_width);
-  }
-
   TextLine line_;
   std::string_view id_;  ///< of the positions on that line
   std::optional<ColumnHeadings> header_;
-  Facts facts_;
-  std::size_t facts_line_ = 0;
-  bool has_unused_facts_ = false;
-  Label heading_ = Label::other;
-  std::size_t heading_line_ = 0;
-
-  std::vector<Passage> passages_;
-  Passage current_;
-  std::size_t rows_ = 0;
-  bool may_continue_ = false;
-  bool last_has_one_ = false;
+  PassageBuilder builder_;
 };
 
 }  // namespace
 
 std::vector<Passage> passages_of(std::span<const TextLine> lines, const StatedPuzzle& stated) {
-  PassageBuilder builder(stated);
+  StatementReader reader(stated);
   while (!lines.empty()) {
-    builder.take(lines);
+    reader.take(lines);
   }
-  return std::move(builder).finish();
+  return std::move(reader).finish();
 }
 
 }  // namespace tilecensus
