@@ -103,11 +103,10 @@ same graph as the 2x3. Möbius strips of one column were searched up to 11 cells
 
 The five wrapped 3x5 and 5x3 boards have 1,307,674,368,000 positions each. Those in the next table have not been
 searched. With the goal's blank in the last cell, `tilecensus plan` **projects** that each fits a disk of 80 GB. For
-the two that were searched, it [foretold too little](../docs/planning.md#how-good-it-is).
+most of those that were searched, it [foretold too little](../docs/planning.md#how-good-it-is).
 
 | Board | Peak disk | With `--compression` |
 |---|--:|---|
-| 3x5 cylinder | 62 GB | `fast` |
 | 5x3 Möbius | 62 GB | `small` |
 | 3x5 Möbius | 52 GB | `smallest` |""",
     "Graphs": "[θ0](theta0.txt) is a hexagon with two opposite corners joined through a seventh vertex.",
