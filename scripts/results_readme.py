@@ -101,14 +101,10 @@ side of up to 2 is a cylinder or flat, and equals its transpose; a Möbius strip
 rows and one column is the flat 2 by n board. Two repeats are kept: the 3x1 Möbius is a ring, and the 3x2 Möbius is the
 same graph as the 2x3. Möbius strips of one column were searched up to 11 cells.
 
-The five wrapped 3x5 and 5x3 boards have 1,307,674,368,000 positions each. Those in the next table have not been
-searched. With the goal's blank in the last cell, `tilecensus plan` **projects** that each fits a disk of 80 GB. For
-most of those that were searched, it [foretold too little](../docs/planning.md#how-good-it-is).
-
-| Board | Peak disk | With `--compression` |
-|---|--:|---|
-| 5x3 Möbius | 62 GB | `small` |
-| 3x5 Möbius | 52 GB | `smallest` |""",
+The five wrapped 3x5 and 5x3 boards have 1,307,674,368,000 positions each, and were searched with the goal's blank in
+the last cell. The exception is the 3x5 Möbius, which has not been searched. `tilecensus plan` **projects** that it needs
+52 GB of disk with `--compression smallest`. For most of the others, it
+[foretold too little](../docs/planning.md#how-good-it-is).""",
     "Graphs": "[θ0](theta0.txt) is a hexagon with two opposite corners joined through a seventh vertex.",
     "Alike tiles": """\
 The *fringe* of the 15-puzzle is its last row and column, when the goal has the blank first: tiles 3, 7, 11, 12, 13, 14
