@@ -103,7 +103,7 @@ same graph as the 2x3. Möbius strips of one column were searched up to 11 cells
 
 The five wrapped 3x5 and 5x3 boards have 1,307,674,368,000 positions each, and were searched with the goal's blank in
 the last cell. The exception is the 3x5 Möbius, which has not been searched. `tilecensus plan` **projects** that it needs
-52 GB of disk with `--compression smallest`. For most of the others, it
+52 GB of disk with `--compression smallest`. For two of the others, it
 [foretold too little](../docs/planning.md#how-good-it-is).""",
     "Graphs": "[θ0](theta0.txt) is a hexagon with two opposite corners joined through a seventh vertex.",
     "Alike tiles": """\
