@@ -102,9 +102,8 @@ rows and one column is the flat 2 by n board. Two repeats are kept: the 3x1 Möb
 same graph as the 2x3. Möbius strips of one column were searched up to 11 cells.
 
 The five wrapped 3x5 and 5x3 boards have 1,307,674,368,000 positions each, and were searched with the goal's blank in
-the last cell. The exception is the 3x5 Möbius, which has not been searched. `tilecensus plan` **projects** that it needs
-52 GB of disk with `--compression smallest`. For two of the others, it
-[foretold too little](../docs/planning.md#how-good-it-is).""",
+the last cell. All five fit a disk of 85 GB. The two Möbius strips filled it, and so were
+[compressed harder](../docs/planning.md#automatic-compression), which took more time.""",
     "Graphs": "[θ0](theta0.txt) is a hexagon with two opposite corners joined through a seventh vertex.",
     "Alike tiles": """\
 The *fringe* of the 15-puzzle is its last row and column, when the goal has the blank first: tiles 3, 7, 11, 12, 13, 14
