@@ -324,6 +324,14 @@ TEST(PositionReader, NeverReflowsAGridToFitTheBoard) {
       "of 6 cells, but the position has 4"));
 }
 
+TEST(PositionReader, DoesNotCallAGraphABoard) {
+  const Shape graph{1, 7};
+  const std::string expected = "line 1: the puzzle is one list of 7 cells, but the ";
+  EXPECT_EQ(reading_of("1 2 3 0", graph), expected + "position has 4");
+  EXPECT_EQ(reading_of("1 2/3 0", graph), expected + "position has 2 rows of 2");
+  EXPECT_EQ(reading_of("2x2: 1 2 3 0", graph), expected + "size line says 2x2");
+}
+
 TEST(PositionReader, NeverCutsPositionsDownToFitTheBoard) {
   EXPECT_EQ(reading_of("1 0 2 3 4 5 6 8 7\n0 1 2 3 4 5 6 7 8", Shape{2, 3}),
             "line 1: the board is 2x3, of 6 cells, but the position has 9");

@@ -21,7 +21,7 @@ using Positions = std::vector<WrittenPosition>;
 /// What is known of a shape before the rows are read.
 struct Expectation {
   std::optional<Shape> shape;  ///< the one that they must have
-  std::string_view source = "the board is";
+  bool is_from_size_line = false;
   StatedSize stated;
   bool is_on_graph = false;
   bool is_goal = false;  ///< then a bare list need not be a square
@@ -41,6 +41,15 @@ std::optional<std::string> past_side_limit(Shape shape) {
     return std::nullopt;
   }
   return fmt::format("board {0} is too large: the limit is {1}x{1}", to_string(shape), max_side);
+}
+
+/// A graph is read as one row, so the words for one row name no board.
+std::string expected_size(Shape shape, bool is_from_size_line) {
+  if (shape.rows == 1 && !is_from_size_line) {
+    return fmt::format("the puzzle is one list of {} cells", shape.cells());
+  }
+  const std::string_view source = is_from_size_line ? "the size line says" : "the board is";
+  return fmt::format("{} {}, of {} cells", source, to_string(shape), shape.cells());
 }
 
 WrittenPosition shaped(Rows rows, Shape shape, const Expectation& expected) {
@@ -66,8 +75,8 @@ WrittenPosition read_bare_list(Rows rows, const Expectation& expected) {
     return shaped(rows, shape, expected);
   }
   if (expected.shape) {
-    reject_line(rows.front().line, "{} {}, of {} cells, but the position has {}", expected.source,
-                to_string(shape), shape.cells(), cells);
+    reject_line(rows.front().line, "{}, but the position has {}",
+                expected_size(shape, expected.is_from_size_line), cells);
   }
   throw UnknownShapeError(fmt::format("line {}: {} cells make no square: put a slash between the rows",
                                       rows.front().line, cells));
@@ -78,8 +87,8 @@ WrittenPosition read_grid(Rows rows, const Expectation& expected) {
   fill_hole(rows);
   const Shape shape{rows.size(), rows.front().cells.size()};
   if (expected.shape && expected.shape != shape) {
-    reject_line(rows.front().line, "{} {} but the position has {} rows of {}", expected.source,
-                to_string(*expected.shape), shape.rows, shape.columns);
+    reject_line(rows.front().line, "{}, but the position has {} rows of {}",
+                expected_size(*expected.shape, expected.is_from_size_line), shape.rows, shape.columns);
   }
   return shaped(rows, shape, expected);
 }
@@ -119,11 +128,11 @@ Positions read_alike_table(Rows rows, const Expectation& expected) {
 
 Expectation with_size(Expectation expected, Shape size, std::size_t line) {
   if (expected.shape && expected.shape != size) {
-    reject_line(line, "{} {} but the size line says {}", expected.source, to_string(*expected.shape),
-                to_string(size));
+    reject_line(line, "{}, but the size line says {}",
+                expected_size(*expected.shape, expected.is_from_size_line), to_string(size));
   }
   expected.shape = size;
-  expected.source = "the size line says";
+  expected.is_from_size_line = true;
   return expected;
 }
 
