@@ -34,13 +34,13 @@ set(public_header_folders ${PROJECT_SOURCE_DIR}/enumerator/include ${PROJECT_SOU
 # The rooms, from the lowest up. Each may include only those before it; scripts/check-includes proves that.
 set(rooms
     storage/system
-    storage/disk
+    storage/records
     enumerator/puzzle
     enumerator/text
     enumerator/layout
     enumerator/kernels
     enumerator/codec
-    enumerator/state
+    enumerator/checkpoint
     enumerator/forecast
     enumerator/cluster
     enumerator/plain

@@ -6,9 +6,9 @@
 
 #include <string>
 
+#include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/cluster/communicator.hpp"
-#include "enumerator/state/search_state.hpp"
-#include "storage/disk/disk_store.hpp"
+#include "storage/records/disk_store.hpp"
 
 namespace tilecensus {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "storage/disk/fields.hpp"
+#include "storage/records/fields.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {

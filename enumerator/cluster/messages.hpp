@@ -8,7 +8,7 @@
 #include <span>
 
 #include "enumerator/cluster/network.hpp"
-#include "storage/disk/record_store.hpp"
+#include "storage/records/record_store.hpp"
 
 namespace tilecensus {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "storage/disk/disk_store.hpp"
+#include "storage/records/disk_store.hpp"
 
 namespace tilecensus {
 namespace {

@@ -12,9 +12,9 @@
 #include <span>
 #include <vector>
 
+#include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/cluster/communicator.hpp"
 #include "enumerator/cluster/partition.hpp"
-#include "enumerator/state/balls.hpp"
 #include "tilecensus/census.hpp"
 
 namespace tilecensus {

@@ -7,8 +7,8 @@
 #include <set>
 #include <vector>
 
+#include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/cluster/partition.hpp"
-#include "enumerator/state/balls.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {

@@ -8,9 +8,9 @@
 
 #include <span>
 
+#include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/cluster/communicator.hpp"
-#include "enumerator/state/search_state.hpp"
-#include "storage/disk/record_store.hpp"
+#include "storage/records/record_store.hpp"
 
 namespace tilecensus {
 

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "enumerator/layout/routes.hpp"
-#include "storage/disk/disk_store.hpp"
-#include "storage/disk/pacing.hpp"
+#include "storage/records/disk_store.hpp"
+#include "storage/records/pacing.hpp"
 
 namespace tilecensus {
 namespace {

@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "enumerator/checkpoint/slice_counts.hpp"
 #include "enumerator/layout/schedule.hpp"
-#include "enumerator/state/slice_counts.hpp"
-#include "storage/disk/record_store.hpp"
+#include "storage/records/record_store.hpp"
 #include "tilecensus/census.hpp"
 
 namespace tilecensus {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "enumerator/codec/coding.hpp"
-#include "storage/disk/record_store.hpp"
+#include "storage/records/record_store.hpp"
 
 namespace tilecensus {
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "enumerator/forecast/coding_costs.hpp"
-#include "storage/disk/record_store.hpp"
+#include "storage/records/record_store.hpp"
 
 namespace tilecensus {
 

@@ -9,7 +9,7 @@
 #include "enumerator/listing/sample.hpp"
 #include "enumerator/planning/job_model.hpp"
 #include "enumerator/search/block_search.hpp"
-#include "storage/disk/run_files.hpp"
+#include "storage/records/run_files.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {

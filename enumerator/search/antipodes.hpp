@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/search/layer_step.hpp"
-#include "enumerator/state/search_state.hpp"
 
 namespace tilecensus {
 

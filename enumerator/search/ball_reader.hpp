@@ -7,8 +7,8 @@
 #include <functional>
 #include <span>
 
+#include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/search/worker_pool.hpp"
-#include "enumerator/state/balls.hpp"
 
 namespace tilecensus {
 

@@ -10,9 +10,9 @@
 #include <memory>
 #include <utility>
 
+#include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/layout/cache_plan.hpp"
 #include "enumerator/search/recoder.hpp"
-#include "enumerator/state/balls.hpp"
 #include "storage/system/stopwatch.hpp"
 #include "tilecensus/errors.hpp"
 

@@ -9,11 +9,11 @@
 #include <functional>
 #include <optional>
 
+#include "enumerator/checkpoint/slice_counts.hpp"
 #include "enumerator/cluster/rank_share.hpp"
 #include "enumerator/forecast/coding_mix.hpp"
 #include "enumerator/layout/routes.hpp"
 #include "enumerator/search/worker_pool.hpp"
-#include "enumerator/state/slice_counts.hpp"
 
 namespace tilecensus {
 

@@ -6,7 +6,7 @@
 
 #include "enumerator/codec/slice_codec.hpp"
 #include "enumerator/kernels/gathering.hpp"
-#include "storage/disk/disk_store.hpp"
+#include "storage/records/disk_store.hpp"
 #include "storage/system/direct_io.hpp"
 #include "storage/system/machine.hpp"
 #include "tilecensus/errors.hpp"

@@ -7,7 +7,7 @@
 
 #include "enumerator/cluster/cluster_start.hpp"
 #include "enumerator/cluster/rank_folders.hpp"
-#include "storage/disk/memory_store.hpp"
+#include "storage/records/memory_store.hpp"
 #include "storage/system/disks.hpp"
 
 namespace tilecensus {

@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/search/search_setup.hpp"
-#include "enumerator/state/search_state.hpp"
-#include "storage/disk/record_store.hpp"
+#include "storage/records/record_store.hpp"
 
 namespace tilecensus {
 

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <map>
 
-#include "enumerator/state/balls.hpp"
+#include "enumerator/checkpoint/balls.hpp"
 
 namespace tilecensus {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "storage/disk/record_store.hpp"
+#include "storage/records/record_store.hpp"
 #include "tilecensus/enumerate.hpp"
 
 namespace tilecensus {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/forecast/coding_costs.hpp"
 #include "enumerator/search/memory_budget.hpp"
-#include "enumerator/state/search_state.hpp"
-#include "storage/disk/disk_store.hpp"
+#include "storage/records/disk_store.hpp"
 #include "tilecensus/enumerate.hpp"
 
 namespace tilecensus {

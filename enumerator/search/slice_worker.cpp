@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "enumerator/state/balls.hpp"
+#include "enumerator/checkpoint/balls.hpp"
 #include "storage/system/stopwatch.hpp"
 #include "tilecensus/errors.hpp"
 

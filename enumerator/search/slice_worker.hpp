@@ -9,7 +9,7 @@
 #include "enumerator/kernels/gathering.hpp"
 #include "enumerator/kernels/vector_kernel.hpp"
 #include "enumerator/search/memory_budget.hpp"
-#include "storage/disk/record_store.hpp"
+#include "storage/records/record_store.hpp"
 #include "storage/system/free_cores.hpp"
 #include "storage/system/memory_region.hpp"
 

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "enumerator/cluster/rank_folders.hpp"
-#include "storage/disk/disk_store.hpp"
+#include "storage/records/disk_store.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "enumerator/state/search_state.hpp"
+#include "enumerator/checkpoint/search_state.hpp"
 #include "tilecensus/status.hpp"
 
 namespace tilecensus {

@@ -7,8 +7,8 @@
 #include <deque>
 #include <vector>
 
+#include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/search/block_search.hpp"
-#include "enumerator/state/balls.hpp"
 
 namespace tilecensus {
 namespace {

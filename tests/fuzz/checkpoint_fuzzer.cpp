@@ -4,8 +4,8 @@
 #include <tilecensus/errors.hpp>
 #include <vector>
 
-#include "storage/disk/checkpoint.hpp"
-#include "storage/disk/ledger.hpp"
+#include "storage/records/checkpoint.hpp"
+#include "storage/records/ledger.hpp"
 #include "tests/support/sealed_bytes.hpp"
 
 namespace tilecensus {

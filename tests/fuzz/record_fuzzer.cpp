@@ -4,7 +4,7 @@
 #include <tilecensus/errors.hpp>
 #include <vector>
 
-#include "storage/disk/frontier_file.hpp"
+#include "storage/records/frontier_file.hpp"
 #include "tests/support/sealed_bytes.hpp"
 #include "tests/support/simulated_disk.hpp"
 

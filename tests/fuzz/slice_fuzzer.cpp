@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <vector>
 
+#include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/codec/slice_codec.hpp"
-#include "enumerator/state/search_state.hpp"
 #include "tests/support/hand_packed.hpp"
 #include "tilecensus/errors.hpp"
 

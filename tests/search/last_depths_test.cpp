@@ -4,7 +4,7 @@
 #include <random>
 #include <sstream>
 
-#include "enumerator/state/balls.hpp"
+#include "enumerator/checkpoint/balls.hpp"
 #include "storage/system/machine.hpp"
 #include "tests/search/search_helpers.hpp"
 #include "tests/support/hand_packed.hpp"

@@ -5,9 +5,9 @@
 #include <bit>
 #include <filesystem>
 
+#include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/search/ball_reader.hpp"
-#include "enumerator/state/search_state.hpp"
-#include "storage/disk/disk_store.hpp"
+#include "storage/records/disk_store.hpp"
 #include "storage/system/checksum.hpp"
 #include "tests/support/published.hpp"
 #include "tests/support/record_census.hpp"

@@ -1,7 +1,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "enumerator/state/balls.hpp"
+#include "enumerator/checkpoint/balls.hpp"
 #include "tests/search/search_helpers.hpp"
 #include "tests/support/published.hpp"
 #include "tilecensus/errors.hpp"

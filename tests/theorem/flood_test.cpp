@@ -8,8 +8,8 @@
 #include <string>
 #include <utility>
 
-#include "enumerator/state/search_state.hpp"
-#include "storage/disk/disk_store.hpp"
+#include "enumerator/checkpoint/search_state.hpp"
+#include "storage/records/disk_store.hpp"
 #include "tests/support/thread_network.hpp"
 #include "tilecensus/errors.hpp"
 

@@ -10,7 +10,7 @@
 #include "enumerator/solve/tables/table_list.hpp"
 #include "enumerator/solve/tables/table_writer.hpp"
 #include "enumerator/status/stored_run.hpp"
-#include "storage/disk/run_files.hpp"
+#include "storage/records/run_files.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {

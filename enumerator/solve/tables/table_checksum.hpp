@@ -12,7 +12,7 @@
 #include <span>
 
 #include "enumerator/solve/tables/table_map.hpp"
-#include "storage/disk/fields.hpp"
+#include "storage/records/fields.hpp"
 
 namespace tilecensus {
 

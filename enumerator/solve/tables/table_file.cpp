@@ -7,7 +7,7 @@
 #include <bit>
 #include <utility>
 
-#include "storage/disk/fields.hpp"
+#include "storage/records/fields.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {

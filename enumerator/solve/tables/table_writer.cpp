@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "enumerator/search/ball_reader.hpp"
-#include "storage/disk/fields.hpp"
+#include "storage/records/fields.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {

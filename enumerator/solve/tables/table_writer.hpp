@@ -11,11 +11,11 @@
 #include <string>
 #include <vector>
 
+#include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/search/worker_pool.hpp"
 #include "enumerator/solve/tables/table_checksum.hpp"
 #include "enumerator/solve/tables/table_draft.hpp"
 #include "enumerator/solve/tables/table_map.hpp"
-#include "enumerator/state/balls.hpp"
 
 namespace tilecensus {
 

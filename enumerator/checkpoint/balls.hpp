@@ -1,0 +1,49 @@
+// The balls of a search as records: the set is the depth, and the index is the slice.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "enumerator/layout/layout.hpp"
+#include "storage/records/record_store.hpp"
+
+namespace tilecensus {
+
+inline RecordId record_id(std::size_t depth, SliceId slice) {
+  return {static_cast<std::uint32_t>(depth), static_cast<std::uint32_t>(slice)};
+}
+
+inline SliceId slice_of(const RecordInfo& record) {
+  return SliceId{record.id.index};
+}
+
+/// The records of one ball, in ascending order of slice. An empty slice has none, and a full one has no
+/// bytes.
+class Ball {
+ public:
+  Ball() = default;
+  explicit Ball(std::vector<RecordInfo> records);
+
+  [[nodiscard]] std::span<const RecordInfo> records() const { return records_; }
+  /// A slice's record, or one with a count of 0.
+  [[nodiscard]] RecordInfo operator[](SliceId slice) const;
+  /// The index of a slice's record, if it has one.
+  [[nodiscard]] std::optional<std::size_t> find(SliceId slice) const;
+  /// How many of the records are of this slice or an earlier one.
+  [[nodiscard]] std::size_t count_through(SliceId slice) const;
+
+  /// Takes another form of a record that is there. Other threads may find and count meanwhile.
+  void replace(const RecordInfo& record);
+
+ private:
+  std::vector<RecordInfo> records_;
+  std::vector<SliceId> slices_;  ///< theirs, which are quicker to search
+};
+
+/// Throws DamageError for a record of a slice that the layout does not have.
+Ball stored_ball(const RecordStore& store, const Layout& layout, std::size_t depth);
+
+}  // namespace tilecensus

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "storage/records/disk_store.hpp"
+#include "storage/records/file_pool.hpp"
+#include "storage/records/ledger.hpp"
+
+namespace tilecensus {
+
+/// Makes the ledger durable and does its cleanups, each in a thread of its own so that a slow deletion
+/// never delays a commit. Its first failure, or the first that it is told of, stops both for good.
+///
+/// `mutex` guards the ledger and is never held during I/O. Methods that take a Lock need it held.
+class Committer {
+ public:
+  using Lock = std::unique_lock<std::mutex>;
+
+  Committer(const DiskStoreOptions& options, std::mutex& mutex, Ledger& ledger, FilePool& pool);
+  Committer(const Committer&) = delete;
+  Committer& operator=(const Committer&) = delete;
+  /// Deletes the files that were never committed.
+  ~Committer();
+
+  void make_durable();
+  /// Commits, and gives back the space of all that was dead before the call, spares and tails too.
+  void commit();
+  /// Holds a writer back while too much is waiting to be committed or deleted.
+  void pace(Lock& lock);
+  void notice_change(const Lock& lock);
+  void fail(const Lock& lock, std::exception_ptr failure);
+  void rethrow_failure(const Lock& lock) const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void write_checkpoint();
+  void sync_frontier_files(const Ledger::Commit& commit);
+  void clean_up();
+  void shed_all();
+  void keep_committing();
+  void keep_cleaning_up();
+  void stop_threads();
+  /// Runs a step without the lock. False if it failed; the failure is kept.
+  bool attempt(Lock& lock, void (Committer::*step)());
+  [[nodiscard]] bool commit_is_due() const;
+
+  const DiskStoreOptions& options_;
+  std::mutex& mutex_;
+  Ledger& ledger_;
+  FilePool& pool_;
+
+  std::mutex one_commit_;
+  std::mutex one_cleanup_;
+  std::condition_variable commit_wanted_;
+  std::condition_variable cleanup_wanted_;
+  std::condition_variable space_freed_;
+  Clock::time_point last_commit_ = Clock::now();
+  std::exception_ptr failure_;
+  bool stopping_ = false;
+  std::thread committing_;
+  std::thread cleaning_up_;
+};
+
+}  // namespace tilecensus

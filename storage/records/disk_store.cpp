@@ -1,0 +1,329 @@
+#include "storage/records/disk_store.hpp"
+
+#include <fmt/format.h>
+
+#include <bitset>
+#include <cerrno>
+#include <mutex>
+#include <stdexcept>
+#include <utility>
+
+#include "storage/records/committer.hpp"
+#include "storage/records/file_pool.hpp"
+#include "storage/records/frontier_file.hpp"
+#include "storage/records/ledger.hpp"
+#include "storage/records/open_run.hpp"
+#include "storage/system/checksum.hpp"
+#include "tilecensus/errors.hpp"
+#include "tilecensus/files.hpp"
+
+namespace tilecensus {
+namespace {
+
+/// A record enters the ledger only once it is wholly written, so the ledger is at every instant a store that
+/// could be committed. No I/O happens under the lock.
+class DiskStore final : public RecordStore {
+ public:
+  DiskStore(DiskStoreOptions options, OpenRun run)
+      : options_(std::move(options)),
+        locks_(std::move(run.locks)),
+        run_(run.checkpoint.run),
+        folders_(run.checkpoint.folders),
+        ledger_(run.checkpoint, options_.least_commit_bytes),
+        pool_(*options_.file_system, run.checkpoint, options_.read_only ? Access::read : Access::write),
+        committer_(options_, mutex_, ledger_, pool_) {}
+
+  [[nodiscard]] std::string state() const override {
+    const Lock lock(mutex_);
+    return ledger_.state();
+  }
+
+  void set_state(std::string state) override {
+    const Lock lock = lock_for_change();
+    ledger_.set_state(std::move(state));
+  }
+
+  [[nodiscard]] std::vector<RecordInfo> list() const override {
+    const Lock lock(mutex_);
+    return ledger_.records().list();
+  }
+
+  [[nodiscard]] std::vector<RecordInfo> list(std::uint32_t set) const override {
+    const Lock lock(mutex_);
+    return ledger_.records().of_set(set);
+  }
+
+  [[nodiscard]] std::vector<RecordInfo> file_mates(RecordId id) const override {
+    const Lock lock(mutex_);
+    const StoredRecord& record = ledger_.record(id);
+    return record.file == FileNumber::none ? std::vector{record.info}
+                                           : ledger_.records().of_file(record.file);
+  }
+
+  void put(const RecordInfo& info, std::span<const std::uint8_t> bytes, Expiry expiry) override {
+    const NewRecord record{info, bytes, expiry, checksum_of(bytes)};
+    Lock lock = lock_for_change();
+    const bool replaces = ledger_.contains(info.id);
+    if (bytes.size() != info.stored_bytes || (replaces && !may_replace(info, ledger_.record(info.id).info))) {
+      throw std::invalid_argument(
+          "a record needs its stated size, and a new id unless its content is the same");
+    }
+    if (replaces) {
+      ledger_.seal(ledger_.record(info.id).file);
+    }
+    if (out_of_space_) {
+      std::rethrow_exception(out_of_space_);
+    }
+    committer_.pace(lock);
+    if (bytes.empty()) {
+      ledger_.add_empty(info);
+      return;
+    }
+    try {
+      commit_if_nearly_full(lock, record_header_bytes + bytes.size());
+      stay_within_limit(lock, record_header_bytes + bytes.size());
+      append_where_there_is_room(lock, record);
+    } catch (const OutOfSpaceError&) {
+      out_of_space_ = std::current_exception();
+      throw;
+    } catch (...) {
+      committer_.fail(lock, std::current_exception());
+      throw;
+    }
+  }
+
+  void read(RecordId id, std::span<std::uint8_t> bytes) override {
+    Lock lock(mutex_);
+    const StoredRecord record = ledger_.record(id);
+    if (bytes.size() != record.info.stored_bytes) {
+      throw std::invalid_argument("a record is read into a buffer of its stored size");
+    }
+    if (bytes.empty()) {
+      return;
+    }
+    const FrontierFile file = ledger_.file(record.file);
+    const bool direct = goes_direct(record);
+    lock.unlock();
+    try {
+      const auto loan = pool_.open(file);
+      loan.file().set_direct(direct);
+      read_payload(loan.file(), loan.path(), record, bytes);
+    } catch (const StorageError&) {
+      lock.lock();
+      committer_.fail(lock, std::current_exception());
+      throw;
+    }
+  }
+
+  void prefetch(RecordId id) override {
+    Lock lock(mutex_);
+    if (ledger_.usage().bytes <= options_.cached_bytes() || !ledger_.contains(id) ||
+        ledger_.record(id).file == FileNumber::none) {
+      return;
+    }
+    const StoredRecord record = ledger_.record(id);
+    if (goes_direct(record)) {
+      return;
+    }
+    const FrontierFile file = ledger_.file(record.file);
+    lock.unlock();
+    try {
+      pool_.open(file).file().prefetch(record.offset + record_header_bytes, record.info.stored_bytes);
+    } catch (const StorageError&) {
+      return;  // The record may have been erased meanwhile. If not, reading it will tell.
+    }
+  }
+
+  void erase(RecordId id) override {
+    const Lock lock = lock_for_change();
+    ledger_.erase(id);
+    committer_.notice_change(lock);
+  }
+
+  void make_durable() override { committer_.make_durable(); }
+  void commit() override { committer_.commit(); }
+
+  [[nodiscard]] StoreUsage usage() const override {
+    const Lock lock(mutex_);
+    return ledger_.usage();
+  }
+
+  [[nodiscard]] std::vector<std::filesystem::path> folders() const override { return folders_; }
+
+ private:
+  using Lock = Committer::Lock;
+  using FolderSet = std::bitset<most_folders>;
+
+  struct NewRecord {
+    RecordInfo info;
+    std::span<const std::uint8_t> bytes;
+    Expiry expiry;
+    std::uint64_t checksum;
+  };
+
+  /// Releases a lock for a scope.
+  class Unlocked {
+   public:
+    explicit Unlocked(Lock& lock) : lock_(lock) { lock_.unlock(); }
+    Unlocked(const Unlocked&) = delete;
+    Unlocked& operator=(const Unlocked&) = delete;
+    ~Unlocked() { lock_.lock(); }
+
+   private:
+    Lock& lock_;
+  };
+
+  Lock lock_for_change() {
+    if (options_.read_only) {
+      throw std::logic_error("the store is read-only");
+    }
+    return Lock(mutex_);
+  }
+
+  [[nodiscard]] bool goes_direct(const StoredRecord& record) const {
+    return record.info.stored_bytes >= options_.least_direct_record_bytes &&
+           ledger_.usage().bytes > options_.direct_above_bytes;
+  }
+
+  /// Frees the space of dead files and tails. False if there are none.
+  bool reclaim(Lock& lock) {
+    if (ledger_.reclaimable_bytes() == 0) {
+      return false;
+    }
+    const Unlocked unlocked(lock);
+    committer_.commit();
+    return true;
+  }
+
+  /// Only a commit frees dead files, so it must come while its checkpoint still fits. Several folders keep
+  /// room for that instead.
+  void commit_if_nearly_full(Lock& lock, std::uint64_t more_bytes) {
+    if (folders_.size() > 1 || !ledger_.has_dead_files()) {
+      return;
+    }
+    // Twice the need, since other threads write too.
+    const std::uint64_t needed_bytes = 2 * (more_bytes + ledger_.next_checkpoint_bytes());
+    const Unlocked unlocked(lock);
+    if (options_.file_system->free_bytes(folders_.front()) < needed_bytes) {
+      committer_.commit();
+    }
+  }
+
+  void stay_within_limit(Lock& lock, std::uint64_t more_bytes) {
+    while (options_.limit_bytes && ledger_.usage().bytes + more_bytes > *options_.limit_bytes) {
+      if (!reclaim(lock)) {
+        throw OutOfSpaceError(fmt::format("the run in {} has reached its disk limit of {}",
+                                          folders_.front().string(), format_size(*options_.limit_bytes)));
+      }
+    }
+  }
+
+  /// Tries every folder, and then all of them once more if dead files could be deleted.
+  void append_where_there_is_room(Lock& lock, const NewRecord& record) {
+    FolderSet full;
+    bool reclaimed = false;
+    while (true) {
+      Ledger::Claim claim = ledger_.claim(record.info, record.expiry, full.any() || reclaimed);
+      try {
+        append(lock, claim, record, full);
+        return;
+      } catch (const OutOfSpaceError&) {
+        full.set(claim.file.folder);
+        if (full.count() == folders_.size()) {
+          if (std::exchange(reclaimed, true) || !reclaim(lock)) {
+            throw;
+          }
+          full.reset();
+        }
+      }
+      stay_within_limit(lock, claim.bytes);
+    }
+  }
+
+  void append(Lock& lock, Ledger::Claim& claim, const NewRecord& record, FolderSet full) {
+    const StoredRecord stored{record.info, claim.file.number, claim.file.length, record.checksum};
+    const std::uint64_t peak_bytes = ledger_.usage().peak_bytes;
+    const std::uint64_t checkpoint_bytes = ledger_.next_checkpoint_bytes();
+    const bool direct = goes_direct(stored);
+    committer_.notice_change(lock);
+    try {
+      const Unlocked unlocked(lock);
+      if (claim.spare) {
+        pool_.rename(*claim.spare, claim.file);
+        claim.exists = true;
+      } else if (!claim.exists) {
+        claim.file.folder = choose_folder(claim.file.number, full, peak_bytes);
+      }
+      const auto loan = claim.exists ? pool_.open(claim.file) : pool_.create(claim.file);
+      claim.exists = true;
+      try {
+        leave_room_for_checkpoints(claim, checkpoint_bytes, loan.path());
+        loan.file().set_direct(direct);
+        loan.file().write(stored.offset, encode_record_header(run_, stored), record.bytes);
+      } catch (const OutOfSpaceError&) {
+        loan.file().truncate(stored.offset);  // A last checkpoint may fit in what this gives back.
+        throw;
+      }
+    } catch (...) {
+      ledger_.abandon(claim);
+      committer_.notice_change(lock);
+      throw;
+    }
+    ledger_.fill(claim, stored);
+    committer_.notice_change(lock);
+  }
+
+  /// Records can go to another folder but checkpoints cannot, so the first folder counts as full early.
+  void leave_room_for_checkpoints(const Ledger::Claim& claim, std::uint64_t checkpoint_bytes,
+                                  const std::filesystem::path& path) const {
+    const std::uint64_t reserve = 2 * checkpoint_bytes + options_.least_commit_bytes / 4;
+    if (folders_.size() > 1 && claim.file.folder == 0 &&
+        options_.file_system->free_bytes(folders_.front()) < claim.bytes + reserve) {
+      throw_file_error(ENOSPC, "write", path);
+    }
+  }
+
+  /// Files go round the folders, to share the traffic, but skip those with little room for them to grow.
+  [[nodiscard]] std::uint32_t choose_folder(FileNumber number, FolderSet full,
+                                            std::uint64_t peak_bytes) const {
+    if (folders_.size() == 1) {
+      return 0;
+    }
+    const std::uint64_t ample_bytes = peak_bytes / 8 + options_.least_commit_bytes;
+    std::optional<std::uint32_t> roomiest;
+    std::uint64_t most_free = 0;
+    for (std::size_t turn = 0; turn < folders_.size() && most_free < ample_bytes; ++turn) {
+      const auto folder =
+          static_cast<std::uint32_t>((static_cast<std::uint64_t>(number) + turn) % folders_.size());
+      if (full[folder]) {
+        continue;
+      }
+      if (const std::uint64_t free = options_.file_system->free_bytes(folders_[folder]);
+          !roomiest || free > most_free) {
+        roomiest = folder;
+        most_free = free;
+      }
+    }
+    return roomiest.value_or(0);
+  }
+
+  DiskStoreOptions options_;
+  std::vector<std::unique_ptr<FolderLock>> locks_;
+  RunId run_;
+  std::vector<std::filesystem::path> folders_;
+
+  mutable std::mutex mutex_;
+  Ledger ledger_;
+  std::exception_ptr out_of_space_;
+  FilePool pool_;
+  Committer committer_;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordStore> open_disk_store(const DiskStoreOptions& options) {
+  auto run = open_run(options);
+  return run ? std::make_unique<DiskStore>(options, std::move(*run)) : nullptr;
+}
+
+}  // namespace tilecensus
