@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -62,5 +63,11 @@ class UnknownShapeError : public InputError {
 /// Throws InputError, naming the line and the cause, if any is malformed or ambiguous.
 std::vector<WrittenPosition> read_positions(std::string_view text, std::optional<Shape> board = std::nullopt,
                                             Tiles tiles = Tiles::distinct);
+
+/// The same positions, handed over one at a time in the text's order, so that they need not all be in memory.
+/// A fault late in the text may be thrown after earlier positions were handed over. To answer for all or for
+/// none, go through the text twice.
+void for_each_position(std::string_view text, std::optional<Shape> board, Tiles tiles,
+                       const std::function<void(WrittenPosition)>& take);
 
 }  // namespace tilecensus

@@ -312,4 +312,11 @@ std::vector<WrittenPosition> read_positions(std::string_view text, std::optional
   return positions;
 }
 
+void for_each_position(std::string_view text, std::optional<Shape> board, Tiles tiles,
+                       const std::function<void(WrittenPosition)>& take) {
+  for (WrittenPosition& written : read_positions(text, board, tiles)) {
+    take(std::move(written));
+  }
+}
+
 }  // namespace tilecensus
