@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "enumerator/layout/alike_classes.hpp"
-#include "enumerator/puzzle/mirrors.hpp"
+#include "enumerator/puzzle/symmetries.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -144,8 +144,8 @@ void Layout::learn_wide_class() {
 }
 
 void Layout::learn_mirror() {
-  require_of_layout(is_mirror_of(puzzle_, spec_.mirror), "its mirror is not a symmetry");
-  tile_images_ = mirrored_tiles(puzzle_, spec_.mirror);
+  require_of_layout(Symmetries(puzzle_).is_mirror(spec_.mirror), "its mirror is not a symmetry");
+  tile_images_ = renamed_tiles(puzzle_.goal(), spec_.mirror);
   for (const std::size_t fixed_class : spec_.fixed_classes) {
     require_of_layout(mirrored_class(fixed_class) == fixed_class, "the mirror moves a fixed class");
   }

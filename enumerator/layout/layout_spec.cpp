@@ -13,7 +13,7 @@
 #include "enumerator/layout/alike_classes.hpp"
 #include "enumerator/layout/block.hpp"
 #include "enumerator/layout/patterns.hpp"
-#include "enumerator/puzzle/mirrors.hpp"
+#include "enumerator/puzzle/symmetries.hpp"
 #include "tilecensus/rank.hpp"
 
 namespace tilecensus {
@@ -248,6 +248,30 @@ std::vector<Cell> reading_order(const Puzzle& puzzle) {
   return order;
 }
 
+/// The best first. A board's layout is tuned for its reflections: in a diagonal, or else in the blank's
+/// column or row. Its other mirrors are left out.
+std::vector<Symmetry> mirrors_to_try(const Puzzle& puzzle) {
+  constexpr std::size_t most_mirrors = 32;
+  std::vector<Symmetry> mirrors = Symmetries(puzzle).mirrors(most_mirrors);
+  const std::optional<Shape> shape = puzzle.shape();
+  if (!shape) {
+    return mirrors;
+  }
+  const auto [rows, columns] = *shape;
+  const Cell blank = puzzle.goal().blank();
+  std::vector<Symmetry> reflections(4);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t column = 0; column < columns; ++column) {
+      reflections[0].push_back(column * columns + row);
+      reflections[1].push_back((columns - 1 - column) * columns + (rows - 1 - row));
+      reflections[2].push_back(row * columns + (2 * (blank % columns) + columns - column) % columns);
+      reflections[3].push_back((2 * (blank / columns) + rows - row) % rows * columns + column);
+    }
+  }
+  std::erase_if(reflections, [&](const Symmetry& each) { return std::ranges::count(mirrors, each) == 0; });
+  return reflections;
+}
+
 }  // namespace
 
 bool LayoutSpec::fixes(std::size_t tile_class) const {
@@ -290,10 +314,10 @@ LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutWishes& wishes) {
   const bool halve = wishes.halve && puzzle.graph().is_bipartite();
   // A mirror must keep each fixed class in place. It does so for the pair, but not for single tiles.
   const bool may_mirror = wishes.mirror && (halve || puzzle.cells() <= max_cells);
-  std::vector<std::vector<Cell>> mirrors = may_mirror ? mirrors_of(puzzle) : decltype(mirrors){};
+  std::vector<Symmetry> mirrors = may_mirror ? mirrors_to_try(puzzle) : std::vector<Symmetry>();
   mirrors.emplace_back();  // The last resort, no mirror, fits any groups.
-  for (const std::vector<Cell>& mirror : mirrors) {
-    const std::vector<Tile> images = mirrored_tiles(puzzle, mirror);
+  for (const Symmetry& mirror : mirrors) {
+    const std::vector<Tile> images = renamed_tiles(puzzle.goal(), mirror);
     const GroupSizes sizes = group_sizes(tiles.size(), halve, !mirror.empty());
     const bool pair_is_free = mirror.empty() && sizes[pair_group] > 0;
     const Dealer dealer(spread, sizes, images, tiles,

@@ -19,7 +19,7 @@
 #include <vector>
 
 #include "enumerator/plain/position_key.hpp"
-#include "enumerator/puzzle/mirrors.hpp"
+#include "enumerator/puzzle/symmetries.hpp"
 #include "storage/system/memory_region.hpp"
 #include "storage/system/thread_arena.hpp"
 #include "tilecensus/files.hpp"
@@ -86,7 +86,7 @@ std::size_t keep_new(std::span<Key> candidates, std::span<Key> latest, std::span
 
 /// Each cell's image, or the cell itself if no mirror is used.
 std::vector<Cell> mirror_or_identity(const Puzzle& puzzle, bool symmetry) {
-  if (const auto mirrors = mirrors_of(puzzle); symmetry && !mirrors.empty()) {
+  if (const auto mirrors = Symmetries(puzzle).mirrors(1); symmetry && !mirrors.empty()) {
     return mirrors.front();
   }
   std::vector<Cell> identity(puzzle.cells());
@@ -126,7 +126,7 @@ class SortedSearch {
         threads_(settings.threads),
         run_(settings) {
     if (!puzzle.goal().has_alike_tiles()) {
-      mirrored_tiles_ = mirrored_tiles(puzzle, mirror_);
+      mirrored_tiles_ = renamed_tiles(puzzle.goal(), mirror_);
     }
     const Cell blank = puzzle.goal().blank();
     const Key goal = packer_.pack(puzzle.goal());

@@ -6,6 +6,45 @@
 #include <algorithm>
 
 namespace tilecensus {
+namespace {
+
+template <typename Value>
+std::optional<Value> find_value(std::span<const std::string_view> names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<Value>(found - names.begin()));
+}
+
+}  // namespace
+
+std::string to_string(Topology topology) {
+  return std::string(topology_names.at(static_cast<std::size_t>(topology)));
+}
+
+std::string to_string(Metric metric) {
+  return std::string(metric_names.at(static_cast<std::size_t>(metric)));
+}
+
+std::optional<Topology> find_topology(std::string_view name) {
+  return find_value<Topology>(topology_names, name);
+}
+
+std::optional<Metric> find_metric(std::string_view name) {
+  return find_value<Metric>(metric_names, name);
+}
+
+std::string to_string(const Puzzle& puzzle) {
+  std::string board;
+  if (const auto shape = puzzle.shape()) {
+    board = fmt::format("{} {}", to_string(*shape), to_string(puzzle.topology()));
+  } else {
+    board = fmt::format("graph of {} vertices", puzzle.cells());
+    for (const auto& [first, second] : puzzle.graph().edges()) {
+      board += fmt::format(" {}-{}", first + 1, second + 1);
+    }
+  }
+  return fmt::format("{}, {}, {}goal {}", board, to_string(puzzle.metric()),
+                     puzzle.goal().has_alike_tiles() ? "alike " : "", puzzle.format(puzzle.goal()));
+}
 
 std::string Puzzle::cell_name(Cell cell) const {
   if (!shape_) {

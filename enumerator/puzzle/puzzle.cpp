@@ -127,36 +127,4 @@ Position after(Position position, const Move& move) {
   return position;
 }
 
-std::string to_string(Topology topology) {
-  switch (topology) {
-    case Topology::cylinder:
-      return "cylinder";
-    case Topology::torus:
-      return "torus";
-    case Topology::mobius:
-      return "mobius";
-    case Topology::plane:
-      break;
-  }
-  return "plane";
-}
-
-std::string to_string(Metric metric) {
-  return metric == Metric::single_tile ? "stm" : "mtm";
-}
-
-std::string to_string(const Puzzle& puzzle) {
-  std::string board;
-  if (const auto shape = puzzle.shape()) {
-    board = fmt::format("{} {}", to_string(*shape), to_string(puzzle.topology()));
-  } else {
-    board = fmt::format("graph of {} vertices", puzzle.cells());
-    for (const auto& [first, second] : puzzle.graph().edges()) {
-      board += fmt::format(" {}-{}", first + 1, second + 1);
-    }
-  }
-  return fmt::format("{}, {}, {}goal {}", board, to_string(puzzle.metric()),
-                     puzzle.goal().has_alike_tiles() ? "alike " : "", puzzle.format(puzzle.goal()));
-}
-
 }  // namespace tilecensus

@@ -1,22 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
-#include <vector>
+#include <queue>
 
 #include "tilecensus/puzzle.hpp"
 
 namespace tilecensus {
 
-/// Every position that can reach the goal, by a search that needs no ranks.
-inline std::map<Position, std::size_t> all_distances(const Puzzle& puzzle) {
+/// Every position within `max_depth` moves of the goal, by the textbook search.
+inline std::map<Position, std::size_t> all_distances(const Puzzle& puzzle, std::size_t max_depth = SIZE_MAX) {
   std::map<Position, std::size_t> distances{{puzzle.goal(), 0}};
-  std::vector<Position> queue{puzzle.goal()};
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    const Position position = queue[next];
+  std::queue<decltype(distances)::iterator> waiting;
+  for (waiting.push(distances.begin()); !waiting.empty() && waiting.front()->second < max_depth;
+       waiting.pop()) {
+    const auto& [position, distance] = *waiting.front();
     for (const Move& move : puzzle.moves(position.blank())) {
-      if (distances.emplace(after(position, move), distances.at(position) + 1).second) {
-        queue.push_back(after(position, move));
+      if (const auto [entry, is_new] = distances.try_emplace(after(position, move), distance + 1); is_new) {
+        waiting.push(entry);
       }
     }
   }

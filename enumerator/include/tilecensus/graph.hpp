@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -10,13 +12,16 @@
 
 namespace tilecensus {
 
-/// How a board's edges are joined.
+/// How a board's edges are joined. Files store the values, so a new one goes last.
 enum class Topology {
   plane,
   cylinder,  ///< left edge to right edge
   torus,     ///< left to right, and top to bottom
   mobius,    ///< left to right, with the rows reversed
 };
+/// By value, as options, input and stored files spell them.
+inline constexpr auto topology_names =
+    std::to_array<std::string_view>({"plane", "cylinder", "torus", "mobius"});
 
 using Edge = std::pair<Cell, Cell>;
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tilecensus/graph.hpp"
@@ -13,18 +15,21 @@ namespace tilecensus {
 
 /// The most cells of any puzzle.
 inline constexpr std::size_t max_puzzle_cells = 64;
-/// The most cells of a puzzle on which everything works: tables, alike tiles, and each method for components.
+/// Not the most cells of a puzzle, but the limit of distance tables, of the block engine with alike tiles,
+/// and of every method for components other than `group` with tiles that all differ.
 inline constexpr std::size_t max_cells = 16;
 /// If its tiles all differ, a puzzle may have this many for the block engine, and so for a complete search.
 inline constexpr std::size_t max_searched_cells = 18;
 /// A flat board in the single-tile metric may have this many, for the Solver.
 inline constexpr std::size_t max_solved_cells = 25;
 
-/// What counts as one move.
+/// What counts as one move. Files store the values, so a new one goes last.
 enum class Metric {
   single_tile,  ///< one tile slides
   multi_tile,   ///< any number of tiles slide along one row or column; flat boards only
 };
+/// By value, as options, input and stored files spell them.
+inline constexpr auto metric_names = std::to_array<std::string_view>({"stm", "mtm"});
 
 /// The cells that the blank passes through in one move, in order. It ends on the last.
 using Move = std::vector<Cell>;
@@ -74,10 +79,13 @@ void require_searchable(const Puzzle& puzzle);
 /// The position after the blank has made a move.
 Position after(Position position, const Move& move);
 
-/// "plane", "cylinder", "torus" or "mobius".
+/// The entry of topology_names or metric_names.
 std::string to_string(Topology topology);
-/// "stm" or "mtm".
 std::string to_string(Metric metric);
+/// The reverse; nothing for any other text.
+std::optional<Topology> find_topology(std::string_view name);
+std::optional<Metric> find_metric(std::string_view name);
+
 /// One line that tells puzzles apart: "2x3 plane, stm, goal 1 2 3/4 5 0".
 std::string to_string(const Puzzle& puzzle);
 /// A name for a file, which says only what is unusual: "4x4", "3x4-torus-blank-1-2" or "graph-5f0a91c3".

@@ -1,0 +1,203 @@
+// Backtracking with colour refinement. The cells are coloured twice, as sources and as images, and a cell
+// can only go to one of its own colour. Choosing an image gives both cells a new colour, and each cell then
+// takes on its neighbours' colours until no more cells are told apart. A wrong choice shows almost at once,
+// as a colour that is commoner on one side.
+#include "enumerator/puzzle/symmetries.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <utility>
+
+namespace tilecensus {
+namespace {
+
+/// By cell. They are hashes: two that collide cost time, but admit no false symmetry.
+using Colours = std::vector<std::uint64_t>;
+
+std::uint64_t mixed(std::uint64_t colour, std::uint64_t other) {
+  return XXH3_64bits_withSeed(&colour, sizeof colour, other);
+}
+
+Colours sorted(Colours colours) {
+  std::ranges::sort(colours);
+  return colours;
+}
+
+std::size_t count_different(const Colours& colours) {
+  Colours list = sorted(colours);
+  return std::unique(list.begin(), list.end()) - list.begin();
+}
+
+bool keeps_edges(const Graph& graph, const Symmetry& images) {
+  std::vector<Edge> edges = graph.edges();
+  for (Edge& edge : edges) {
+    edge = {images[edge.first], images[edge.second]};
+  }
+  return Graph(graph.cells(), edges) == graph;
+}
+
+bool keeps_moves(const Puzzle& puzzle, const Symmetry& images) {
+  for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
+    const std::span<const Move> moves_of_image = puzzle.moves(images[cell]);
+    for (Move move : puzzle.moves(cell)) {
+      std::ranges::transform(move, move.begin(), [&](Cell step) { return images[step]; });
+      if (std::ranges::find(moves_of_image, move) == moves_of_image.end()) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+/// Joins the cells whose tiles are alike.
+Graph graph_of_alike_tiles(const Position& goal) {
+  std::vector<Edge> edges;
+  for (Cell first = 0; first < goal.cells(); ++first) {
+    for (Cell second = 0; second < first; ++second) {
+      if (goal[first] == goal[second]) {
+        edges.emplace_back(first, second);
+      }
+    }
+  }
+  return {goal.cells(), edges};
+}
+
+/// Finds the maps of the cells that keep the edges of each of some graphs, and pass a test.
+struct SymmetrySearch {
+  std::vector<Graph> graphs;
+  std::size_t most = 1;
+  std::function<bool(const Symmetry&)> passes = [](const Symmetry&) { return true; };
+  /// Only maps that are their own inverses. A cell then tries itself as its image last, and otherwise first.
+  bool swaps_cells = false;
+
+  [[nodiscard]] std::vector<Symmetry> taking(Cell from, Cell to) const {
+    const Colours none(graphs.front().cells());
+    Symmetry images;
+    std::vector<Symmetry> found;
+    extend(singled_out(none, from, to), singled_out(none, to, from), images, found);
+    return found;
+  }
+
+  /// The colours once `cell` has one of its own, and with `swaps_cells` its partner too.
+  [[nodiscard]] Colours singled_out(Colours colours, Cell cell, Cell partner) const {
+    colours[cell] = mixed(colours[cell], 1);
+    if (swaps_cells) {
+      colours[partner] = mixed(colours[partner], 2);
+    }
+    for (std::size_t before = 0; before < count_different(colours);) {
+      before = count_different(colours);
+      for (const Graph& graph : graphs) {
+        Colours around(colours.size());
+        for (const auto& [first, second] : graph.edges()) {
+          around[first] += colours[second];
+          around[second] += colours[first];
+        }
+        std::ranges::transform(colours, around, colours.begin(), mixed);
+      }
+    }
+    return colours;
+  }
+
+  /// Tries every image for the first cell that has none.
+  // NOLINTNEXTLINE(misc-no-recursion): one level for each cell
+  void extend(const Colours& sources, const Colours& targets, Symmetry& images,
+              std::vector<Symmetry>& found) const {
+    if (sorted(sources) != sorted(targets)) {
+      return;
+    }
+    const std::size_t cells = sources.size();
+    const Cell cell = images.size();
+    if (cell == cells) {
+      const auto is_kept = [&](const Graph& graph) { return keeps_edges(graph, images); };
+      if (std::ranges::all_of(graphs, is_kept) && passes(images)) {
+        found.push_back(images);
+      }
+      return;
+    }
+    for (std::size_t step = 0; step < cells && found.size() < most; ++step) {
+      const Cell image = (cell + step + (swaps_cells ? 1 : 0)) % cells;
+      if (targets[image] == sources[cell] && std::ranges::count(images, image) == 0) {
+        images.push_back(image);
+        extend(singled_out(sources, cell, image), singled_out(targets, image, cell), images, found);
+        images.pop_back();
+      }
+    }
+  }
+};
+
+std::size_t count_fixed_cells(const Symmetry& symmetry) {
+  std::size_t fixed = 0;
+  for (Cell cell = 0; cell < symmetry.size(); ++cell) {
+    fixed += symmetry[cell] == cell ? 1 : 0;
+  }
+  return fixed;
+}
+
+}  // namespace
+
+std::vector<Symmetry> Symmetries::taking(Cell from, Cell to, std::size_t most) const {
+  return SymmetrySearch{{puzzle_.graph()}, most, std::bind_front(keeps_moves, puzzle_)}.taking(from, to);
+}
+
+std::vector<Symmetry> Symmetries::of_goal(std::size_t most) const {
+  const Position& goal = puzzle_.goal();
+  const SymmetrySearch search{
+      {puzzle_.graph(), graph_of_alike_tiles(goal)}, most + 1, std::bind_front(keeps_moves, puzzle_)};
+  std::vector<Symmetry> group = search.taking(goal.blank(), goal.blank());
+  if (group.size() > most) {
+    // All that fix the cells up to a given one are found before any other, and they are a subgroup.
+    const Cell moved = *std::ranges::mismatch(group.front(), group.back()).in1;
+    std::erase_if(group, [&](const Symmetry& symmetry) { return symmetry[moved] != moved; });
+  }
+  return group;
+}
+
+std::vector<Symmetry> Symmetries::mirrors(std::size_t most) const {
+  if (puzzle_.goal().has_alike_tiles()) {
+    return {};
+  }
+  const auto is_wanted = [&](const Symmetry& images) {
+    return is_mirror(images) && !std::ranges::is_sorted(images);
+  };
+  const SymmetrySearch search{{puzzle_.graph()}, most, is_wanted, /*swaps_cells=*/true};
+  std::vector<Symmetry> mirrors = search.taking(puzzle_.goal().blank(), puzzle_.goal().blank());
+  std::ranges::stable_sort(mirrors, {}, count_fixed_cells);
+  return mirrors;
+}
+
+bool Symmetries::is_mirror(const std::vector<Cell>& images) const {
+  const Position& goal = puzzle_.goal();
+  if (goal.has_alike_tiles() || images.size() != goal.cells()) {
+    return false;
+  }
+  for (Cell cell = 0; cell < images.size(); ++cell) {
+    if (images[cell] >= images.size() || images[images[cell]] != cell) {
+      return false;
+    }
+  }
+  return images[goal.blank()] == goal.blank() && keeps_moves(puzzle_, images);
+}
+
+std::vector<Tile> renamed_tiles(const Position& goal, const Symmetry& symmetry) {
+  std::vector<Tile> images(symmetry.size());
+  for (Cell cell = 0; cell < symmetry.size(); ++cell) {
+    images[number(goal[cell])] = goal[symmetry[cell]];
+  }
+  return images;
+}
+
+std::vector<Cell> distinct_cells(const Graph& graph) {
+  const SymmetrySearch search{{graph}};
+  std::vector<Cell> distinct;
+  for (Cell cell = 0; cell < graph.cells(); ++cell) {
+    if (std::ranges::all_of(distinct, [&](Cell earlier) { return search.taking(earlier, cell).empty(); })) {
+      distinct.push_back(cell);
+    }
+  }
+  return distinct;
+}
+
+}  // namespace tilecensus
