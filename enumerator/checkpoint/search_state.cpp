@@ -127,6 +127,10 @@ SearchState state_from_json(const StateJson& json) {
   json.at("unfinished").get_to(state.unfinished);
   read_if_set(json, "kept_from", state.kept_from);
   read_if_set(json, "seconds_left", state.seconds_left);
+  read_if_set(json, "disk_limit_bytes", state.disk_limit_bytes);
+  if (const auto bytes = json.value("out_dir", std::vector<std::uint8_t>()); !bytes.empty()) {
+    state.out_dir = std::string(bytes.begin(), bytes.end());
+  }
   state.ranks = json.value("ranks", state.ranks);
   state.revision = json.value("revision", state.revision);
   // Version 1 has none of these.
@@ -167,6 +171,15 @@ void SearchState::forget_depths() {
   depths.clear();
 }
 
+void SearchState::remember(const SearchOptions& options) {
+  if (options.disk_limit_bytes) {
+    disk_limit_bytes = options.disk_limit_bytes == no_disk_limit ? std::nullopt : options.disk_limit_bytes;
+  }
+  if (options.out_dir) {
+    out_dir = options.out_dir->empty() ? std::nullopt : std::optional(absolute(*options.out_dir));
+  }
+}
+
 std::string to_text(const SearchState& state) {
   StateJson json{{"version", state_version},
                  {"puzzle", puzzle_to_json(state.puzzle)},
@@ -189,6 +202,12 @@ std::string to_text(const SearchState& state) {
   write_if_set(json, "kept_from", state.kept_from);
   write_if_set(json, "seconds_left", state.seconds_left);
   write_if_set(json, "max_depth", state.max_depth);
+  write_if_set(json, "disk_limit_bytes", state.disk_limit_bytes);
+  if (state.out_dir) {
+    // As bytes, since a path need not be UTF-8.
+    json["out_dir"] =
+        std::vector<std::uint8_t>(state.out_dir->native().begin(), state.out_dir->native().end());
+  }
   if (state.forgotten_depths > 0) {
     json["forgotten_depths"] = state.forgotten_depths;
     json["forgotten_states"] = state.forgotten_states;

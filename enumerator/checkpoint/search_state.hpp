@@ -11,7 +11,7 @@
 #include "enumerator/checkpoint/slice_counts.hpp"
 #include "enumerator/codec/coding.hpp"
 #include "enumerator/layout/layout_spec.hpp"
-#include "tilecensus/census.hpp"
+#include "tilecensus/enumerate.hpp"
 
 namespace tilecensus {
 
@@ -32,6 +32,8 @@ struct SearchState {
   [[nodiscard]] bool last_layer_is_empty() const { return !depths.empty() && depths.back().states == 0; }
   /// Keeps only the totals of the finished depths, so that saving does not grow dearer with each.
   void forget_depths();
+  /// Takes on the disk limit and the folder for the result, if the options name them.
+  void remember(const SearchOptions& options);
 
   Puzzle puzzle;
   LayoutSpec layout;
@@ -52,6 +54,9 @@ struct SearchState {
   std::optional<std::size_t> kept_from;
 
   std::optional<std::size_t> max_depth;  ///< as the latest start was asked
+  /// As the latest start that named them was asked.
+  std::optional<std::uint64_t> disk_limit_bytes;
+  std::optional<std::filesystem::path> out_dir;
   bool complete = false;
   std::vector<Position> antipodes;
   std::string notes;  ///< the owner's own

@@ -96,7 +96,10 @@ Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t r
 }
 
 std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const SearchOptions& options,
-                                                  const std::optional<RunStatus>& status) {
+                                                  const std::optional<RunStatus>& status, Purpose purpose) {
+  if (purpose != Purpose::run) {
+    return std::nullopt;
+  }
   constexpr std::uint64_t states_per_byte = 4;
   constexpr std::uint64_t most_error_of_a_glance = 4;
   const std::uint64_t ample_bytes = Component(puzzle).size() / states_per_byte;

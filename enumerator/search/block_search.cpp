@@ -42,6 +42,15 @@ std::vector<std::uint64_t> recount(SliceCounts& counts, const Ball& ball, std::s
 
 }  // namespace
 
+BlockSearch::BlockSearch(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings)
+    : BlockSearch([&] {
+        OpenSearch search = open_search(puzzle, options, settings);
+        if (!search.store) {
+          throw StoppedWhileOpening(search.stopped_census());
+        }
+        return search;
+      }()) {}
+
 BlockSearch::BlockSearch(OpenSearch search)
     : setup_(std::move(search.setup)),
       state_(std::move(search.state)),
@@ -49,9 +58,10 @@ BlockSearch::BlockSearch(OpenSearch search)
       routes_(setup_->layout),
       share_(setup_->options.cluster.communicator(), setup_->layout, setup_->schedule, *store_),
       workers_(*setup_, *store_),
-      context_{*setup_, routes_, *store_, workers_, share_},
+      context_{*setup_, routes_, *store_, workers_, share_, share_},
       planner_(*setup_, *store_, share_, search.ranks_on_disk),
       meter_(*setup_, *store_, share_, state_) {
+  state_.remember(setup_->options);
   if (state_.complete) {
     return;
   }
@@ -250,6 +260,14 @@ void BlockSearch::save() {
 void BlockSearch::commit() {
   save();
   store_->commit();
+}
+
+Census run_block_search(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings) {
+  try {
+    return BlockSearch(puzzle, options, settings).run();
+  } catch (const StoppedWhileOpening& stopped) {
+    return stopped.census;
+  }
 }
 
 }  // namespace tilecensus

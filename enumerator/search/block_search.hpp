@@ -5,18 +5,32 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "enumerator/search/layer_step.hpp"
 #include "enumerator/search/mix_planner.hpp"
 #include "enumerator/search/open_search.hpp"
 #include "enumerator/search/progress_meter.hpp"
+#include "tilecensus/errors.hpp"
 
 namespace tilecensus {
+
+/// A stop was requested while the work folders were checked.
+class StoppedWhileOpening : public StoppedError {
+ public:
+  explicit StoppedWhileOpening(Census so_far)
+      : StoppedError("the search was stopped"), census(std::move(so_far)) {}
+
+  Census census;
+};
 
 /// The one layer loop: it makes one ball after another, counts each, and saves where it stands.
 /// In a cluster, every rank makes the same calls on a BlockSearch of its own, and gets the same results.
 class BlockSearch {
  public:
+  /// Starts a search, or resumes the one in the work folders. Bad options are refused before a folder is
+  /// made. Throws StoppedWhileOpening.
+  BlockSearch(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings = {});
   /// The search must have a store.
   explicit BlockSearch(OpenSearch search);
 
@@ -37,6 +51,8 @@ class BlockSearch {
   void keep_balls_from(std::size_t depth);
   /// Saves the owner's notes with the state. Only between depths.
   void set_notes(std::string notes);
+  void set_owner_state(std::string text) { set_notes(std::move(text)); }
+  [[nodiscard]] const std::string& owner_state() const { return state_.notes; }
   /// Marks the search complete, and erases its records. A second call erases what a crash left.
   void close();
 
@@ -71,5 +87,9 @@ class BlockSearch {
   static constexpr double least_seconds_between_saves = 5;
   double seconds_between_saves_ = least_seconds_between_saves;
 };
+
+/// enumerate() with the block engine.
+Census run_block_search(const Puzzle& puzzle, const SearchOptions& options,
+                        const SearchSettings& settings = {});
 
 }  // namespace tilecensus

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <string>
-#include <utility>
 
 #include "enumerator/plain/ranked_search.hpp"
 #include "enumerator/plain/sorted_search.hpp"
@@ -75,8 +74,7 @@ Census enumerate(const Puzzle& puzzle, const SearchOptions& options) {
   if (options.engine == Engine::plain || !is_searchable(puzzle)) {
     return plain_search(puzzle, options);
   }
-  OpenSearch search = open_search(puzzle, options);
-  return search.store ? BlockSearch(std::move(search)).run() : search.stopped_census();
+  return run_block_search(puzzle, options);
 }
 
 }  // namespace tilecensus

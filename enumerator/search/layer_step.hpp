@@ -24,6 +24,7 @@ struct SearchContext {
   RecordStore& store;
   WorkerPool& workers;
   const RankShare& share;
+  const RankShare& part;
 };
 
 struct StepOrder {

@@ -14,11 +14,11 @@ namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
 
-std::size_t threads_for(const SearchOptions& options) {
+std::size_t threads_for(std::optional<std::size_t> wanted, const Cluster& cluster) {
   constexpr std::size_t most_threads = 4096;
   const std::size_t cpus = allowed_cpus();
-  const std::size_t sharers = options.cluster.communicator().placement().ranks_on_cpus;
-  const std::size_t threads = options.threads.value_or(std::max<std::size_t>(1, cpus / sharers));
+  const std::size_t sharers = cluster.communicator().placement().ranks_on_cpus;
+  const std::size_t threads = wanted.value_or(std::max<std::size_t>(1, cpus / sharers));
   if (threads == 0 || threads > most_threads) {
     throw InputError(
         fmt::format("cannot search with {} threads: the range is 1 to {}", threads, most_threads));
@@ -28,19 +28,22 @@ std::size_t threads_for(const SearchOptions& options) {
   return std::min({threads, most_useful, allowed_threads()});
 }
 
-std::uint64_t memory_for(const SearchOptions& options) {
+std::uint64_t memory_for(std::optional<std::uint64_t> wanted, const Cluster& cluster) {
   // The other half is left to the file cache, and to the people who share the machine.
   const std::uint64_t allowed = allowed_memory_bytes();
-  const std::size_t sharers = options.cluster.communicator().placement().ranks_on_host;
-  return std::min(options.memory_bytes.value_or(allowed / 2 / sharers), allowed);
+  const std::size_t sharers = cluster.communicator().placement().ranks_on_host;
+  return std::min(wanted.value_or(allowed / 2 / sharers), allowed);
 }
 
 }  // namespace
 
+Resources::Resources(std::optional<std::size_t> wanted_threads,
+                     std::optional<std::uint64_t> wanted_memory_bytes, const Cluster& cluster)
+    : threads(threads_for(wanted_threads, cluster)), memory_bytes(memory_for(wanted_memory_bytes, cluster)) {}
+
 Resources::Resources(const SearchOptions& options)
-    : medium(options.work_dirs.empty() ? Medium::memory : Medium::disk),
-      threads(threads_for(options)),
-      memory_bytes(memory_for(options)) {
+    : Resources(options.threads, options.memory_bytes, options.cluster) {
+  medium = options.work_dirs.empty() ? Medium::memory : Medium::disk;
   if (options.cluster.size() > 1) {
     message_bytes = memory_bytes / 8;
     memory_bytes -= message_bytes;

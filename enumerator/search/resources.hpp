@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "storage/records/record_store.hpp"
@@ -15,12 +16,15 @@ inline constexpr std::uint64_t program_bytes = 12 << 20;
 /// What the options allow this rank on this machine.
 struct Resources {
   /// Throws InputError for a number of threads that is out of range.
+  Resources(std::optional<std::size_t> wanted_threads, std::optional<std::uint64_t> wanted_memory_bytes,
+            const Cluster& cluster = {});
+  /// The same, and it sets memory aside for a search's messages and records.
   explicit Resources(const SearchOptions& options);
 
   /// Throws InputError, which names both figures, unless `memory_bytes` covers what is needed.
   void require_memory(std::uint64_t needed_bytes) const;
 
-  Medium medium;
+  Medium medium = Medium::memory;
   std::size_t threads;
   std::uint64_t message_bytes = 0;  ///< for what is on its way between ranks
   std::uint64_t memory_bytes;       ///< for all else

@@ -17,7 +17,9 @@ std::optional<RunStatus> read_status(const std::filesystem::path& work_dir) {
                    .live = run->live,
                    .ranks = state.ranks,
                    .table = run->table,
-                   .stored = run};
+                   .stored = run,
+                   .disk_limit_bytes = state.disk_limit_bytes,
+                   .out_dir = state.out_dir};
   status.progress.disk_bytes = run->held_bytes;
   if (!state.complete && state.max_depth && *state.max_depth < state.next_depth()) {
     status.census.outcome = Outcome::depth_reached;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-#include <set>
+#include <algorithm>
 #include <string>
 
 #include "storage/system/descriptor.hpp"
@@ -27,6 +27,22 @@ std::string disk_identity(const std::filesystem::path& folder) {
   return std::to_string(status.st_dev);
 }
 
+/// An overlay has a device number of its own too, but reports the figures of the disk beneath it.
+bool one_lies_over_other(const std::filesystem::path& one, const std::filesystem::path& other) {
+  struct statfs first {};
+  struct statfs second {};
+  if (::statfs(one.c_str(), &first) != 0 || ::statfs(other.c_str(), &second) != 0) {
+    return false;
+  }
+  const auto is_overlay = [](const struct statfs& status) {
+    return status.f_type == OVERLAYFS_SUPER_MAGIC || status.f_type == FUSE_SUPER_MAGIC;
+  };
+  // Others may write between the two calls.
+  const auto [less_free, more_free] = std::minmax(first.f_bavail, second.f_bavail);
+  return (is_overlay(first) || is_overlay(second)) && first.f_blocks == second.f_blocks &&
+         more_free - less_free <= first.f_blocks / 100;
+}
+
 }  // namespace
 
 std::filesystem::path nearest_existing(const std::filesystem::path& folder) {
@@ -37,16 +53,34 @@ std::filesystem::path nearest_existing(const std::filesystem::path& folder) {
   return nearest;
 }
 
+bool on_same_disk(const std::filesystem::path& one, const std::filesystem::path& other) {
+  const std::filesystem::path first = nearest_existing(one);
+  const std::filesystem::path second = nearest_existing(other);
+  return disk_identity(first) == disk_identity(second) || one_lies_over_other(first, second);
+}
+
 std::vector<std::filesystem::path> one_folder_per_disk(std::span<const std::filesystem::path> folders) {
-  std::set<std::string> disks;
   std::vector<std::filesystem::path> chosen;
   for (const std::filesystem::path& folder : folders) {
-    if (std::filesystem::path nearest = nearest_existing(folder);
-        disks.insert(disk_identity(nearest)).second) {
-      chosen.push_back(std::move(nearest));
+    if (std::ranges::none_of(chosen, [&](const auto& earlier) { return on_same_disk(earlier, folder); })) {
+      chosen.push_back(nearest_existing(folder));
     }
   }
   return chosen;
+}
+
+std::uint64_t reserve_bytes(std::uint64_t free_bytes, std::uint64_t held_bytes) {
+  constexpr std::uint64_t most_bytes = 20'000'000'000;
+  return free_bytes == unlimited_bytes ? 0 : std::min((free_bytes + held_bytes) / 10, most_bytes);
+}
+
+std::optional<std::uint64_t> usable_bytes(FileSystem& file_system, const std::filesystem::path& folder,
+                                          std::uint64_t held_bytes) {
+  const std::uint64_t free = file_system.free_bytes(folder);
+  if (free == unlimited_bytes) {
+    return std::nullopt;
+  }
+  return free - std::min(free, reserve_bytes(free, held_bytes));
 }
 
 bool is_kept_in_memory(const std::filesystem::path& folder) {

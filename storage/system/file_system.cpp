@@ -221,7 +221,8 @@ class PosixFileSystem final : public FileSystem {
     if (error) {
       throw_file_error(error.value(), "find the free space of", folder);
     }
-    return space.available;
+    const bool reports_size = space.capacity > 0 && space.available < unlimited_bytes;
+    return reports_size ? space.available : unlimited_bytes;
   }
 
   std::unique_ptr<FolderLock> try_lock(const path& folder, Access access) override {

@@ -51,6 +51,9 @@ class FolderLock {
   virtual ~FolderLock() = default;
 };
 
+/// More than any disk holds, and yet safe to add up.
+inline constexpr std::uint64_t unlimited_bytes = std::uint64_t{1} << 58;
+
 enum class Access : std::uint8_t { read, write };
 
 /// All file access goes through here, so that tests can cut the power. Any thread may call any method.
@@ -79,7 +82,8 @@ class FileSystem {
   virtual void create_folder(const std::filesystem::path& folder) = 0;
   /// Makes the folder's names durable.
   virtual void sync_folder(const std::filesystem::path& folder) = 0;
-  /// The room on the disk that holds the folder, or will hold it once it is created.
+  /// On the disk that holds the folder, or will hold it once it is created. If its file system reports no
+  /// size, unlimited_bytes.
   [[nodiscard]] virtual std::uint64_t free_bytes(const std::filesystem::path& folder) = 0;
 
   /// Readers share a folder and a writer has it alone. Null if the folder is taken.

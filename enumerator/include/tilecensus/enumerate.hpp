@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -22,6 +23,9 @@ enum class Engine {
   plain,  ///< in memory: up to 12! positions, or any puzzle to a max_depth
 };
 
+/// As a disk limit, it lifts the one that a checkpoint remembers.
+inline constexpr std::uint64_t no_disk_limit = std::numeric_limits<std::uint64_t>::max();
+
 struct SearchOptions {
   /// The last depth to count. Without it, the search runs until a layer is empty.
   std::optional<std::size_t> max_depth;
@@ -29,9 +33,11 @@ struct SearchOptions {
   std::vector<std::filesystem::path> work_dirs;
   /// By default, as many as the CPUs that this process may use. Far more than that are not started.
   std::optional<std::size_t> threads;
-  /// By default, a share of what the machine and its cgroup allow.
+  /// By default, half of what the machine and its cgroup allow.
   std::optional<std::uint64_t> memory_bytes;
-  /// Throw OutOfSpaceError rather than hold more than this in the work folders.
+  /// Throw OutOfSpaceError rather than hold more than this in the work folders. By default, the limit that
+  /// the checkpoint remembers. With none, the search leaves a tenth of each disk's free space, or 20 GB if
+  /// that is less.
   std::optional<std::uint64_t> disk_limit_bytes;
   Engine engine = Engine::block;
   Kernel kernel = Kernel::automatic;
@@ -50,6 +56,11 @@ struct SearchOptions {
   std::function<void(const std::string&)> on_warning = {};
   /// The ranks that share the search. All get the same result.
   Cluster cluster = {};
+  /// What the same job holds on disk beside this search. It counts as the search's own.
+  std::uint64_t other_disk_bytes = 0;
+  /// Where the caller will save the result. The search writes nothing there, but its checkpoint remembers the
+  /// folder until it is given another, or an empty path.
+  std::optional<std::filesystem::path> out_dir = {};
 };
 
 /// Searches the goal's component breadth first. Throws the errors of errors.hpp.

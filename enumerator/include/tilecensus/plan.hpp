@@ -16,11 +16,15 @@ namespace tilecensus {
 /// Whether a search can fit its disk. In a cluster this is for one rank, and each is taken to have as much
 /// room.
 struct DiskVerdict {
-  std::uint64_t needed_bytes = 0;     ///< the estimated peak, compressed as tightly as the options allow
-  std::uint64_t free_bytes = 0;       ///< with what the run holds already
+  /// The estimated peak, compressed as tightly as the options allow, with a margin for the estimate's error.
+  std::uint64_t needed_bytes = 0;
+  std::uint64_t free_bytes = 0;       ///< with what the run holds already, and without the reserve
   std::uint64_t available_bytes = 0;  ///< the same, within the disk limit
   /// If the job does not fit, the last depth that should; nothing if not even the next one does.
   std::optional<std::size_t> deepest_fit = {};
+  std::uint64_t reserve_bytes = 0;  ///< what is left to others, unless there is a disk limit
+  /// False if a file system reports no size. The free bytes are then more than any search needs.
+  bool knows_free_space = true;
 
   [[nodiscard]] bool fits() const { return needed_bytes <= available_bytes; }
   [[nodiscard]] bool fits_free_space() const { return needed_bytes <= free_bytes; }
@@ -64,11 +68,15 @@ struct Plan {
 /// this one, and the disk, memory and traffic are the most for any of them.
 Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks = 1);
 
+/// What a search is for: enumerate(), a Layer at the options' max_depth, or a flood of all components.
+enum class Purpose { run, listing, flood };
+
 /// The plan's verdict on the work folders' disks, if that is against the search. It is quick where the search
 /// clearly fits. If the status of their run is given, they are not read again. After a stop request the
 /// verdict is rougher, or there is none.
 std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const SearchOptions& options,
-                                                  const std::optional<RunStatus>& status = std::nullopt);
+                                                  const std::optional<RunStatus>& status = std::nullopt,
+                                                  Purpose purpose = Purpose::run);
 
 /// Whether a search without work folders should fit its memory, and end so soon that a checkpoint would save
 /// nothing.

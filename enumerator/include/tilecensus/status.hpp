@@ -27,6 +27,9 @@ struct RunStatus {
   std::optional<std::filesystem::path> table = {};
   /// All that was read, so that the library need not read it again.
   std::shared_ptr<const StoredRun> stored = {};
+  /// The options of these names that the checkpoint remembers. The folder is absolute.
+  std::optional<std::uint64_t> disk_limit_bytes = {};
+  std::optional<std::filesystem::path> out_dir = {};
 };
 
 /// Reads the checkpoint of a run, live or not, through any one of its folders. Nothing if that holds no run.

@@ -1,0 +1,98 @@
+#include "tilecensus/json_values.hpp"
+
+namespace tilecensus {
+namespace {
+
+/// The one list of a depth's figures.
+void for_each_figure(auto& report, const auto& visit) {
+  visit("depth", report.depth);
+  visit("states", report.states);
+  visit("wall_seconds", report.wall_seconds);
+  visit("serial_seconds", report.serial_seconds);
+  visit("kernel_seconds", report.kernel_seconds);
+  visit("codec_seconds", report.codec_seconds);
+  visit("io_seconds", report.io_seconds);
+  visit("ball_bytes", report.ball_bytes);
+  visit("packed_bytes", report.packed_bytes);
+  visit("decoded_bytes", report.decoded_bytes);
+  visit("tasks", report.tasks);
+}
+
+std::string outcome_name(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::complete:
+      return "complete";
+    case Outcome::depth_reached:
+      return "depth_reached";
+    case Outcome::stopped:
+      break;
+  }
+  return "stopped";
+}
+
+}  // namespace
+
+Json puzzle_json(const Puzzle& puzzle) {
+  Json json{{"schema", json_schema}};
+  if (const std::optional<Shape> shape = puzzle.shape()) {
+    json["board"] = to_string(*shape);
+    json["topology"] = to_string(puzzle.topology());
+  } else {
+    json["board"] = nullptr;
+    json["topology"] = nullptr;
+    json["graph"] = Json::array();
+    for (const auto& [first, second] : puzzle.graph().edges()) {
+      json["graph"].push_back({first + 1, second + 1});
+    }
+  }
+  json["metric"] = to_string(puzzle.metric());
+  if (puzzle.goal().has_alike_tiles()) {
+    json["alike"] = true;
+  }
+  json["goal"] = puzzle.format(puzzle.goal());
+  json["blank"] = puzzle.cell_name(puzzle.goal().blank());
+  return json;
+}
+
+Json census_json(const Puzzle& puzzle, const Census& census) {
+  Json json = puzzle_json(puzzle);
+  json["complete"] = census.complete();
+  json["outcome"] = outcome_name(census.outcome);
+  json["states"] = census.states();
+  json["radius"] = or_null(census.radius());
+  json["mean_distance"] = or_null(census.mean_distance());
+  json["histogram"] = census.histogram;
+  json["histogram_by_blank"] = census.by_blank;
+  json["antipode_count"] = census.complete() ? Json(census.histogram.back()) : Json(nullptr);
+  json["antipodes"] = Json::array();
+  for (const Position& antipode : census.antipodes) {
+    json["antipodes"].push_back(puzzle.format(antipode));
+  }
+  const Usage& usage = census.usage;
+  json["kernel"] = usage.kernel;
+  json["layout"] = usage.layout;
+  json["threads"] = usage.threads;
+  json["wall_seconds"] = usage.wall_seconds;
+  json["cpu_seconds"] = usage.cpu_seconds;
+  json["peak_disk_bytes"] = usage.peak_disk_bytes;
+  json["peak_memory_bytes"] = usage.peak_memory_bytes;
+  return json;
+}
+
+std::string to_json(const Puzzle& puzzle, const Census& census) {
+  return census_json(puzzle, census).dump();
+}
+
+Json depth_json(const DepthReport& report) {
+  Json json;
+  for_each_figure(report, [&](const char* name, auto figure) { json[name] = figure; });
+  return json;
+}
+
+DepthReport depth_from_json(const Json& json) {
+  DepthReport report;
+  for_each_figure(report, [&](const char* name, auto& figure) { figure = json.value(name, figure); });
+  return report;
+}
+
+}  // namespace tilecensus

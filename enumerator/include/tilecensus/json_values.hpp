@@ -1,0 +1,30 @@
+// The library's JSON as values, for the program to add to. This header is not installed.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+
+#include "tilecensus/census.hpp"
+
+namespace tilecensus {
+
+using Json = nlohmann::ordered_json;
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json(nullptr);
+}
+
+/// The first fields of a result: the schema, and those that describe the puzzle.
+Json puzzle_json(const Puzzle& puzzle);
+/// What to_json() prints.
+Json census_json(const Puzzle& puzzle, const Census& census);
+
+/// Each figure of a depth under its name, for the checkpoint, the log and the status. The names of times end
+/// in "_seconds", and all other figures are whole numbers.
+Json depth_json(const DepthReport& report);
+/// The reverse. A figure that is missing is 0.
+DepthReport depth_from_json(const Json& json);
+
+}  // namespace tilecensus
