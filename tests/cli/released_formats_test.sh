@@ -54,4 +54,53 @@ test_work_folders_are_intact_and_have_a_status() {
   holds '.board == "2x7" and .depth == 42 and .states == 242849001'
 }
 
+test_stopped_runs_resume() {
+  cp -r "$released"/0.2/{voted-3x4,alike-2x3} .
+  (($(logged voted-3x4/run.log voted_stored) > 0))
+  expect 0 verify voted-3x4
+  expect 0 run --work-dir voted-3x4 --max-depth 26 --quiet --format json
+  matches_fresh_run 3x4 --max-depth 26
+  [[ $(grep -cE '^ +22 ' voted-3x4/run.log) == 1 ]] || fail "it started again"
+  expect 0 run --work-dir alike-2x3 --quiet --format json
+  matches_fresh_run 2x3 --alike --goal '1 1 2/2 3 0'
+}
+
+test_finished_runs_give_their_answers_again() {
+  cp -r "$released"/0.2/{finished-2x3,out-2x3,flood-2x4,listing-2x4} .
+  expect 0 run --work-dir finished-2x3 --quiet --format json
+  matches_fresh_run 2x3
+  expect 0 compare out-2x3 "$published/2x3.csv"
+  has out 'from 0 to 21'
+  expect 0 components 2x4 --method flood --work-dir flood-2x4 --quiet --format json
+  holds '.components == 2'
+  expect 0 positions 2x4 --depth 30 --work-dir listing-2x4 --quiet
+  diff <(sort out) <("$program" positions 2x4 --depth 30 --quiet | sort)
+}
+
+# solves_as_a_search TABLE DEPTH PUZZLE...: the table gives every position of that depth its distance.
+solves_as_a_search() {
+  "$program" positions "${@:3}" --depth "$2" --quiet >layer
+  expect 0 solve --file layer --table "$1" --format json
+  [[ $(jq .distance out | sort -u) == "$2" ]] || fail "it printed $(head out)"
+}
+
+test_a_table_of_alike_tiles_solves() {
+  local depth
+  for depth in 1 20 33; do
+    solves_as_a_search "$released/tables/2x4-alike.table" "$depth" 2x4 --alike --goal '1 1 2 2/3 4 5 0'
+  done
+}
+
+test_table_drafts_are_finished() {
+  local release depth
+  for release in 0.1 0.2; do
+    cp -r "$released/$release/draft-3x3" "$release"
+    expect 0 run 3x3 --work-dir "$release/w" --save-table "$release/t" --quiet
+    [[ ! -e $release/t.partial ]]
+    for depth in 12 15 31; do
+      solves_as_a_search "$release/t" "$depth" 3x3
+    done
+  done
+}
+
 run_tests
