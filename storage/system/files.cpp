@@ -1,9 +1,9 @@
 #include "tilecensus/files.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <array>
+#include <random>
 
 #include "storage/system/file_system.hpp"
 
@@ -11,7 +11,8 @@ namespace tilecensus {
 
 void replace_file(const std::filesystem::path& path, std::string_view text) {
   const std::shared_ptr<FileSystem> file_system = posix_file_system();
-  const std::filesystem::path draft = fmt::format("{}.{}.tmp", path.string(), getpid());
+  // A killed process leaves its draft, and process ids repeat.
+  const std::filesystem::path draft = fmt::format("{}.{:08x}.tmp", path.string(), std::random_device()());
   const std::span bytes(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
   replace_through_draft(*file_system, draft, path, bytes);
 }

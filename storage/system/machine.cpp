@@ -2,11 +2,14 @@
 
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+#include <mutex>
 #include <string>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -37,17 +40,47 @@ void tighten(CgroupLimits& limits, const std::filesystem::path& group) {
     const std::size_t cpus = (quota_and_period[0] + quota_and_period[1] - 1) / quota_and_period[1];
     limits.cpus = std::min(cpus, limits.cpus.value_or(cpus));
   }
+  for (const std::uint64_t most : leading_numbers(group / "pids.max")) {
+    const std::vector<std::uint64_t> current = leading_numbers(group / "pids.current");
+    const std::size_t spare = most - std::min(most, current.empty() ? 0 : current.front());
+    limits.spare_threads = std::min(spare, limits.spare_threads.value_or(spare));
+  }
+}
+
+rlim_t soft_limit(int resource) {
+  rlimit limit{.rlim_cur = RLIM_INFINITY, .rlim_max = RLIM_INFINITY};
+  getrlimit(resource, &limit);
+  return limit.rlim_cur;
 }
 
 /// Under `ulimit -v` or `-d`, one half is for data. The other is for what threads reserve and never use.
 std::uint64_t half_the_address_space() {
-  rlim_t bytes = RLIM_INFINITY;
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    rlimit limit{.rlim_cur = RLIM_INFINITY, .rlim_max = RLIM_INFINITY};
-    getrlimit(resource, &limit);
-    bytes = std::min(bytes, limit.rlim_cur);
+  return std::min(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)) / 2;
+}
+
+std::size_t count_threads_that_start(std::size_t most) {
+  std::mutex gate;
+  std::vector<std::jthread> threads;
+  const std::scoped_lock closed(gate);
+  try {
+    while (threads.size() < most) {
+      threads.emplace_back([&] { const std::scoped_lock wait(gate); });
+    }
+  } catch (const std::system_error&) {
+    return threads.size();
   }
-  return bytes / 2;
+  return most;
+}
+
+/// `ulimit -u` counts all threads of the user, even in other containers, and the system does not tell their
+/// number. So unless the threads of all users together are far below it, only a trial can tell.
+std::size_t spare_threads() {
+  const std::size_t plenty = std::size_t{16} * std::max(2U, std::thread::hardware_concurrency());
+  struct sysinfo system {};
+  sysinfo(&system);
+  const rlim_t limit = soft_limit(RLIMIT_NPROC);
+  const std::size_t spare = limit > system.procs + plenty ? limit - system.procs : count_threads_that_start(plenty);
+  return std::min(spare, cgroup_limits().spare_threads.value_or(spare));
 }
 
 rusage own_usage() {
@@ -84,7 +117,12 @@ std::uint64_t allowed_memory_bytes() {
 
 std::size_t allowed_threads() {
   constexpr std::uint64_t stack_and_arena_bytes = std::uint64_t{80} << 20;
-  return std::max<std::size_t>(1, half_the_address_space() / stack_and_arena_bytes);
+  constexpr std::size_t background_threads = 4;  // two of the store, one of a cluster, one for signals
+  constexpr std::size_t runtimes = 2;            // TBB and OpenMP each keep their threads once started
+  // Counted once, or those idle threads would count against their own reuse.
+  static const std::size_t spare = spare_threads();
+  const std::size_t workers = (spare - std::min(spare, background_threads)) / runtimes;
+  return std::clamp<std::size_t>(half_the_address_space() / stack_and_arena_bytes, 1, 1 + workers);
 }
 
 std::size_t allowed_cpus() {

@@ -1,23 +1,22 @@
 #include "storage/system/machine.hpp"
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <map>
+
+#include "tests/support/temporary_folder.hpp"
 
 namespace tilecensus {
 namespace {
 
 CgroupLimits limits_of_mock(const std::map<std::string, std::string>& files) {
-  const auto root = std::filesystem::path(testing::TempDir()) / ("cgroup-mock-" + std::to_string(getpid()));
+  const TemporaryFolder root;
   for (const auto& [name, text] : files) {
-    std::filesystem::create_directories((root / name).parent_path());
-    std::ofstream(root / name) << text << '\n';
+    std::filesystem::create_directories((root.path() / name).parent_path());
+    std::ofstream(root.path() / name) << text << '\n';
   }
-  const CgroupLimits limits = cgroup_limits(root);
-  std::filesystem::remove_all(root);
-  return limits;
+  return cgroup_limits(root.path());
 }
 
 TEST(CgroupLimits, Version2TakesTheTightestAncestor) {
@@ -39,6 +38,22 @@ TEST(CgroupLimits, Version1InAContainer) {
                       {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000"}});
   EXPECT_EQ(limits.memory_bytes, 4096U);
   EXPECT_EQ(limits.cpus, std::nullopt);
+}
+
+TEST(CgroupLimits, SpareThreadsAreThoseOfTheFullestAncestor) {
+  EXPECT_EQ(limits_of_mock({{"proc/self/cgroup", "0::/jobs/mine"},
+                            {"sys/fs/cgroup/jobs/pids.max", "100"},
+                            {"sys/fs/cgroup/jobs/pids.current", "97"},
+                            {"sys/fs/cgroup/jobs/mine/pids.max", "20"},
+                            {"sys/fs/cgroup/jobs/mine/pids.current", "1"}})
+                .spare_threads,
+            3U);
+  // A limit may be lowered below what is running.
+  EXPECT_EQ(limits_of_mock({{"proc/self/cgroup", "8:pids:/"},
+                            {"sys/fs/cgroup/pids/pids.max", "4"},
+                            {"sys/fs/cgroup/pids/pids.current", "9"}})
+                .spare_threads,
+            0U);
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ class DamageError : public StorageError {
   using StorageError::StorageError;
 };
 
-/// A disk, a quota or the disk limit is full. The run resumes once there is room.
+/// A disk, a quota or the disk limit is full. The run resumes once there is space.
 class OutOfSpaceError : public StorageError {
  public:
   using StorageError::StorageError;
