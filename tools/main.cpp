@@ -1,12 +1,11 @@
+#include <algorithm>
 #include <csignal>
 #include <exception>
-#include <memory>
 #include <new>
 #include <string>
 
 #include "tilecensus/errors.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/options/command_line.hpp"
 #include "tools/options/launch.hpp"
 #include "tools/output/console.hpp"
 
@@ -26,7 +25,7 @@ Verdict verdict_on(const std::exception_ptr& failure) {
   } catch (const CheckError& error) {
     return {ExitStatus::disagreement, error.what()};
   } catch (const OutOfSpaceError& error) {
-    return {ExitStatus::resumable, std::string(error.what()) + "; the run resumes once it has more room"};
+    return {ExitStatus::resumable, std::string(error.what()) + "; the run resumes once it has more space"};
   } catch (const StoppedError& error) {
     return {ExitStatus::resumable, error.what()};
   } catch (const std::bad_alloc&) {
@@ -36,14 +35,25 @@ Verdict verdict_on(const std::exception_ptr& failure) {
   }
 }
 
+bool is_shared_among_ranks(const std::vector<Command>& commands, const std::vector<std::string>& words) {
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  const auto command = std::ranges::find(commands, words.empty() ? "" : words.front(), &Command::name);
+  return command != commands.end() && command->shares_work && std::ranges::none_of(words, is_help);
+}
+
 /// A failure on any rank is that of all.
 ExitStatus run_program(const std::vector<std::string>& words) {
   Cluster cluster;
   ExitStatus status = ExitStatus::answered;
   std::exception_ptr failure;
   try {
-    cluster = join_launched_ranks();
-    status = dispatch(all_commands(), words, cluster);
+    const std::vector<Command> commands = all_commands();
+    if (is_shared_among_ranks(commands, words)) {
+      cluster = join_launched_ranks();
+    } else if (launched_rank() != 0) {
+      return status;
+    }
+    status = dispatch(commands, words, cluster);
     flush_output();
   } catch (const OutputClosed&) {
     // All is saved, so end as other programs do whose reader has left.

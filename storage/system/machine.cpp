@@ -79,7 +79,8 @@ std::size_t spare_threads() {
   struct sysinfo system {};
   sysinfo(&system);
   const rlim_t limit = soft_limit(RLIMIT_NPROC);
-  const std::size_t spare = limit > system.procs + plenty ? limit - system.procs : count_threads_that_start(plenty);
+  const std::size_t spare =
+      limit > system.procs + plenty ? limit - system.procs : count_threads_that_start(plenty);
   return std::min(spare, cgroup_limits().spare_threads.value_or(spare));
 }
 

@@ -10,7 +10,7 @@ namespace tilecensus {
 
 struct CgroupLimits {
   std::optional<std::uint64_t> memory_bytes;
-  std::optional<std::size_t> cpus;  ///< the CPU quota, rounded up
+  std::optional<std::size_t> cpus;           ///< the CPU quota, rounded up
   std::optional<std::size_t> spare_threads;  ///< how many more may start
 };
 

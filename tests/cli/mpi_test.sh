@@ -145,6 +145,13 @@ test_plan_shares_the_job_out() {
     .sent_bytes > 0 and .small.peak_disk_bytes > $ball / 4 and .small.peak_disk_bytes < $ball)'
 }
 
+test_other_commands_do_not_spend_the_one_start_of_mpi() {
+  # shellcheck disable=SC2016
+  launch 0 -n 2 sh -c '"$0" --version && "$0" run --help && "$0" positions 2x2 --depth 6 && "$0" run 2x3' "$program"
+  [[ $(grep -c '^tilecensus [0-9]' out) == 1 && $(grep -c '^0 3/2 1' out) == 1 ]]
+  has out "radius         21"
+}
+
 test_mpi_is_left_alone_without_a_launcher() {
   # Open MPI could not start with this.
   OMPI_MCA_pml=absent expect 0 run 2x2

@@ -95,6 +95,13 @@ test_a_draft_folder_of_the_users_is_spared() {
   done
 }
 
+test_the_draft_of_a_killed_run_is_not_in_the_way() {
+  mkdir folder
+  # shellcheck disable=SC2016
+  bash -c 'touch folder/{result.json,histogram.csv}{.$$,}.tmp && exec "$0" run 2x3 --out folder --quiet' "$program" >out
+  holds .complete folder/result.json
+}
+
 test_names_that_clash_are_refused_before_the_search() {
   refused "another name" run 3x3 --save-table same --work-dir same
   refused "another name" run 3x3 --save-table same --out same/deeper

@@ -34,7 +34,7 @@ resumes_rightly() {
 }
 
 stops_at_signal() {
-  start_long_run
+  start_long_run env --default-signal
   kill "-$1" "$pid"
   ends_with 75
   holds '.complete == false and .outcome == "stopped" and .radius == null and .histogram[1] == 2' stopped.json
@@ -55,9 +55,11 @@ test_sighup() {
   stops_at_signal HUP
 }
 
-test_nohup_ignores_sighup() {
+# A script's background job inherits an ignored SIGINT, and nohup adds SIGHUP.
+test_ignored_signals_stay_ignored() {
   start_long_run nohup
   kill -HUP "$pid"
+  kill -INT "$pid"
   wait_for_depth $(($(wc -l <progress) + 3))
   kill -TERM "$pid"
   ends_with 75

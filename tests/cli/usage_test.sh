@@ -72,9 +72,43 @@ test_square_brackets_reach_the_command_whole() {
   [[ -d '[a,b]' && -d '[c,d]' ]]
 }
 
+test_a_missing_value_takes_no_other_word() {
+  local option
+  for option in --work-dir --out --save-table --goal --threads; do
+    refused "$option needs a value" run 2x3 "$option=" --quiet
+    refused "$option needs a value" run "$option=" 2x3
+    refused "$option needs a value" run 2x3 "$option" --quiet
+    refused "$option needs a value" run 2x3 "$option" ''
+  done
+  [[ $(ls) == $'err\nout' ]]
+  expect 0 run 2x2 --out=--odd
+  [[ -d ./--odd ]]
+}
+
+# Every step that is started from the shell of salloc inherits its SLURM_PTY_PORT.
+slurm_step=(env SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=0 SLURM_TASK_PID=1)
+
 test_a_command_in_a_slurm_shell_is_one_process() {
-  SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=0 SLURM_TASK_PID=1 expect 0 run 2x2 --format json
-  holds .complete
+  script --quiet --return --command "${slurm_step[*]} SLURM_PROCID=0 ${program@Q} run 2x2" terminal </dev/null >/dev/null
+  has terminal "runs alone"
+  has terminal "radius         6"
+}
+
+test_a_wrapped_slurm_task_never_searches_alone() {
+  local task
+  for task in 0 1; do
+    # The other ranks do not exist, and Open MPI cannot even start with this.
+    if setsid --wait "${slurm_step[@]}" SLURM_PROCID=$task OMPI_MCA_ess=absent "$program" run 2x2 >out 2>err; then
+      fail "task $task searched alone"
+    fi
+  done
+}
+
+test_only_the_first_rank_runs_a_command_that_is_not_shared() {
+  PMI_SIZE=2 PMI_RANK=0 expect 0 solvable '1 2/3 0'
+  has out solvable
+  PMI_SIZE=2 PMI_RANK=1 expect 0 solvable '1 2/3 0'
+  [[ ! -s out ]]
 }
 
 test_a_failed_write_is_a_failure() {

@@ -9,7 +9,7 @@
 #include "tools/commands/work_folder.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
-#include "tools/options/stop_watcher.hpp"
+#include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/json.hpp"
 #include "tools/output/progress_display.hpp"
@@ -148,7 +148,7 @@ ExitStatus run_components(const Arguments& arguments) {
   const auto render = arguments.choice<decltype(&components_table)>(
       components_format_option, {{"table", components_table}, {"json", components_json}});
   ComponentOptions options = component_options_from(arguments, puzzle);
-  const StopWatcher watcher(time_limit_from(arguments));
+  const SignalWatcher watcher(time_limit_from(arguments));
   options.search.stop = watcher.token();
   Notes notes = notes_from(arguments);
 

@@ -14,7 +14,7 @@
 #include "tools/commands/work_folder.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
-#include "tools/options/stop_watcher.hpp"
+#include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/position_lines.hpp"
 #include "tools/output/progress_display.hpp"
@@ -161,7 +161,7 @@ void print_and_clear_up(Layer layer, const ListRequest& request, const std::stop
 ExitStatus run_positions(const Arguments& arguments) {
   const ListRequest request = list_request_from(arguments);
   SearchOptions options = search_options_from(arguments);
-  const StopWatcher watcher(time_limit_from(arguments));
+  const SignalWatcher watcher(time_limit_from(arguments));
   options.stop = watcher.token();
   options.max_depth = request.depth;
   try {

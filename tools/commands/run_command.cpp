@@ -12,7 +12,7 @@
 #include "tools/commands/work_folder.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
-#include "tools/options/stop_watcher.hpp"
+#include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/out_folder.hpp"
 #include "tools/output/result_json.hpp"
@@ -191,7 +191,7 @@ ExitStatus run_census(const Arguments& arguments) {
     jobs.front().found = stored->status;
     jobs.front().options.work_dirs = stored->folders;
   }
-  const StopWatcher watcher(time_limit_from(arguments));
+  const SignalWatcher watcher(time_limit_from(arguments));
   const std::unique_ptr<OutFolder> out = out_folder_from(arguments, jobs, every_blank);
 
   FirstFailure failure;

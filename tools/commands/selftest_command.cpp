@@ -5,7 +5,7 @@
 #include "tilecensus/selftest.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/options/search_options.hpp"
-#include "tools/options/stop_watcher.hpp"
+#include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
 
 namespace tilecensus::tools {
@@ -22,7 +22,7 @@ void print_self_check(const SelfCheck& check) {
 
 ExitStatus run_selftest(const Arguments& arguments) {
   const SearchOptions given = search_options_from(arguments);
-  const StopWatcher watcher(std::nullopt);
+  const SignalWatcher watcher(std::nullopt);
   const std::vector<SelfCheck> checks = self_test(
       {.work_dirs = given.work_dirs.empty() ? std::vector<std::filesystem::path>{"."} : given.work_dirs,
        .threads = given.threads,

@@ -16,7 +16,7 @@
 #include "tools/options/position_options.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
-#include "tools/options/stop_watcher.hpp"
+#include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/progress_display.hpp"
 #include "tools/output/solution_text.hpp"
@@ -171,7 +171,7 @@ SolveOutput solve_optimally(const Arguments& arguments, const SolutionFormatter&
   }
 
   // Until here, a signal ends the program as usual: it may have been waiting for its input.
-  const StopWatcher watcher(time_limit);
+  const SignalWatcher watcher(time_limit);
   const std::stop_callback pass_on(watcher.token(), [&] { stop.request_stop(); });
   SolveOutput output;
   for (PuzzleGroup& group : groups) {

@@ -1,7 +1,5 @@
 #include "tools/options/amounts.hpp"
 
-#include <CLI/CLI.hpp>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -38,15 +36,17 @@ Amount take_amount(std::string_view& text) {
   return {is_number ? std::optional(number) : std::nullopt, std::string(unit)};
 }
 
-/// CLI11 knows the units, but takes only whole numbers of them.
+/// "b", "k", "kb", "ki", "kib" and so on.
 std::optional<double> bytes_in_unit(const std::string& unit) {
-  try {
-    std::string amount = "1" + unit;
-    return CLI::AsSizeValue(/*kb_is_1000=*/false)(amount).empty() ? std::optional(std::stod(amount))
-                                                                  : std::nullopt;
-  } catch (const CLI::ValidationError&) {
-    return std::nullopt;
+  double bytes = 1;
+  for (const std::string prefix : {"", "k", "m", "g", "t", "p", "e"}) {
+    if (unit == prefix || unit == prefix + "b" ||
+        (bytes > 1 && (unit == prefix + "i" || unit == prefix + "ib"))) {
+      return bytes;
+    }
+    bytes *= 1024;
   }
+  return std::nullopt;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "tools/options/command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -71,7 +72,7 @@ std::optional<std::size_t> Arguments::integer(const Option& option, std::size_t 
   return number;
 }
 
-std::size_t Arguments::choice_index(const Option& option, const std::vector<std::string_view>& names) const {
+std::size_t Arguments::choice_index(const Option& option, std::span<const std::string_view> names) const {
   const auto value = text(option);
   if (!value) {
     return 0;
@@ -80,11 +81,8 @@ std::size_t Arguments::choice_index(const Option& option, const std::vector<std:
   if (found != names.end()) {
     return static_cast<std::size_t>(found - names.begin());
   }
-  std::string list;
-  for (const std::string_view name : names) {
-    list += fmt::format("{}{}", list.empty() ? "" : ", ", name);
-  }
-  throw InputError(fmt::format("{} must be one of {}, not '{}'", option.name, list, *value));
+  throw InputError(
+      fmt::format("{} must be one of {}, not '{}'", option.name, fmt::join(names, ", "), *value));
 }
 
 std::optional<std::string> Arguments::word(const Option& option) const {

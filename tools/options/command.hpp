@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -60,6 +61,9 @@ class Arguments {
     return std::data(choices)[choice_index(option, names)].second;
   }
 
+  /// The same, as an index into the names.
+  [[nodiscard]] std::size_t choice_index(const Option& option, std::span<const std::string_view> names) const;
+
   /// The word that was given, in lower case.
   [[nodiscard]] std::optional<std::string> word(const Option& option) const;
 
@@ -69,9 +73,6 @@ class Arguments {
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
 
  private:
-  [[nodiscard]] std::size_t choice_index(const Option& option,
-                                         const std::vector<std::string_view>& names) const;
-
   Values values_;
   std::vector<std::string> words_;
   Cluster cluster_;
@@ -83,9 +84,13 @@ struct Command {
   std::vector<std::string_view> examples;
   std::vector<Option> options;
   ExitStatus (*run)(const Arguments&) = nullptr;
-  /// Whether every rank runs it. If not, rank 0 does so alone.
+  /// Whether every rank runs it. If not, rank 0 does so alone, and MPI is not started.
   bool shares_work = false;
 };
+
+/// Runs the command that the words name, or prints the help or the version. Bad usage throws InputError.
+ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words,
+                    const Cluster& cluster);
 
 /// Groups of options as one list.
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups);

@@ -1,5 +1,4 @@
-#include "tools/options/command_line.hpp"
-
+// The only file that knows the parser.
 #include <fmt/format.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -9,6 +8,7 @@
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/kernel.hpp"
+#include "tools/options/command.hpp"
 #include "tools/options/manual.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/version.hpp"
@@ -42,6 +42,23 @@ std::vector<std::string> guarded_in_reverse(const std::vector<std::string>& word
     }
   }
   return guarded;
+}
+
+/// An unset shell variable leaves `--out=`, `--out ''` or `--out`, and CLI11 would take the next word
+/// instead.
+void require_values(const Command& command, const std::vector<std::string>& words) {
+  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+    const std::string name = word->substr(0, word->find('='));
+    const auto option = std::ranges::find(command.options, name, &Option::name);
+    if (option == command.options.end() || option->value.empty()) {
+      continue;
+    }
+    const auto next = std::next(word);
+    const bool next_is_value = next != words.end() && !next->empty() && !next->starts_with("--");
+    if (*word == name + '=' || (*word == name && !next_is_value)) {
+      throw InputError(fmt::format("{} needs a value: {} {}", name, name, option->value));
+    }
+  }
 }
 
 void declare_option(CLI::App& parser, const Option& option) {
@@ -104,6 +121,9 @@ ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std:
   if (command == commands.end() && !words.front().starts_with('-')) {
     throw InputError(fmt::format("'{}' is not a command: 'tilecensus --help' lists them", words.front()));
   }
+  if (command != commands.end()) {
+    require_values(*command, words);
+  }
 
   CLI::App parser(std::string(program_summary), "tilecensus");
   parser.set_version_flag(std::string(version_option.name), version_line(), std::string(version_option.help));
@@ -129,11 +149,8 @@ ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std:
   if (command == commands.end()) {
     throw InputError("the command must come first: 'tilecensus --help' lists them");
   }
-  if (!command->shares_work && cluster.rank() != 0) {
-    return ExitStatus::answered;
-  }
-  return command->run(Arguments(given_values(*parser.get_subcommand(words.front()), *command), words,
-                                command->shares_work ? cluster : Cluster()));
+  return command->run(
+      Arguments(given_values(*parser.get_subcommand(words.front()), *command), words, cluster));
 }
 
 }  // namespace tilecensus::tools

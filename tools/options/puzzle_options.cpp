@@ -56,14 +56,11 @@ std::vector<Option> puzzle_options() {
 }
 
 Topology topology_from(const Arguments& arguments) {
-  return arguments.choice<Topology>(topology_option, {{"plane", Topology::plane},
-                                                      {"cylinder", Topology::cylinder},
-                                                      {"torus", Topology::torus},
-                                                      {"mobius", Topology::mobius}});
+  return static_cast<Topology>(arguments.choice_index(topology_option, topology_names));
 }
 
 Metric metric_from(const Arguments& arguments) {
-  return arguments.choice<Metric>(metric_option, {{"stm", Metric::single_tile}, {"mtm", Metric::multi_tile}});
+  return static_cast<Metric>(arguments.choice_index(metric_option, metric_names));
 }
 
 Tiles tiles_from(const Arguments& arguments) {

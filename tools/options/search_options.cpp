@@ -38,9 +38,6 @@ SearchOptions search_options_from(const Arguments& arguments) {
   SearchOptions options;
   options.max_depth = arguments.integer(max_depth_option, 0, most_depth);
   for (const std::string& folder : arguments.all(work_dir_option)) {
-    if (folder.empty()) {
-      throw InputError("--work-dir must name a folder, but it is empty");
-    }
     options.work_dirs.emplace_back(folder);
   }
   options.threads = arguments.integer(threads_option, 1, most_threads);

@@ -4,6 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "tilecensus/files.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/quantities.hpp"
@@ -12,15 +14,6 @@ namespace tilecensus::tools {
 namespace {
 
 constexpr std::string_view erase_line = "\r\x1b[K";
-
-/// A line that wrapped could not be erased.
-std::string cut_to_terminal(std::string line) {
-  winsize window{};
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 && line.size() >= window.ws_col) {
-    line.resize(window.ws_col - 1U);
-  }
-  return line;
-}
 
 /// "1.25G states/s  disk 812 MB  ETA 3m07s".
 std::string format_pace(const Progress& progress) {
@@ -54,16 +47,29 @@ ProgressDisplay::ProgressDisplay(bool quiet) {
 }
 
 ProgressDisplay::~ProgressDisplay() {
-  if (style_ == Style::live) {
+  clear();
+}
+
+void ProgressDisplay::clear() const {
+  if (std::exchange(has_live_line_, false)) {
     print_progress(erase_line);
   }
 }
 
+/// A line that wrapped could not be erased, so it is cut to the terminal.
+void ProgressDisplay::show_live(std::string line) const {
+  winsize window{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 && line.size() >= window.ws_col) {
+    line.resize(window.ws_col - 1U);
+  }
+  print_progress(std::string(erase_line) + line);
+  has_live_line_ = true;
+}
+
 void ProgressDisplay::show(const Progress& progress) const {
   if (style_ == Style::live) {
-    const std::string line = fmt::format("depth {}  {:3.0f}%  {}", progress.depth, 100 * progress.share_done,
-                                         format_pace(progress));
-    print_progress(std::string(erase_line) + cut_to_terminal(line));
+    show_live(fmt::format("depth {}  {:3.0f}%  {}", progress.depth, 100 * progress.share_done,
+                          format_pace(progress)));
   } else if (style_ == Style::plain && progress.finished) {
     const DepthReport& depth = *progress.finished;
     print_progress(fmt::format("depth {:>3}  {:>17} states  {:>6}  {}\n", depth.depth,
@@ -79,14 +85,15 @@ void ProgressDisplay::show(const SolverProgress& progress) {
     return;
   }
   last_shown_ = now;
-  const std::string line = format_stage(progress);
-  print_progress(style_ == Style::live ? std::string(erase_line) + cut_to_terminal(line) : line + '\n');
+  if (style_ == Style::live) {
+    show_live(format_stage(progress));
+  } else {
+    print_progress(format_stage(progress) + '\n');
+  }
 }
 
 void ProgressDisplay::note(const std::string& text) const {
-  if (style_ == Style::live) {
-    print_progress(erase_line);
-  }
+  clear();
   if (style_ != Style::silent) {
     print_note(text);
   }

@@ -14,9 +14,10 @@ class ProgressDisplay {
   explicit ProgressDisplay(bool quiet);
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
-  /// Takes the live line off the screen.
   ~ProgressDisplay();
 
+  /// Takes the live line off the screen.
+  void clear() const;
   void show(const Progress& progress) const;
   /// The solver reports often, so only some reports are shown.
   void show(const SolverProgress& progress);
@@ -26,7 +27,10 @@ class ProgressDisplay {
  private:
   enum class Style { silent, live, plain };
 
+  void show_live(std::string line) const;
+
   Style style_ = Style::silent;
+  mutable bool has_live_line_ = false;
   std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();
 };
 
