@@ -87,6 +87,14 @@ class PosixFile final : public File {
     file_.check(uninterrupted(call), "truncate");
   }
 
+  void allocate(std::uint64_t size) override {
+    const auto call = [&] { return ::fallocate(file_.number(), 0, 0, static_cast<off_t>(size)); };
+    if (const auto result = uninterrupted(call); errno == ENOSPC || errno == EDQUOT) {
+      file_.check(result, "write");
+    }
+    truncate(size);
+  }
+
   void sync() override { file_.check(::fdatasync(file_.number()), "sync"); }
   void close() override { file_.close(); }
 

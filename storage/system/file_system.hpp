@@ -27,6 +27,8 @@ class File {
   virtual void write(std::uint64_t offset, std::span<const std::uint8_t> head,
                      std::span<const std::uint8_t> body) = 0;
   virtual void truncate(std::uint64_t size) = 0;
+  /// The same, and it takes the space on the disk now, if the file system can.
+  virtual void allocate(std::uint64_t size) { truncate(size); }
   /// Makes the content durable, but not the name. After a failure the content is unknown: never retry.
   virtual void sync() = 0;
   /// Reports the write errors that some file systems keep until now.

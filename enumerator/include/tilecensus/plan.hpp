@@ -16,7 +16,7 @@ namespace tilecensus {
 /// Whether a search can fit its disk. In a cluster this is for one rank, and each is taken to have as much
 /// room.
 struct DiskVerdict {
-  /// The estimated peak, compressed as tightly as the options allow, with a margin for the estimate's error.
+  /// The estimated peak, compressed as tightly as the options allow.
   std::uint64_t needed_bytes = 0;
   std::uint64_t free_bytes = 0;       ///< with what the run holds already, and without the reserve
   std::uint64_t available_bytes = 0;  ///< the same, within the disk limit
@@ -25,8 +25,10 @@ struct DiskVerdict {
   std::uint64_t reserve_bytes = 0;  ///< what is left to others, unless there is a disk limit
   /// False if a file system reports no size. The free bytes are then more than any search needs.
   bool knows_free_space = true;
+  std::uint64_t margin_bytes = 0;  ///< by which the estimate may be too low
 
-  [[nodiscard]] bool fits() const { return needed_bytes <= available_bytes; }
+  [[nodiscard]] bool fits() const { return needed_bytes + margin_bytes <= available_bytes; }
+  [[nodiscard]] bool may_fit() const { return needed_bytes <= available_bytes; }
   [[nodiscard]] bool fits_free_space() const { return needed_bytes <= free_bytes; }
 };
 
