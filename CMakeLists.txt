@@ -51,7 +51,6 @@ set(rooms
     enumerator/selftest
     enumerator/listing
     enumerator/theorem
-    enumerator/heuristic
     enumerator/solve)
 
 # Each room is a target tilecensus_NAME, which links the room below it.

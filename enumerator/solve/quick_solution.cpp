@@ -7,10 +7,8 @@
 #include <utility>
 
 #include "enumerator/solve/labelling.hpp"
-#include "enumerator/solve/replay.hpp"
-#include "tilecensus/errors.hpp"
+#include "enumerator/solve/method.hpp"
 #include "tilecensus/solvability.hpp"
-#include "tilecensus/solver.hpp"
 
 namespace tilecensus {
 namespace {

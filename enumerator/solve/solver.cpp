@@ -3,29 +3,64 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <deque>
+#include <mutex>
 #include <utility>
 
-#include "enumerator/solve/database_solver.hpp"
 #include "enumerator/solve/labelling.hpp"
-#include "enumerator/solve/replay.hpp"
-#include "enumerator/solve/solver_cache.hpp"
-#include "enumerator/solve/tables/table_cache.hpp"
-#include "enumerator/solve/tables/table_list.hpp"
-#include "tilecensus/errors.hpp"
-#include "tilecensus/rank.hpp"
+#include "enumerator/solve/method.hpp"
 #include "tilecensus/solvability.hpp"
 
 namespace tilecensus {
 namespace {
 
-/// Whether a distance table takes only seconds to build.
-bool suits_a_table(const Puzzle& puzzle) {
-  constexpr std::uint64_t most_arrangements = 1'000'000'000;
-  return puzzle.cells() <= max_cells &&
-         (arrangements(puzzle.goal()) <= most_arrangements || Component(puzzle).size() <= most_listed_states);
+/// Numbers the tiles in the order in which the goal first has them. Goals that differ only in their tiles'
+/// names become the same, and a solution stays one.
+Position renamed(const Position& position, const Position& goal) {
+  std::array<std::uint32_t, max_alike_number + 1> names{};
+  std::uint32_t last_name = 0;
+  for (const Tile tile : goal.tiles()) {
+    if (tile != Tile::blank && names.at(number(tile)) == 0) {
+      names[number(tile)] = ++last_name;
+    }
+  }
+  std::vector<std::uint32_t> numbers(position.cells());
+  std::ranges::transform(position.tiles(), numbers.begin(), [&](Tile tile) { return names[number(tile)]; });
+  return {numbers, Tiles::alike};
 }
 
-Puzzle within_solver_limits(Puzzle puzzle) {
+/// On a flat board, a slide is straight if each step adds the same to the cell.
+bool is_legal(const Move& move, Cell blank, const Graph& graph, Metric metric) {
+  if (move.empty() || (metric == Metric::single_tile && move.size() > 1)) {
+    return false;
+  }
+  const Cell step = move.front() - blank;
+  for (const Cell cell : move) {
+    if (cell != blank + step || !std::ranges::binary_search(graph.neighbours(blank), cell)) {
+      return false;
+    }
+    blank = cell;
+  }
+  return true;
+}
+
+}  // namespace
+
+void replay(const Solution& solution, Position position, const Position& goal, const Graph& graph,
+            Metric metric) {
+  for (const Move& move : solution) {
+    if (!is_legal(move, position.blank(), graph, metric)) {
+      throw CheckError("a solution has an illegal move");
+    }
+    position = after(std::move(position), move);
+  }
+  if (position != goal) {
+    throw CheckError("a solution does not reach the goal");
+  }
+}
+
+void require_within_solver_limits(const Puzzle& puzzle) {
   const bool is_usual =
       puzzle.shape() && puzzle.topology() == Topology::plane && puzzle.metric() == Metric::single_tile;
   if (puzzle.cells() > (is_usual ? max_solved_cells : max_cells)) {
@@ -34,104 +69,170 @@ Puzzle within_solver_limits(Puzzle puzzle) {
                     "single-tile metric",
                     puzzle.cells(), max_cells, max_solved_cells));
   }
-  return puzzle;
+  if (puzzle.cells() > max_cells) {
+    require_few_labellings(puzzle.goal());
+  }
 }
 
-}  // namespace
-
-class Solver::Methods {
+/// The positions that wait, in their order and by puzzle. Only the latest puzzle's method is kept in memory.
+class SolverQueue::Batch {
  public:
-  Methods(Puzzle puzzle, SolverOptions options)
-      : puzzle_(within_solver_limits(std::move(puzzle))),
-        solvability_(puzzle_),
-        options_(std::move(options)) {}
-  Methods(DistanceTable given, SolverOptions options) : Methods(given.puzzle(), std::move(options)) {
-    table_ = std::move(given);
-    is_table_given_ = true;
+  Batch(SolverOptions options, const std::optional<std::filesystem::path>& table)
+      : options_(std::move(options)) {
+    options_.on_note = options_.on_note ? options_.on_note : [](const std::string&) {};
+    options_.on_progress = [this, report = options_.on_progress](SolverProgress progress) {
+      if (report) {
+        const std::scoped_lock one_at_a_time(mutex_);
+        const bool is_search = progress.stage == SolverProgress::Stage::search;
+        report(is_search ? SolverProgress{progress.stage, answered_, added_, progress.depth} : progress);
+      }
+    };
+    if (table) {
+      method_ = make_table_method(*table, options_);
+      table_puzzle_ = method_->puzzle();
+    }
   }
 
-  [[nodiscard]] const Puzzle& puzzle() const { return puzzle_; }
+  [[nodiscard]] const std::optional<Puzzle>& table_puzzle() const { return table_puzzle_; }
 
-  std::vector<Answer> solve_all(std::span<const Position> positions) {
-    std::vector<Answer> answers(positions.size());
-    for (std::size_t index = 0; index < positions.size(); ++index) {
-      answers[index].solvable = solvability_.check(positions[index]).solvable;
+  void add(const Puzzle& puzzle, const Position& position, OnAnswer on_answer) {
+    constexpr std::size_t most_positions = 4096;
+    constexpr std::size_t most_puzzles = 64;
+    require_within_solver_limits(puzzle);
+    require_same_tiles(position, puzzle.goal());
+    if (table_puzzle_ && table_puzzle_ != puzzle) {
+      throw InputError(fmt::format("the table is not for {}", to_string(puzzle)));
     }
+    const Position goal = table_puzzle_ ? puzzle.goal() : renamed(puzzle.goal(), puzzle.goal());
+    Group& group = goal == puzzle.goal() ? group_of(puzzle) : group_of(puzzle.with_goal(goal));
+    Entry& entry = entries_.emplace_back(Task{table_puzzle_ ? position : renamed(position, puzzle.goal())},
+                                         std::move(on_answer));
+    entry.answer.solvable = group.solvability.check(entry.position).solvable;
+    entry.group = &group;
+    entry.is_open = entry.answer.solvable;
+    answered_ += entry.is_open ? 0 : 1;
+    ++added_;
+    if (entries_.size() == most_positions || groups_.size() >= most_puzzles) {
+      finish();
+    }
+  }
+
+  void finish() {
     try {
-      if (std::ranges::any_of(answers, &Answer::solvable)) {
-        find_solutions(positions, answers);
+      hand_over();
+      // No puzzle's easy positions wait for another's hard ones.
+      for (const Effort effort : {Effort::little, Effort::any}) {
+        std::ranges::for_each(groups_, [&](const Group& group) { solve(group, effort); });
       }
-    } catch (const StoppedError&) {
-      // The answers hold what was found.
+    } catch (const StoppedError&) {  // NOLINT(bugprone-empty-catch): the answers hold what was found
+    } catch (...) {
+      entries_.clear();
+      throw;
     }
-    for (std::size_t index = 0; index < positions.size(); ++index) {
-      if (const std::optional<Solution>& solution = answers[index].solution) {
-        replay(*solution, positions[index], puzzle_.goal(), puzzle_.graph(), puzzle_.metric());
-        answers[index].lower_bound = solution->size();
-      }
-    }
-    return answers;
+    std::ranges::for_each(entries_, [](Entry& entry) { entry.is_open = false; });
+    groups_.clear();
+    hand_over();
   }
 
  private:
-  void find_solutions(std::span<const Position> positions, std::span<Answer> answers) {
-    if (table_ || (!databases_ && suits_a_table(puzzle_))) {
-      for (std::size_t index = 0; index < positions.size(); ++index) {
-        if (answers[index].solvable) {
-          answers[index].solution = solve_from_table(positions[index]);
-        }
+  struct Group {
+    Puzzle puzzle;
+    Solvability solvability;
+  };
+
+  struct Entry : Task {
+    Entry(Task task, OnAnswer its_on_answer) : Task(std::move(task)), on_answer(std::move(its_on_answer)) {}
+
+    OnAnswer on_answer;
+    const Group* group = nullptr;
+    bool is_open = false;
+  };
+
+  Group& group_of(const Puzzle& puzzle) {
+    const auto found = std::ranges::find(groups_, puzzle, &Group::puzzle);
+    return found != groups_.end() ? *found : groups_.emplace_back(Group{puzzle, Solvability(puzzle)});
+  }
+
+  void solve(const Group& group, Effort effort) {
+    const Puzzle& puzzle = group.puzzle;
+    std::vector<Task*> tasks;
+    for (Entry& entry : entries_) {
+      if (entry.is_open && entry.group == &group) {
+        tasks.push_back(&entry);
       }
+    }
+    if (tasks.empty() || options_.stop.stop_requested()) {
       return;
     }
-    if (!databases_) {
-      databases_.emplace(puzzle_, options_);
+    if (!method_ || method_->puzzle() != puzzle) {
+      method_.reset();
+      method_ = suits_a_table(puzzle) ? make_table_method(puzzle, options_)
+                                      : make_database_method(puzzle, options_);
     }
-    databases_->solve(positions, answers);
+    method_->solve(tasks, effort, [&](Task& task) {
+      replay(task.answer.solution.value(), task.position, puzzle.goal(), puzzle.graph(), puzzle.metric());
+      task.answer.lower_bound = task.answer.solution.value().size();
+      const std::scoped_lock one_at_a_time(mutex_);
+      static_cast<Entry&>(task).is_open = false;
+      ++answered_;
+      hand_over();
+    });
   }
 
-  std::optional<Solution> solve_from_table(const Position& position) {
-    throw_if_stopped(options_.stop);
-    try {
-      if (table_) {
-        return table_->solve(position);
-      }
-    } catch (const DamageError&) {
-      if (is_table_given_) {
-        throw;
-      }
-      table_.reset();
+  /// Those answers that wait for no earlier one.
+  void hand_over() {
+    while (!entries_.empty() && !entries_.front().is_open) {
+      Entry entry = std::move(entries_.front());
+      entries_.pop_front();
+      entry.on_answer(std::move(entry.answer));
     }
-    return table_.emplace(find_or_build_table(puzzle_, position, options_)).solve(position);
   }
 
-  Puzzle puzzle_;
-  Solvability solvability_;
   SolverOptions options_;
-  std::optional<DistanceTable> table_;
-  bool is_table_given_ = false;
-  std::optional<DatabaseSolver> databases_;
+  std::optional<Puzzle> table_puzzle_;
+  std::deque<Entry> entries_;
+  std::deque<Group> groups_;
+  std::unique_ptr<Method> method_;
+  std::size_t added_ = 0;
+  std::size_t answered_ = 0;
+  std::mutex mutex_;
 };
 
+SolverQueue::SolverQueue(SolverOptions options, const std::optional<std::filesystem::path>& table)
+    : batch_(std::make_unique<Batch>(std::move(options), table)) {}
+SolverQueue::SolverQueue(SolverQueue&& other) noexcept = default;
+SolverQueue& SolverQueue::operator=(SolverQueue&& other) noexcept = default;
+SolverQueue::~SolverQueue() = default;
+
+const std::optional<Puzzle>& SolverQueue::table_puzzle() const {
+  return batch_->table_puzzle();
+}
+
+void SolverQueue::add(const Puzzle& puzzle, const Position& position, OnAnswer on_answer) {
+  batch_->add(puzzle, position, std::move(on_answer));
+}
+
+void SolverQueue::finish() {
+  batch_->finish();
+}
+
 Solver::Solver(Puzzle puzzle, SolverOptions options)
-    : methods_(std::make_unique<Methods>(std::move(puzzle), std::move(options))) {
-  if (this->puzzle().cells() > max_cells) {
-    require_few_labellings(this->puzzle().goal());
-  }
+    : queue_(std::move(options)), puzzle_(std::move(puzzle)) {
+  require_within_solver_limits(puzzle_);
 }
 
 Solver::Solver(const std::filesystem::path& table, SolverOptions options)
-    : methods_(std::make_unique<Methods>(DistanceTable(table), std::move(options))) {}
-
-Solver::Solver(Solver&& other) noexcept = default;
-Solver& Solver::operator=(Solver&& other) noexcept = default;
-Solver::~Solver() = default;
-
-const Puzzle& Solver::puzzle() const {
-  return methods_->puzzle();
-}
+    : queue_(std::move(options), table), puzzle_(queue_.table_puzzle().value()) {}
 
 std::vector<Answer> Solver::solve_all(std::span<const Position> positions) {
-  return methods_->solve_all(positions);
+  std::ranges::for_each(positions,
+                        [&](const Position& position) { require_same_tiles(position, puzzle_.goal()); });
+  std::vector<Answer> answers;
+  for (const Position& position : positions) {
+    queue_.add(puzzle_, position, [&](Answer answer) { answers.push_back(std::move(answer)); });
+  }
+  queue_.finish();
+  return answers;
 }
 
 std::optional<Solution> Solver::solve(const Position& position) {

@@ -26,7 +26,7 @@ test_an_easy_position_builds_no_large_database() {
 
 test_published_lengths_within_a_small_memory() {
   export XDG_CACHE_HOME=$PWD/cache
-  grep -E '^(id|[0-9]*5),' "$published/korf100.csv" >some.csv
+  grep -E '^(id|[0-9]*5|88),' "$published/korf100.csv" >some.csv
   local options=(--file some.csv --goal first --memory 50M --format csv)
   expect 0 solve "${options[@]}" --threads 2
   has err 'building pattern database'
@@ -45,6 +45,21 @@ test_a_stop_prints_what_is_known() {
   has err 'positions unsolved'
   tail -n 1 out >last
   holds '.solvable and .distance == null and .optimal == null and .lower_bound <= 113' last
+}
+
+test_an_answer_is_printed_while_the_next_is_sought() {
+  printf '%s\n' '1 2/0 3' "$hard_5x5" >two.txt
+  local format
+  for format in text csv json; do
+    rm -f out
+    "$program" solve --file two.txt --memory 60M --format "$format" --quiet --goal first >out 2>err &
+    until grep -qs '1 2/0 3' out; do
+      kill -0 $!
+      sleep 0.05
+    done
+    kill $!
+    wait $! || (($? == 75))
+  done
 }
 
 test_a_signal_stops_the_search() {
@@ -68,7 +83,7 @@ test_alike_tiles() {
   expect 0 solve "$rows" --alike --quick --format json
   mv out answer
   expect 0 solve --file answer --quick
-  has out 'goal alike 1 1'
+  has out 'alike goal 1 1'
 }
 
 test_quick() {
@@ -76,7 +91,7 @@ test_quick() {
   holds '.optimal == false and .distance == null and .length == (.tiles | length) and .length >= 113'
   expect 0 solve "$hard_5x5" --goal first --quick
   has out 'perhaps not the shortest'
-  refused 'not both' solve '1 2 3/4 0 5' --quick --time-limit 1s
+  refused 'not both' solve '1 2 3/4 0 5' --quick --threads 1
   refused 'flat board' solve '1 2 3/4 0 5' --quick --topology cylinder
   refused '100x100' solve "$(seq -s ' ' 0 201)" --board 2x101 --quick
   refused '--quick gives some solution' solve "$(seq -s ' ' 1 35) 0"
@@ -88,6 +103,14 @@ test_ids_stay_text() {
   has out "\"'=SUM(1,\"\"2\"\")\",1,1 2/0 3,true,true,1,1,1,3,L"
   expect 0 solve --file one.json --format json
   holds '.id == "=SUM(1,\"2\")"'
+
+  local format id='a\u000a\u000d\u001b\u007f\u0085\u2028\u2029z'
+  printf '{"id": "%s", "tiles": [1, 2, 0, 3]}\n' "$id" >controls.json
+  for format in text csv json; do
+    expect 0 solve --file controls.json --format "$format"
+    grep -q 'a\\.*z' out || fail "$(cat out)"
+    ! LC_ALL=C grep -q '[^ -~]' out || fail "$(cat out)"
+  done
 }
 
 test_its_own_output_is_read_back() {

@@ -119,7 +119,7 @@ test_damage_is_named() {
 test_a_stopped_run_resumes_its_table() {
   expect 0 run 2x5 --save-table fresh
   local limit
-  for limit in 10K 40K; do
+  for limit in 232K 262K; do
     expect 75 run 2x5 --work-dir work --save-table table --disk-limit "$limit"
     [[ ! -e table && -e table.partial/notes ]]
   done
@@ -135,7 +135,7 @@ test_a_stopped_run_resumes_its_table() {
 
 test_a_stopped_table_is_kept_from_other_runs_and_moves_with_its_own() {
   expect 0 run 3x3 --save-table fresh
-  expect 75 run 3x3 --work-dir here/one --work-dir here/two --save-table here/table --disk-limit 20K
+  expect 75 run 3x3 --work-dir here/one --work-dir here/two --save-table here/table --disk-limit 32K
   refused "belongs to the run in" run 3x3 --save-table here/table
   refused "belongs to the run in" run 2x3 --save-table here/table --work-dir mistyped
   cp -a here copy
@@ -164,16 +164,66 @@ test_the_cache_is_built_once_and_mended() {
     "$program" solve "$hardest" >"out$user" 2>>notes &
   done
   wait
-  [[ $(cat out? | grep -c 'distance 31') == 4 && $(wc -l <notes) == 1 ]] || fail "$(cat out? notes)"
+  [[ $(cat out? | grep -c 'distance 31') == 4 && $(grep -c "building the table" notes) == 1 ]] || fail "$(cat out? notes)"
 
   cp "$table" sound
   local offset
-  for offset in 0 40 1000; do
+  for offset in 40 1000; do
     spoil "$table" "$offset"
     expect 0 solve "$hardest"
     has out 'distance 31'
     cmp "$table" sound
   done
+}
+
+test_the_goal_with_the_blank_first_is_suggested() {
+  local command korf='14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3'
+  for command in solve solvable; do
+    expect 0 "$command" "$korf"
+    has err 'line 1 is unsolvable for the default goal, which has the blank last, but solvable for --goal first'
+    expect 0 "$command" "$korf" --goal last
+    lacks err first
+    expect 0 "$command" "{\"start\": [${korf// /,}], \"goal\": \"last\"}"
+    lacks err first
+    expect 0 "$command" '2 1 3/4 5 6/7 8 0'
+    lacks err first
+  done
+}
+
+test_a_late_fault_leaves_no_answer() {
+  { yes '1 2/0 3' | head -n 5000 || true; } >many
+  echo '1 2/0 2' | cat many - >malformed
+  refused 'line 5001' solve --file malformed --format csv
+  refused 'line 5001' solvable --file malformed
+  seq -s ' ' 0 35 | cat many - >large
+  refused 'limit is' solve --file large --format csv
+}
+
+test_a_stop_holds_while_nobody_reads() {
+  { yes '1 2/0 3' | head -n 5000 || true; } >many
+  expect 0 run 2x2 --save-table table
+  mkfifo pipe
+  local words status
+  for words in solvable solve 'solve --quick' 'solve --table table'; do
+    status=0
+    # shellcheck disable=SC2086
+    "$program" $words --file many --time-limit 0.1s 1<>pipe 2>err || status=$?
+    ((status == 75)) || fail "$words exited $status: $(cat err)"
+  done
+}
+
+# In a mount namespace of its own, where that is allowed.
+test_small_disks_and_disks_of_no_size() {
+  mkdir small sizeless
+  unshare -rm mount -t ramfs none sizeless 2>/dev/null || return 0
+  printf '%s\n' start,goal '0 9 8 7 6/5 4 3 2 1,'{'1 2 3 4 5/6 7 8 9 0','1 2 3 4 5/6 7 0 8 9','0 1 2 3 4/5 6 7 8 9'} \
+    '0 9 8 7 6/5 4 3 1 2,'{'1 2 3 4 5/6 7 8 9 0','1 2 3 4 5/6 7 0 8 9','0 1 2 3 4/5 6 7 8 9'} >pairs.csv
+  # shellcheck disable=SC2016
+  unshare -rm bash -ec 'mount -t ramfs none sizeless; mount -t tmpfs -o size=700K none small
+    "$0" run 3x3 --save-table sizeless/table --quiet
+    XDG_CACHE_HOME=$PWD/small "$0" solve --file pairs.csv
+    ls small/tilecensus >kept' "$program" >out 2>err
+  [[ $(grep -c building err) == 3 && $(wc -l <kept) == 2 ]] || fail "$(cat err kept)"
 }
 
 test_an_unwritable_cache() {

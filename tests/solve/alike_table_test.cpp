@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <set>
@@ -7,14 +6,15 @@
 #include "enumerator/solve/tables/distance_table.hpp"
 #include "tests/support/alike_samples.hpp"
 #include "tests/support/all_distances.hpp"
+#include "tests/support/temporary_folder.hpp"
 #include "tilecensus/rank.hpp"
 
 namespace tilecensus {
 namespace {
 
 TEST(AlikeTable, GivesTheDistancesOfASearch) {
-  const std::filesystem::path path =
-      std::filesystem::path(testing::TempDir()) / ("alike-table-" + std::to_string(::getpid()));
+  const TemporaryFolder folder;
+  const std::filesystem::path path = folder.path() / "table";
   std::set<bool> has_layout;
   for (const Puzzle& puzzle : small_alike_puzzles(6, 1)) {
     SCOPED_TRACE(to_string(puzzle));
@@ -22,7 +22,7 @@ TEST(AlikeTable, GivesTheDistancesOfASearch) {
     options.threads = 1;
     enumerate_with_table(puzzle, options, path);
     has_layout.insert(TableFile(*posix_file_system(), path).header().layout.has_value());
-    DistanceTable table(path);
+    Solver table(path);
     std::filesystem::remove(path);
     EXPECT_EQ(table.puzzle(), puzzle);
     const auto distances = all_distances(puzzle);

@@ -4,78 +4,19 @@
 
 #include <algorithm>
 #include <fstream>
-#include <numeric>
 #include <random>
 
+#include "enumerator/solve/method.hpp"
 #include "enumerator/solve/tables/table_builder.hpp"
-#include "tests/support/distances_by_queue.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/all_distances.hpp"
+#include "tests/support/random_position.hpp"
+#include "tests/support/refusal.hpp"
 #include "tests/support/simulated_disk.hpp"
+#include "tests/support/temporary_folder.hpp"
 #include "tilecensus/errors.hpp"
-#include "tilecensus/rank.hpp"
 
 namespace tilecensus {
 namespace {
-
-/// Iterative-deepening A* with the Manhattan distance, for single-tile moves.
-class DeepeningSolver {
- public:
-  explicit DeepeningSolver(const Puzzle& puzzle) : graph_(puzzle.graph()), steps_home_(puzzle.cells()) {
-    for (Cell home = 0; home < puzzle.cells(); ++home) {
-      for (const std::optional<std::size_t> steps : graph_.distances_from(home)) {
-        steps_home_[number(puzzle.goal()[home])].push_back(puzzle.goal().blank() == home ? 0 : *steps);
-      }
-    }
-  }
-
-  [[nodiscard]] std::size_t distance(Position position) const {
-    std::size_t estimate = 0;
-    for (Cell cell = 0; cell < position.cells(); ++cell) {
-      estimate += steps_home_[number(position[cell])][cell];
-    }
-    std::size_t moves = estimate;
-    while (!solves_within(position, position.blank(), estimate, moves)) {
-      moves += 2;
-    }
-    return moves;
-  }
-
- private:
-  // NOLINTNEXTLINE(misc-no-recursion): one level a move
-  bool solves_within(Position& position, Cell came_from, std::size_t estimate, std::size_t moves) const {
-    if (estimate == 0 || estimate > moves) {
-      return estimate == 0;
-    }
-    const Cell blank = position.blank();
-    bool solved = false;
-    for (const Cell next : graph_.neighbours(blank)) {
-      if (!solved && next != came_from) {
-        const std::vector<std::size_t>& steps = steps_home_[number(position[next])];
-        position.exchange(blank, next);
-        solved = solves_within(position, blank, estimate + steps[blank] - steps[next], moves - 1);
-        position.exchange(blank, next);
-      }
-    }
-    return solved;
-  }
-
-  Graph graph_;
-  std::vector<std::vector<std::size_t>> steps_home_;  ///< by tile and cell
-};
-
-/// The length of the table's solution, which must be legal and end at the goal.
-int replayed_distance(DistanceTable& table, Position position) {
-  const std::optional<Solution> solution = table.solve(position);
-  if (!solution) {
-    return unreached;
-  }
-  for (const Move& move : *solution) {
-    EXPECT_EQ(std::ranges::count(table.puzzle().moves(position.blank()), move), 1);
-    position = after(position, move);
-  }
-  EXPECT_EQ(position, table.puzzle().goal());
-  return static_cast<int>(solution->size());
-}
 
 class DistanceTableTest : public testing::Test {
  protected:
@@ -86,26 +27,21 @@ class DistanceTableTest : public testing::Test {
            static_cast<double>(census.states());
   }
 
-  /// Every first move must lead one step down, so every solution is optimal. Some are also walked in full.
-  Census check_every_position(const Puzzle& puzzle, const SearchOptions& options = {}) {
+  /// The solutions pass through most positions.
+  Census check_distances(const Puzzle& puzzle, const SearchOptions& options = {}) {
     SCOPED_TRACE(to_string(puzzle));
     Census census = enumerate_with_table(puzzle, options, path());
-    DistanceTable table(path());
+    DistanceTable table(path(), 1 << 20);
     EXPECT_EQ(table.puzzle(), puzzle);
-    const std::vector<int> distances = distances_by_queue(puzzle);
-    const std::size_t stride = distances.size() / 200 + 1;
-    std::size_t wrong_moves = 0;
-    for (std::size_t index = 0; index < distances.size(); ++index) {
-      if (distances[index] > 0) {
-        const Position position = unrank(Rank{index}, puzzle.cells());
-        const Rank next = rank(after(position, table.move_down(position)));
-        wrong_moves += distances[index_of(next)] == distances[index] - 1 ? 0 : 1;
-      }
-      if (index % stride == 0) {
-        EXPECT_EQ(replayed_distance(table, unrank(Rank{index}, puzzle.cells())), distances[index]);
+    const auto distances = all_distances(puzzle);
+    std::size_t index = 0;
+    for (const auto& [position, distance] : distances) {
+      if (index++ % (distances.size() / 10'000 + 1) == 0) {
+        const Solution solution = table.solve(position);
+        EXPECT_EQ(solution.size(), distance);
+        replay(solution, position, puzzle.goal(), puzzle.graph(), puzzle.metric());
       }
     }
-    EXPECT_EQ(wrong_moves, 0);
     return census;
   }
 
@@ -117,12 +53,12 @@ class DistanceTableTest : public testing::Test {
   void overwrite(const std::string& text) const { std::ofstream(path(), std::ios::binary) << text; }
 
  private:
-  ScratchFolder folder_;
+  TemporaryFolder folder_;
 };
 
-TEST_F(DistanceTableTest, SolvesAllOfTheEightPuzzleInBothMetrics) {
-  EXPECT_LE(bits_per_state(check_every_position(Puzzle({3, 3}))), 1.4);
-  EXPECT_LE(bits_per_state(check_every_position(Puzzle({3, 3}, Topology::plane, Metric::multi_tile))), 2.7);
+TEST_F(DistanceTableTest, SolvesTheEightPuzzleInBothMetrics) {
+  EXPECT_LE(bits_per_state(check_distances(Puzzle({3, 3}))), 1.4);
+  EXPECT_LE(bits_per_state(check_distances(Puzzle({3, 3}, Topology::plane, Metric::multi_tile))), 2.7);
 }
 
 TEST_F(DistanceTableTest, SolvesEveryKindOfPuzzle) {
@@ -132,7 +68,7 @@ TEST_F(DistanceTableTest, SolvesEveryKindOfPuzzle) {
        {Puzzle({1, 1}), Puzzle({1, 2}), Puzzle({2, 2}), Puzzle({1, 7}, Topology::plane, Metric::multi_tile),
         Puzzle({1, 7}, Topology::cylinder), Puzzle({2, 3}, Topology::torus), Puzzle({3, 2}, Topology::mobius),
         Puzzle({2, 3}).with_goal(Position({3, 0, 1, 2, 5, 4})), Puzzle(theta), Puzzle(kite)}) {
-    check_every_position(puzzle);
+    check_distances(puzzle);
     EXPECT_LT(bytes().size(), 4096);
   }
 }
@@ -141,22 +77,39 @@ TEST_F(DistanceTableTest, FollowsTheLayoutOfItsSearch) {
   SearchOptions options;
   options.layout_variant = 1;
   options.threads = 3;
-  EXPECT_LE(bits_per_state(check_every_position(Puzzle({2, 4}), options)), 1.4);
+  EXPECT_LE(bits_per_state(check_distances(Puzzle({2, 4}), options)), 1.4);
 }
 
-TEST_F(DistanceTableTest, AgreesWithDeepeningOnASampleOfThreeByFour) {
+// A small memory keeps only some of the table's pages.
+TEST_F(DistanceTableTest, AgreesWithTheSearchOnASampleOfThreeByFour) {
   const Puzzle puzzle({3, 4});
   EXPECT_LE(bits_per_state(enumerate_with_table(puzzle, {}, path())), 1.4);
-  DistanceTable table(path());
-  const DeepeningSolver solver(puzzle);
-  std::mt19937_64 random(1);
-  for (int solved = 0; solved < 12;) {
-    const Position position = unrank(Rank{random() % factorial(puzzle.cells())}, puzzle.cells());
-    if (const int distance = replayed_distance(table, position); distance != unreached) {
-      EXPECT_EQ(distance, solver.distance(position)) << puzzle.format(position);
-      ++solved;
-    }
+  DistanceTable table(path(), 1 << 16);
+  const SolverOptions options{.on_note = [](auto&) {}, .on_progress = [](auto&) {}};
+  const auto search = make_database_method(puzzle, options, {.large_placements = 100'000});
+  std::mt19937 random(1);
+  for (std::size_t moves = 1000; moves < 1012; ++moves) {
+    Task task{scrambled_position(puzzle, moves, random)};
+    search->solve(std::array{&task}, Effort::any, [](Task&) {});
+    EXPECT_EQ(table.solve(task.position), task.answer.solution) << puzzle.format(task.position);
   }
+}
+
+TEST_F(DistanceTableTest, NoticesThatItIsCutOrOverwrittenWhileInUse) {
+  const Puzzle puzzle({3, 3});
+  const Position hardest({8, 6, 7, 2, 5, 4, 3, 0, 1});
+  enumerate_with_table(puzzle.with_goal(Position({2, 3, 1, 4, 5, 6, 7, 8, 0})), {}, path());
+  const std::string other = bytes();
+  enumerate_with_table(puzzle, {}, path());
+  const std::string sound = bytes();
+  ASSERT_EQ(other.size(), sound.size());
+  DistanceTable table(path());
+  for (const std::string& content : {std::string(), other}) {
+    overwrite(content);
+    EXPECT_THROW(table.solve(hardest), DamageError);
+  }
+  overwrite(sound);
+  EXPECT_EQ(table.solve(hardest).size(), 31);
 }
 
 TEST_F(DistanceTableTest, NoticesEveryChangedByteAndEveryCut) {
@@ -190,25 +143,51 @@ TEST_F(DistanceTableTest, EndsItsWalkThroughNoiseWithSoundChecksums) {
 /// A run on a simulated disk, whose steps come in a repeatable order.
 struct SimulatedTableRun {
   std::shared_ptr<SimulatedDisk> disk = std::make_shared<SimulatedDisk>();
+  SearchOptions options = [] {
+    SearchOptions on_disk;
+    on_disk.work_dirs = {"/work"};
+    on_disk.threads = 1;
+    return on_disk;
+  }();
+  std::function<void(const Census&)> on_census = {};
 
   [[nodiscard]] SimulatedDisk::Bytes table_of(const Puzzle& puzzle) const {
-    SearchOptions options;
-    options.work_dirs = {"/work"};
-    options.threads = 1;
     SearchSettings settings;
     settings.disk.file_system = disk;
     settings.disk.background_commits = false;
     settings.disk.least_commit_bytes = 256;
-    build_table(puzzle, options, "/simulated/table", settings);
+    build_table(puzzle, options, "/simulated/table", settings, on_census);
     return disk->contents().at("/simulated/table");
   }
 };
 
-TEST(TableBuilder, RefusesADiskWithoutRoomBeforeItMakesAWorkFolder) {
-  const SimulatedTableRun run;
-  run.disk->set_capacity("/simulated/table.partial", 1000);
-  EXPECT_THROW(static_cast<void>(run.table_of(Puzzle({3, 3}))), InputError);
+TEST(TableBuilder, LeavesTheDiskItsReserveUnlessThereIsALimit) {
+  const Puzzle puzzle({3, 3});
+  const std::uint64_t bytes = planned_table_bytes(puzzle);
+  SimulatedTableRun run;
+  run.disk->set_capacity("/simulated/table.partial", bytes + bytes / 20);
+  EXPECT_TRUE(is_refused([&] { return run.table_of(puzzle); }, "--disk-limit"));
+  run.options.disk_limit_bytes = bytes - 1;
+  EXPECT_TRUE(is_refused([&] { return run.table_of(puzzle); }, "--disk-limit"));
   EXPECT_FALSE(run.disk->list("/work").has_value());
+  run.options.disk_limit_bytes = bytes;
+  run.options.work_dirs.clear();
+  EXPECT_EQ(run.table_of(puzzle).size(), bytes);
+}
+
+TEST(TableBuilder, AFailedWriteLosesNoSearchInMemory) {
+  const Puzzle puzzle({2, 3});
+  SimulatedTableRun clean;
+  clean.options.work_dirs.clear();
+  static_cast<void>(clean.table_of(puzzle));
+  for (const std::uint64_t steps_left : {clean.disk->steps() / 2, std::uint64_t{12}}) {
+    SimulatedTableRun run{.options = clean.options};
+    std::uint64_t states = 0;
+    run.on_census = [&](const Census& census) { states = census.states(); };
+    run.disk->lose_power_at(clean.disk->steps() - steps_left);
+    EXPECT_THROW(static_cast<void>(run.table_of(puzzle)), StorageError);
+    EXPECT_EQ(states, 360);
+  }
 }
 
 TEST(TableBuilder, NeverSealsADamagedDraft) {

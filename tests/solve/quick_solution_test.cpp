@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "enumerator/solve/replay.hpp"
+#include "enumerator/solve/method.hpp"
 #include "tests/support/random_position.hpp"
 #include "tests/support/refusal.hpp"
 #include "tilecensus/solvability.hpp"

@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <map>
 #include <string>
 
-#include "tilecensus/solvability.hpp"
+#include "tilecensus/json_values.hpp"
+#include "tools/commands/answer_loop.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/options/position_options.hpp"
-#include "tools/output/console.hpp"
+#include "tools/options/search_options.hpp"
 #include "tools/output/json.hpp"
 
 namespace tilecensus::tools {
@@ -38,23 +37,23 @@ std::string inverted_pairs_line(const Position& position, std::uint64_t inversio
   return fmt::format("  Inverted pairs: {}\n", pairs.empty() ? "none" : pairs);
 }
 
-std::string verdict_text(const WrittenPosition& given, const Solvability& rule, bool explain) {
+std::string verdict_text(const GivenPosition& given, const SolvabilityVerdict& verdict, bool explain) {
   constexpr std::size_t most_cells_shown = 100;
-  const SolvabilityVerdict verdict = rule.check(given.position);
+  const Shape shape = given.puzzle->shape;
   std::string text = given.position.cells() <= most_cells_shown
-                         ? to_string(given.position, given.shape.columns)
-                         : fmt::format("The {} position at line {}", to_string(given.shape), given.line);
+                         ? to_string(given.position, shape.columns)
+                         : fmt::format("The {} position at line {}", to_string(shape), given.line);
   text += verdict.solvable ? ": solvable\n" : ": unsolvable\n";
   switch (verdict.criterion) {
     case Criterion::parity:
-      text += parity_working(given.shape, verdict);
+      text += parity_working(shape, verdict);
       break;
     case Criterion::tile_order:
       text += fmt::format("  Tiles in a line cannot pass each other, and these are {}in the goal's order.\n",
                           verdict.solvable ? "" : "not ");
       break;
     case Criterion::group:
-      text += fmt::format("  {}\n", fmt::join(rule.reasons(given.position), "\n  "));
+      text += fmt::format("  {}\n", fmt::join(given.puzzle->solvability().reasons(given.position), "\n  "));
       break;
     case Criterion::alike_tiles:
       text +=
@@ -64,15 +63,15 @@ std::string verdict_text(const WrittenPosition& given, const Solvability& rule, 
   return explain ? text + inverted_pairs_line(given.position, verdict.inversions) : text;
 }
 
-std::string verdict_json(const WrittenPosition& given, const Solvability& rule, bool explain) {
-  const SolvabilityVerdict verdict = rule.check(given.position);
-  const bool on_graph = given.stated.graph.has_value();
-  Document document{{"board", on_graph ? Document() : Document(to_string(given.shape))},
-                    {"position", to_string(given.position, given.shape.columns)},
-                    {"line", given.line},
-                    {"solvable", verdict.solvable},
-                    {"inversions", verdict.inversions},
-                    {"blank_row", on_graph ? Document() : Document(verdict.blank_row)}};
+std::string verdict_json(const GivenPosition& given, const SolvabilityVerdict& verdict, bool explain) {
+  const Shape shape = given.puzzle->shape;
+  const bool on_graph = given.puzzle->graph.has_value();
+  Json document{{"board", on_graph ? Json() : Json(to_string(shape))},
+                {"position", to_string(given.position, shape.columns)},
+                {"line", given.line},
+                {"solvable", verdict.solvable},
+                {"inversions", verdict.inversions},
+                {"blank_row", on_graph ? Json() : Json(verdict.blank_row)}};
   if (verdict.criterion == Criterion::parity) {
     document["method"] = "parity";
     document["parity"] = verdict.parity;
@@ -81,7 +80,8 @@ std::string verdict_json(const WrittenPosition& given, const Solvability& rule, 
     document["method"] = "alike";
   } else if (verdict.criterion == Criterion::group) {
     document["method"] = "group";
-    document["reason"] = fmt::format("{}", fmt::join(rule.reasons(given.position), " "));
+    document["reason"] =
+        fmt::format("{}", fmt::join(given.puzzle->solvability().reasons(given.position), " "));
   } else {
     document["method"] = "order";
   }
@@ -91,30 +91,16 @@ std::string verdict_json(const WrittenPosition& given, const Solvability& rule, 
   return on_one_line(document) + '\n';
 }
 
-/// A flat board needs no Puzzle, and so may have more than max_puzzle_cells.
-Solvability rule_for(const WrittenPosition& written) {
-  const bool is_flat =
-      !written.stated.graph && written.stated.topology.value_or(Topology::plane) == Topology::plane;
-  return is_flat ? Solvability(written.shape, goal_of(written)) : Solvability(puzzle_of(written));
-}
-
 ExitStatus run_solvable(const Arguments& arguments) {
   const bool json =
       arguments.choice<bool>(verdict_format_option, {{"text", false}, {"table", false}, {"json", true}});
   const bool explain = arguments.has(explain_option);
-  const std::vector<WrittenPosition> positions = positions_from(arguments);
-
-  // All puzzles come first, so that nothing is printed if the goal or the topology does not suit one.
-  std::map<std::string, Solvability> rules;
-  for (const WrittenPosition& written : positions) {
-    if (const std::string key = puzzle_key(written); !rules.contains(key)) {
-      rules.emplace(key, rule_for(written));
-    }
-  }
-  for (const WrittenPosition& written : positions) {
-    const Solvability& rule = rules.at(puzzle_key(written));
-    print(json ? verdict_json(written, rule, explain) : verdict_text(written, rule, explain));
-  }
+  AnswerLoop loop(arguments);
+  loop.run(std::nullopt, &GivenPuzzle::solvability, [&](const GivenPosition& given) {
+    const SolvabilityVerdict verdict = given.puzzle->solvability().check(given.position);
+    loop.print(given, verdict.solvable ? AnswerKind::solvable : AnswerKind::unsolvable,
+               json ? verdict_json(given, verdict, explain) : verdict_text(given, verdict, explain));
+  });
   return ExitStatus::answered;
 }
 
@@ -126,7 +112,7 @@ Command solvable_command() {
           {"tilecensus solvable '1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'",
            "tilecensus solvable --file boards.csv --goal first --format json",
            "tilecensus solvable '2 1 3/4 5 0' --topology cylinder"},
-          joined({position_options(), {explain_option, verdict_format_option}}),
+          joined({position_options(), {explain_option, time_limit_option, verdict_format_option}}),
           run_solvable};
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <tuple>
 
 #include "tilecensus/errors.hpp"
-#include "tilecensus/text.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/output/console.hpp"
 
@@ -32,21 +32,6 @@ std::string position_text(const Arguments& arguments) {
   return text;
 }
 
-std::vector<WrittenPosition> read_given_text(const Arguments& arguments, std::optional<Shape> shape,
-                                             Tiles tiles) {
-  const std::string text = position_text(arguments);
-  std::vector<WrittenPosition> positions;
-  read_or_suggest_alike(tiles, [&](Tiles allowed) {
-    try {
-      positions = read_positions(text, shape, allowed);
-    } catch (const UnknownShapeError& error) {
-      throw InputError(fmt::format("{}, or give --board", error.what()));
-    }
-    return std::ranges::any_of(positions, &Position::has_alike_tiles, &WrittenPosition::position);
-  });
-  return positions;
-}
-
 /// What --goal or --blank says for this position's board.
 Position given_goal(const Arguments& arguments, const WrittenPosition& written, bool is_on_graph) {
   const std::size_t cells = written.shape.cells();
@@ -61,63 +46,82 @@ Position given_goal(const Arguments& arguments, const WrittenPosition& written, 
   return goal;
 }
 
-void apply_given_goal(const Arguments& arguments, bool table_is_on_graph,
-                      std::vector<WrittenPosition>& positions) {
-  // "first" or --blank gives only an order, into which each position's own tiles go.
-  const bool is_order =
-      arguments.text(goal_option).value_or("").find_first_of("0123456789") == std::string::npos;
-  std::map<std::tuple<std::size_t, std::size_t, bool, Tiles>, Position> goals;
-  for (WrittenPosition& written : positions) {
-    const bool is_on_graph = table_is_on_graph || written.stated.is_on_graph;
-    const std::tuple board(written.shape.rows, written.shape.columns, is_on_graph, written.stated.tiles);
-    if (!goals.contains(board)) {
-      goals.emplace(board, given_goal(arguments, written, is_on_graph));
-    }
-    written.stated.goal = is_order ? arranged_as(written.position, goals.at(board)) : goals.at(board);
-  }
+/// "first" or --blank gives only an order, into which each position's own tiles go.
+bool is_only_an_order(const Arguments& arguments) {
+  return arguments.text(goal_option).value_or("").find_first_of("0123456789") == std::string::npos;
 }
 
-void require_tiles_of_goal(const WrittenPosition& written) {
-  try {
-    if (written.stated.goal) {
-      require_same_tiles(written.position, *written.stated.goal);
-    }
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("line {}: {}", written.line, error.what()));
+void apply_options(const Arguments& arguments, const std::optional<Graph>& graph, StatedPuzzle& stated) {
+  if (graph || arguments.has(shape_option) || arguments.has(topology_option)) {
+    stated.graph = graph;
+    stated.is_on_graph = graph.has_value();
   }
-}
-
-void apply_options(const Arguments& arguments, const std::optional<Graph>& graph,
-                   std::vector<WrittenPosition>& positions) {
-  const bool is_on_board = arguments.has(shape_option) || arguments.has(topology_option);
-  for (WrittenPosition& written : positions) {
-    StatedPuzzle& stated = written.stated;
-    if (graph || is_on_board) {
-      stated.graph = graph;
-      stated.is_on_graph = graph.has_value();
-    }
-    if (graph || arguments.has(topology_option)) {
-      stated.topology = graph ? std::nullopt : std::optional(topology_from(arguments));
-    }
-    if (arguments.has(metric_option)) {
-      stated.metric = metric_from(arguments);
-    } else if (graph || (arguments.has(topology_option) && stated.topology != Topology::plane)) {
-      stated.metric.reset();  // Only a flat board has a choice of metrics.
-    }
+  if (graph || arguments.has(topology_option)) {
+    stated.topology = graph ? std::nullopt : std::optional(topology_from(arguments));
+  }
+  if (arguments.has(metric_option)) {
+    stated.metric = metric_from(arguments);
+  } else if (graph || (arguments.has(topology_option) && stated.topology != Topology::plane)) {
+    stated.metric.reset();  // Only a flat board has a choice of metrics.
   }
 }
 
 /// The positions of a search's result are taken as those of one puzzle on a board, unless options say more.
-void require_whole_puzzle(const Arguments& arguments, const std::vector<WrittenPosition>& positions) {
-  for (const WrittenPosition& written : positions) {
-    const StatedPuzzle& stated = written.stated;
-    if (stated.is_on_graph && !arguments.has(graph_option) && (stated.is_result || !stated.graph)) {
-      throw InputError("the JSON's positions are on a graph: give --graph");
-    }
-    if (stated.is_result && stated.goal != positions.front().stated.goal) {
-      throw InputError("the JSON states more than one goal: give --goal");
-    }
+PuzzleFacts facts_of(const WrittenPosition& written, const std::optional<Position>& first_goal,
+                     bool has_graph_option) {
+  const StatedPuzzle& stated = written.stated;
+  if (stated.is_on_graph && !has_graph_option && (stated.is_result || !stated.graph)) {
+    throw InputError("the JSON's positions are on a graph: give --graph");
   }
+  if (stated.is_result && stated.goal != first_goal) {
+    throw InputError("the JSON states more than one goal: give --goal");
+  }
+  return {
+      stated.goal ? *stated.goal : arranged_as(written.position, Position::ordered(written.shape.cells())),
+      written.shape,
+      stated.topology.value_or(Topology::plane),
+      stated.metric.value_or(Metric::single_tile),
+      stated.graph,
+      !stated.goal};
+}
+
+PuzzleFacts facts_of_table(const Arguments& arguments, const WrittenPosition& written, const Puzzle& puzzle) {
+  const auto require = [&](const Option& option, bool fits) {
+    if (!fits && arguments.has(option)) {
+      throw InputError(fmt::format("{} {} is another puzzle", option.name, arguments.required(option)));
+    }
+    if (!fits) {
+      throw InputError(
+          fmt::format("the position at line {} is stated to be of another puzzle: its {} differs",
+                      written.line, option.name.substr(2)));
+    }
+  };
+  const StatedPuzzle& stated = written.stated;
+  const bool is_same_graph = !puzzle.shape() && (!stated.graph || stated.graph == puzzle.graph());
+  require(graph_option, !(stated.is_on_graph || stated.graph) || is_same_graph);
+  require(shape_option, !arguments.has(shape_option) || puzzle.shape() == written.shape);
+  require(topology_option, !stated.topology || (puzzle.shape() && stated.topology == puzzle.topology()));
+  require(metric_option, !stated.metric || stated.metric == puzzle.metric());
+  require(arguments.has(blank_option) ? blank_option : goal_option,
+          !stated.goal || stated.goal == puzzle.goal());
+  return {puzzle.goal(),
+          written.shape,
+          puzzle.topology(),
+          puzzle.metric(),
+          puzzle.shape() ? std::nullopt : std::optional(puzzle.graph()),
+          false};
+}
+
+/// A text may have a puzzle for each of its lines, so only the latest few are kept.
+std::shared_ptr<GivenPuzzle> find_or_add(std::deque<std::shared_ptr<GivenPuzzle>>& latest,
+                                         PuzzleFacts facts) {
+  constexpr std::size_t most_kept = 64;
+  const auto found = std::ranges::find_if(latest, [&](const auto& kept) { return facts == *kept; });
+  if (found != latest.end()) {
+    return *found;
+  }
+  latest.resize(std::min(latest.size(), most_kept));
+  return latest.emplace_front(std::make_shared<GivenPuzzle>(std::move(facts)));
 }
 
 }  // namespace
@@ -127,70 +131,89 @@ std::vector<Option> position_options() {
           blank_option,    alike_option, topology_option, graph_option};
 }
 
-std::vector<WrittenPosition> positions_from(const Arguments& arguments,
-                                            const std::optional<Puzzle>& of_table) {
-  refuse_both(arguments, goal_option, blank_option);
-  std::optional<Shape> shape;
-  Tiles tiles = tiles_from(arguments);
-  if (of_table) {
-    shape = of_table->shape().value_or(Shape{1, of_table->cells()});
-    tiles = of_table->goal().has_alike_tiles() ? Tiles::alike : tiles;
-  }
-  std::optional<Graph> graph;
-  if (arguments.has(graph_option)) {
-    if (arguments.has(shape_option)) {
-      throw InputError("give either --board or --graph, not both");
-    }
-    if (arguments.text(file_option) == "-" && arguments.text(graph_option) == "-") {
-      throw InputError("--file and --graph cannot both be standard input");
-    }
-    graph = Puzzle(graph_from(arguments)).graph();
-    shape = Shape{1, graph->cells()};
-  } else if (const std::optional<std::string> board = arguments.text(shape_option)) {
-    shape = parse_shape(*board);
-  }
-  std::vector<WrittenPosition> positions = read_given_text(arguments, shape, tiles);
-  apply_options(arguments, graph, positions);
-  if (arguments.has(goal_option) || arguments.has(blank_option)) {
-    apply_given_goal(arguments, of_table && !of_table->shape(), positions);
-  }
-  if (!of_table) {
-    require_whole_puzzle(arguments, positions);
-  }
-  std::ranges::for_each(positions, require_tiles_of_goal);
-  return positions;
-}
-
-Position goal_of(const WrittenPosition& written) {
-  if (written.stated.goal) {
-    return *written.stated.goal;
-  }
-  return arranged_as(written.position, Position::ordered(written.shape.cells()));
-}
-
-Puzzle puzzle_of(const WrittenPosition& written) {
-  const StatedPuzzle& stated = written.stated;
-  const Metric metric = stated.metric.value_or(Metric::single_tile);
-  if (!stated.graph) {
-    return Puzzle(written.shape, stated.topology.value_or(Topology::plane), metric)
-        .with_goal(goal_of(written));
-  }
-  if (metric == Metric::multi_tile) {
+const Puzzle& GivenPuzzle::puzzle() {
+  if (graph && metric == Metric::multi_tile) {
     throw InputError("the multi-tile metric needs a flat board, not a graph");
   }
-  return Puzzle(*stated.graph).with_goal(goal_of(written));
+  return puzzle_
+             ? *puzzle_
+             : puzzle_.emplace((graph ? Puzzle(*graph) : Puzzle(shape, topology, metric)).with_goal(goal));
 }
 
-std::string puzzle_key(const WrittenPosition& written) {
-  const StatedPuzzle& stated = written.stated;
-  if (stated.graph) {
-    return to_string(puzzle_of(written));
+const Solvability& GivenPuzzle::solvability() {
+  return solvability_ ? *solvability_
+                      : solvability_.emplace(is_flat() ? Solvability(shape, goal) : Solvability(puzzle()));
+}
+
+GivenPuzzle& GivenPuzzle::with_blank_first() {
+  if (!with_blank_first_) {
+    with_blank_first_ = std::make_unique<GivenPuzzle>(PuzzleFacts(*this));
+    with_blank_first_->goal = arranged_as(goal, Position::ordered(goal.cells(), 0));
   }
-  const bool has_own_goal = stated.goal || written.position.has_alike_tiles();
-  return fmt::format("{} {} {} {}", to_string(written.shape),
-                     to_string(stated.topology.value_or(Topology::plane)),
-                     to_string(stated.metric.value_or(Metric::single_tile)),
-                     has_own_goal ? to_string(goal_of(written), 0) : "");
+  return *with_blank_first_;
+}
+
+GivenPositions::GivenPositions(const Arguments& arguments) : arguments_(arguments) {
+  refuse_both(arguments, goal_option, blank_option);
+  refuse_both(arguments, shape_option, graph_option);
+  if (arguments.text(file_option) == "-" && arguments.text(graph_option) == "-") {
+    throw InputError("--file and --graph cannot both be standard input");
+  }
+  if (arguments.has(graph_option)) {
+    graph_ = Puzzle(graph_from(arguments)).graph();
+    shape_ = Shape{1, graph_->cells()};
+  } else if (const std::optional<std::string> board = arguments.text(shape_option)) {
+    shape_ = parse_shape(*board);
+  }
+  text_ = position_text(arguments);
+}
+
+void GivenPositions::for_each(const std::optional<Puzzle>& of_table,
+                              const std::function<void(GivenPosition)>& take) const {
+  std::map<std::tuple<std::size_t, std::size_t, bool, Tiles>, Position> given_goals;
+  std::optional<Position> first_goal;
+  std::deque<std::shared_ptr<GivenPuzzle>> puzzles;
+  const auto settle = [&](WrittenPosition written) {
+    StatedPuzzle& stated = written.stated;
+    apply_options(arguments_, graph_, stated);
+    if (arguments_.has(goal_option) || arguments_.has(blank_option)) {
+      const bool is_on_graph = stated.is_on_graph || (of_table && !of_table->shape());
+      const std::tuple board(written.shape.rows, written.shape.columns, is_on_graph, stated.tiles);
+      if (!given_goals.contains(board)) {
+        given_goals.emplace(board, given_goal(arguments_, written, is_on_graph));
+      }
+      const Position& goal = given_goals.at(board);
+      stated.goal = is_only_an_order(arguments_) ? arranged_as(written.position, goal) : goal;
+    }
+    if (puzzles.empty()) {
+      first_goal = stated.goal;
+    }
+    auto puzzle = find_or_add(puzzles, of_table ? facts_of_table(arguments_, written, *of_table)
+                                                : facts_of(written, first_goal, graph_.has_value()));
+    try {
+      require_same_tiles(written.position, puzzle->goal);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("line {}: {}", written.line, error.what()));
+    }
+    take({std::move(written.position), written.line, std::move(written.id), std::move(puzzle)});
+  };
+
+  const auto shape = of_table && !shape_ ? of_table->shape().value_or(Shape{1, of_table->cells()}) : shape_;
+  const Tiles tiles = of_table && of_table->goal().has_alike_tiles() ? Tiles::alike : tiles_from(arguments_);
+  read_or_suggest_alike(tiles, [&](Tiles allowed) {
+    bool has_alike_tiles = false;
+    try {
+      for_each_position(text_, shape, allowed, [&](WrittenPosition written) {
+        has_alike_tiles = has_alike_tiles || written.position.has_alike_tiles();
+        if (allowed == tiles) {
+          settle(std::move(written));
+        }
+      });
+    } catch (const UnknownShapeError& error) {
+      throw InputError(fmt::format("{}, or give --board", error.what()));
+    }
+    return has_alike_tiles;
+  });
 }
 
 }  // namespace tilecensus::tools

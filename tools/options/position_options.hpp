@@ -1,11 +1,13 @@
 // The options that give a command its positions.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "tilecensus/puzzle.hpp"
+#include "tilecensus/solvability.hpp"
 #include "tilecensus/text.hpp"
 #include "tools/options/command.hpp"
 
@@ -18,18 +20,59 @@ inline constexpr Option shape_option{"--board", "RxC", "The shape, where the tex
 /// The three above, with --goal, --blank, --alike, --topology and --graph.
 std::vector<Option> position_options();
 
-/// The positions that were given: at least one. An option replaces what the text states about their puzzle.
-/// The puzzle of a table stands in for --board and --alike. Throws InputError.
-std::vector<WrittenPosition> positions_from(const Arguments& arguments,
-                                            const std::optional<Puzzle>& of_table = std::nullopt);
+/// What the text, the options and the defaults say about a position's puzzle. A flat board may be too large
+/// for a Puzzle.
+struct PuzzleFacts {
+  Position goal;
+  Shape shape;  ///< one row on a graph
+  Topology topology;
+  Metric metric;
+  std::optional<Graph> graph;
+  bool has_default_goal;
 
-/// The stated goal, or else the tiles in order and then the blank.
-Position goal_of(const WrittenPosition& written);
+  [[nodiscard]] bool is_flat() const { return !graph && topology == Topology::plane; }
+  bool operator==(const PuzzleFacts&) const = default;
+};
 
-/// Throws InputError past max_puzzle_cells.
-Puzzle puzzle_of(const WrittenPosition& written);
+/// The positions of one puzzle share this. Each member is made when it is first needed, and may throw
+/// InputError.
+class GivenPuzzle : public PuzzleFacts {
+ public:
+  explicit GivenPuzzle(PuzzleFacts facts) : PuzzleFacts(std::move(facts)) {}
 
-/// A text that is the same for positions of the same puzzle.
-std::string puzzle_key(const WrittenPosition& written);
+  const Puzzle& puzzle();
+  const Solvability& solvability();
+  /// The same, with the goal of --goal first.
+  GivenPuzzle& with_blank_first();
+
+ private:
+  std::optional<Puzzle> puzzle_;
+  std::optional<Solvability> solvability_;
+  std::unique_ptr<GivenPuzzle> with_blank_first_;
+};
+
+struct GivenPosition {
+  Position position;
+  std::size_t line;
+  std::string id;
+  std::shared_ptr<GivenPuzzle> puzzle;
+};
+
+/// The positions that were given: at least one. Only their text is kept. An option replaces what the text
+/// states about their puzzle.
+class GivenPositions {
+ public:
+  /// Reads the files. This and for_each() throw InputError.
+  explicit GivenPositions(const Arguments& arguments);
+
+  /// The puzzle of a table stands in for the options. They and the text may repeat it, but not contradict it.
+  void for_each(const std::optional<Puzzle>& of_table, const std::function<void(GivenPosition)>& take) const;
+
+ private:
+  const Arguments& arguments_;
+  std::optional<Graph> graph_;
+  std::optional<Shape> shape_;
+  std::string text_;
+};
 
 }  // namespace tilecensus::tools

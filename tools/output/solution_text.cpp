@@ -1,10 +1,13 @@
 #include "tools/output/solution_text.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
-#include <vector>
+
+#include "tilecensus/json_values.hpp"
+#include "tools/output/json.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -34,145 +37,153 @@ Heading heading_of(Cell from, Cell to, Shape shape, Topology topology) {
 }
 
 /// "U L2 D": a count follows the letter if several tiles slide.
-std::string solution_letters(const SolvedPosition& solved, const Solution& solution, Notation notation) {
-  const std::string_view letters = notation == Notation::blank ? "ULDR" : "DRUL";
+std::string solution_letters(const GivenPosition& given, const Solution& solution,
+                             std::string_view notation) {
+  const std::string_view letters = notation == "blank" ? "ULDR" : "DRUL";
   std::string text;
-  Cell blank = solved.given.position.blank();
+  Cell blank = given.position.blank();
   for (const Move& move : solution) {
-    const Heading heading = heading_of(blank, move.front(), solved.given.shape, solved.puzzle.topology);
-    text += fmt::format("{}{}{}", text.empty() ? "" : " ", letters[static_cast<std::size_t>(heading)],
-                        move.size() > 1 ? std::to_string(move.size()) : "");
+    text += text.empty() ? "" : " ";
+    text += letters[static_cast<std::size_t>(
+        heading_of(blank, move.front(), given.puzzle->shape, given.puzzle->topology))];
+    text += move.size() > 1 ? std::to_string(move.size()) : "";
     blank = move.back();
   }
   return text;
 }
 
 /// For each move, the tile that is pushed. Any tiles between it and the blank slide with it.
-std::vector<std::uint32_t> solution_tiles(Position position, const Solution& solution) {
-  std::vector<std::uint32_t> tiles;
+std::string solution_tiles(Position position, const Solution& solution, std::string_view separator) {
+  std::string text;
   for (const Move& move : solution) {
-    tiles.push_back(number(position[move.back()]));
+    text += text.empty() ? "" : separator;
+    text += std::to_string(number(position[move.back()]));
     position = after(std::move(position), move);
-  }
-  return tiles;
-}
-
-std::string_view notation_name(Notation notation) {
-  return notation == Notation::tile ? "tile" : "blank";
-}
-
-std::string position_text(const SolvedPosition& solved) {
-  return to_string(solved.given.position, solved.puzzle.shape ? solved.puzzle.shape->columns : 0);
-}
-
-std::string verdict(const SolvedPosition& solved) {
-  const Answer& answer = solved.answer;
-  if (!answer.solvable) {
-    return "unsolvable";
-  }
-  if (!answer.solution) {
-    return fmt::format("stopped; the distance is at least {}", answer.lower_bound);
-  }
-  return solved.is_quick
-             ? fmt::format("quick solution of length {}, perhaps not the shortest", answer.solution->size())
-             : fmt::format("distance {}", answer.solution->size());
-}
-
-Document solution_document(const SolvedPosition& solved, Notation notation) {
-  const auto& [puzzle, given, answer, is_quick] = solved;
-  const std::optional<Solution>& solution = answer.solution;
-  const bool is_optimal = solution && !is_quick;
-  const Document null;
-  return {
-      {"board", puzzle.shape ? Document(to_string(*puzzle.shape)) : null},
-      {"topology", puzzle.shape ? Document(to_string(puzzle.topology)) : null},
-      {"metric", to_string(puzzle.metric)},
-      {"goal", puzzle.goal},
-      {"position", position_text(solved)},
-      {"line", given.line},
-      {"id", given.id.empty() ? null : Document(given.id)},
-      {"solvable", answer.solvable},
-      {"optimal", solution ? Document(is_optimal) : null},
-      {"distance", is_optimal ? Document(solution->size()) : null},
-      {"length", solution ? Document(solution->size()) : null},
-      {"lower_bound", answer.solvable && !is_quick ? Document(answer.lower_bound) : null},
-      {"tiles", solution ? Document(solution_tiles(given.position, *solution)) : null},
-      {"moves", solution && puzzle.shape ? Document(solution_letters(solved, *solution, notation)) : null},
-      {"notation", notation_name(notation)}};
-}
-
-/// A user's text. An apostrophe keeps a spreadsheet from running it as a formula, and quotes keep a reader
-/// from taking it for a comment.
-std::string csv_text(std::string_view text) {
-  std::string field = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char letter : text) {
-    field.append(letter == '"' ? 2 : 1, letter);
-  }
-  const bool is_plain =
-      field.find_first_of(",;\"\t\r\n#%") == std::string::npos && field.find("//") == std::string::npos;
-  return is_plain ? field : '"' + field + '"';
-}
-
-std::string csv_field(const Document& value) {
-  if (value.is_string()) {
-    return csv_text(value.get<std::string>());
-  }
-  if (value.is_array()) {
-    return fmt::to_string(fmt::join(value.get<std::vector<std::uint32_t>>(), " "));
-  }
-  return value.is_null() ? "" : value.dump();
-}
-
-}  // namespace
-
-PuzzleFacts::PuzzleFacts(const Puzzle& puzzle)
-    : shape(puzzle.shape()),
-      topology(puzzle.topology()),
-      metric(puzzle.metric()),
-      goal(puzzle.format(puzzle.goal())),
-      further_fields(puzzle_fields(puzzle, {"graph", "alike"})),
-      name(to_string(puzzle)) {}
-
-PuzzleFacts::PuzzleFacts(Shape flat_board, Metric its_metric, const Position& its_goal)
-    : shape(flat_board),
-      metric(its_metric),
-      goal(to_string(its_goal, flat_board.columns)),
-      further_fields(its_goal.has_alike_tiles() ? Document{{"alike", true}} : Document::object()),
-      name(fmt::format("{} {}, {}, goal {}{}", to_string(flat_board), to_string(topology), to_string(metric),
-                       its_goal.has_alike_tiles() ? "alike " : "", goal)) {}
-
-std::string format_solution_text(const SolvedPosition& solved, Notation notation) {
-  std::string text = fmt::format("{}: {}\n", position_text(solved), verdict(solved));
-  if (!solved.given.id.empty()) {
-    text += fmt::format("  Id: {}\n", solved.given.id);
-  }
-  text += fmt::format("  Puzzle: {}\n", solved.puzzle.name);
-  const std::optional<Solution>& solution = solved.answer.solution;
-  if (!solution || solution->empty()) {
-    return text;
-  }
-  text += fmt::format("  Tiles: {}\n", fmt::join(solution_tiles(solved.given.position, *solution), " "));
-  if (solved.puzzle.shape) {
-    text += fmt::format("  Moves (the {}'s direction): {}\n", notation_name(notation),
-                        solution_letters(solved, *solution, notation));
   }
   return text;
 }
 
-std::string format_solution_json(const SolvedPosition& solved, Notation notation) {
-  Document document = solution_document(solved, notation);
-  document.update(solved.puzzle.further_fields);
-  return on_one_line(document) + '\n';
+/// UTF-8 text, with JSON's escape in place of each control character, line separator and paragraph separator.
+std::string without_controls(std::string_view text) {
+  std::string line;
+  while (!text.empty()) {
+    const auto byte = [&](std::size_t index) { return static_cast<std::uint8_t>(text[index]); };
+    if (byte(0) < 0x20 || byte(0) == 0x7f) {
+      line += fmt::format("\\u{:04x}", byte(0));
+    } else if (text >= "\u0080" && text < "\u00a0") {
+      line += fmt::format("\\u{:04x}", byte(1));
+      text.remove_prefix(1);
+    } else if (text.starts_with("\u2028") || text.starts_with("\u2029")) {
+      line += text.starts_with("\u2028") ? "\\u2028" : "\\u2029";
+      text.remove_prefix(2);
+    } else {
+      line += text.front();
+    }
+    text.remove_prefix(1);
+  }
+  return line;
 }
 
-std::string format_solution_csv(const SolvedPosition& solved, Notation notation) {
-  const Document document = solution_document(solved, notation);
-  std::vector<std::string> fields;
-  fields.reserve(solution_csv_columns.size());
-  for (const char* column : solution_csv_columns) {
-    fields.push_back(csv_field(document.at(column)));
+/// An apostrophe keeps a spreadsheet from running a user's text as a formula, and quotes keep a reader from
+/// taking it for a comment.
+std::string csv_text(std::string_view text) {
+  std::string field = text.find_first_of("=+-@") == text.find_first_not_of(' ') ? "'" : "";
+  for (const char letter : text) {
+    field.append(letter == '"' ? 2 : 1, letter);
   }
-  return fmt::format("{}\n", fmt::join(fields, ","));
+  const bool is_plain =
+      field.find_first_of(",;\"#%") == std::string::npos && field.find("//") == std::string::npos;
+  return is_plain ? field : '"' + field + '"';
+}
+
+std::string answer_text(const GivenPosition& given, const Answer& answer, SolutionStyle style) {
+  GivenPuzzle& puzzle = *given.puzzle;
+  const std::optional<Solution>& solution = answer.solution;
+  std::string text = to_string(given.position, puzzle.shape.columns);
+  if (!answer.solvable) {
+    text += ": unsolvable\n";
+  } else if (!solution) {
+    text += fmt::format(": stopped; the distance is at least {}\n", answer.lower_bound);
+  } else if (style.is_quick) {
+    text += fmt::format(": quick solution of length {}, perhaps not the shortest\n", solution->size());
+  } else {
+    text += fmt::format(": distance {}\n", solution->size());
+  }
+  if (!given.id.empty()) {
+    text += fmt::format("  Id: {}\n", without_controls(given.id));
+  }
+  text += puzzle.graph ? fmt::format("  Puzzle: {}\n", to_string(puzzle.puzzle()))
+                       : fmt::format("  Puzzle: {} {}, {}, {}goal {}\n", to_string(puzzle.shape),
+                                     to_string(puzzle.topology), to_string(puzzle.metric),
+                                     puzzle.goal.has_alike_tiles() ? "alike " : "",
+                                     to_string(puzzle.goal, puzzle.shape.columns));
+  if (solution && !solution->empty()) {
+    text += fmt::format("  Tiles: {}\n", solution_tiles(given.position, *solution, " "));
+    if (!puzzle.graph) {
+      text += fmt::format("  Moves (the {}'s direction): {}\n", style.notation,
+                          solution_letters(given, *solution, style.notation));
+    }
+  }
+  return text;
+}
+
+using Field = std::pair<std::string_view, std::string>;
+
+/// Each value as CSV or JSON spells it. To build a JSON object would take longer than to solve from a table.
+auto answer_fields(const GivenPosition& given, const Answer& answer, SolutionStyle style) {
+  const PuzzleFacts& puzzle = *given.puzzle;
+  const std::optional<Solution>& solution = answer.solution;
+  const bool is_json = style.format == SolutionFormat::json;
+  const std::string null = is_json ? "null" : "";
+  const auto text = [&](const std::string& plain) { return is_json ? '"' + plain + '"' : plain; };
+  const std::string length = solution ? std::to_string(solution->size()) : null;
+  const std::string tiles = solution ? solution_tiles(given.position, *solution, is_json ? "," : " ") : null;
+  return std::to_array<Field>(
+      {{"id", given.id.empty() ? null
+              : is_json        ? without_controls(on_one_line(given.id))
+                               : csv_text(without_controls(given.id))},
+       {"line", std::to_string(given.line)},
+       {"position", text(to_string(given.position, puzzle.shape.columns))},
+       {"solvable", fmt::to_string(answer.solvable)},
+       {"optimal", solution ? fmt::to_string(!style.is_quick) : null},
+       {"distance", style.is_quick ? null : length},
+       {"length", length},
+       {"lower_bound", answer.solvable && !style.is_quick ? std::to_string(answer.lower_bound) : null},
+       {"tiles", solution && is_json ? '[' + tiles + ']' : tiles},
+       {"moves", solution && !puzzle.graph ? text(solution_letters(given, *solution, style.notation)) : null},
+       {"notation", text(std::string(style.notation))},
+       {"board", puzzle.graph ? null : text(to_string(puzzle.shape))},
+       {"topology", puzzle.graph ? null : text(to_string(puzzle.topology))},
+       {"metric", text(to_string(puzzle.metric))},
+       {"goal", text(to_string(puzzle.goal, puzzle.shape.columns))}});
+}
+
+}  // namespace
+
+std::string format_answer(const GivenPosition& given, const Answer& answer, SolutionStyle style,
+                          bool is_first) {
+  if (style.format == SolutionFormat::text) {
+    return answer_text(given, answer, style);
+  }
+  const bool is_json = style.format == SolutionFormat::json;
+  std::string heading;
+  std::string line;
+  for (const auto& [name, value] : answer_fields(given, answer, style)) {
+    if (is_json) {
+      line.append(",\"").append(name).append("\":").append(value);
+    } else {
+      heading.append(",").append(name);
+      line.append(",").append(value);
+    }
+  }
+  if (!is_json) {
+    return (is_first ? heading.substr(1) + '\n' : "") + line.substr(1) + '\n';
+  }
+  line.front() = '{';
+  if (given.puzzle->graph) {
+    line += ",\"graph\":" + on_one_line(puzzle_json(given.puzzle->puzzle()).at("graph"));
+  }
+  return line + (given.puzzle->goal.has_alike_tiles() ? ",\"alike\":true}\n" : "}\n");
 }
 
 }  // namespace tilecensus::tools

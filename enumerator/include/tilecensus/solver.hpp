@@ -1,4 +1,4 @@
-// Solutions, and distance tables. docs/solving.md and docs/tables.md describe them.
+// Solutions, and distance tables. docs/solving.md describes them.
 #pragma once
 
 #include <cstddef>
@@ -53,28 +53,57 @@ struct SolverOptions {
   /// The defaults are those of SearchOptions. With less memory, the pattern databases are smaller.
   std::optional<std::size_t> threads = {};
   std::optional<std::uint64_t> memory_bytes = {};
-  /// Called with one line when something large is built, or cannot be cached.
+  /// Called with one line when something large is built, is waited for, or cannot be cached.
   std::function<void(const std::string&)> on_note = {};
   /// Called often: from any thread, but one call at a time.
   std::function<void(const SolverProgress&)> on_progress = {};
   std::stop_token stop = {};
+  /// The size of the cache. It also leaves its disk the reserve that a search does.
+  std::uint64_t cache_bytes = 2'000'000'000;
 };
 
-/// Finds shortest solutions for one puzzle, and replays each. One thread at a time may use it.
+/// Throws InputError past max_cells, or past max_solved_cells on a flat board in the single-tile metric, or
+/// if too many tiles are alike.
+void require_within_solver_limits(const Puzzle& puzzle);
+
+/// Finds shortest solutions for positions of any puzzles, and replays each. It works on a few thousand at a
+/// time, so its memory does not grow with their number. One thread at a time may use it.
+///
+/// A small puzzle is solved from its distance table, and any other by a search with pattern databases. They
+/// are built when a position first needs them, and again if they turn out to be damaged.
+class SolverQueue {
+ public:
+  using OnAnswer = std::function<void(Answer)>;
+
+  /// Throws InputError if `table` names a file that is no saved table, and DamageError if it is damaged.
+  explicit SolverQueue(SolverOptions options = {}, const std::optional<std::filesystem::path>& table = {});
+  SolverQueue(SolverQueue&& other) noexcept;
+  SolverQueue& operator=(SolverQueue&& other) noexcept;
+  ~SolverQueue();
+
+  /// With a saved table, the only puzzle that add() takes.
+  [[nodiscard]] const std::optional<Puzzle>& table_puzzle() const;
+
+  /// `on_answer` is called during this or a later call, as soon as this position and all earlier ones are
+  /// answered: from any thread, but one call at a time. After a stop request it gets what is known.
+  void add(const Puzzle& puzzle, const Position& position, OnAnswer on_answer);
+  /// Answers the positions that still wait.
+  void finish();
+
+ private:
+  class Batch;
+  std::unique_ptr<Batch> batch_;
+};
+
+/// A SolverQueue for one puzzle, which returns its answers.
 class Solver {
  public:
-  /// A small puzzle is solved from its distance table, and any other by a search with pattern databases. They
-  /// are built when a position first needs them, and again if they turn out to be damaged.
-  /// Throws InputError past max_cells, or past max_solved_cells on a flat board in the single-tile metric.
+  /// Throws as require_within_solver_limits() does.
   explicit Solver(Puzzle puzzle, SolverOptions options = {});
-  /// For the puzzle of a saved table. Throws InputError if the file is none, and DamageError if it is
-  /// damaged.
+  /// For the puzzle of a saved table.
   explicit Solver(const std::filesystem::path& table, SolverOptions options = {});
-  Solver(Solver&& other) noexcept;
-  Solver& operator=(Solver&& other) noexcept;
-  ~Solver();
 
-  [[nodiscard]] const Puzzle& puzzle() const;
+  [[nodiscard]] const Puzzle& puzzle() const { return puzzle_; }
 
   /// Nothing if the position cannot reach the goal. Throws StoppedError after a stop request.
   std::optional<Solution> solve(const Position& position);
@@ -82,8 +111,8 @@ class Solver {
   std::vector<Answer> solve_all(std::span<const Position> positions);
 
  private:
-  class Methods;
-  std::unique_ptr<Methods> methods_;
+  SolverQueue queue_;
+  Puzzle puzzle_;
 };
 
 inline constexpr std::size_t max_quick_side = 100;

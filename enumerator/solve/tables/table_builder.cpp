@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "enumerator/puzzle/component.hpp"
-#include "enumerator/search/block_search.hpp"
-#include "enumerator/solve/tables/table_list.hpp"
+#include "enumerator/solve/tables/distance_table.hpp"
 #include "enumerator/solve/tables/table_writer.hpp"
 #include "enumerator/status/stored_run.hpp"
 #include "storage/records/run_files.hpp"
-#include "tilecensus/errors.hpp"
+#include "storage/system/disks.hpp"
+#include "tilecensus/files.hpp"
 
 namespace tilecensus {
 namespace {
@@ -40,7 +40,7 @@ void require_whole_search(const SearchOptions& options) {
   }
 }
 
-void require_clear_of_work_folders(const TableDraft& draft, const SearchOptions& options,
+void require_clear_of_work_folders(const Draft& draft, const SearchOptions& options,
                                    FileSystem& file_system) {
   for (const std::filesystem::path& folder : options.work_dirs) {
     const std::filesystem::path resolved = file_system.resolve(folder);
@@ -56,7 +56,7 @@ void require_clear_of_work_folders(const TableDraft& draft, const SearchOptions&
 }
 
 /// Starting again would wipe a draft that a stopped run elsewhere cannot do without.
-void require_no_other_owner(const TableDraft& draft, const SearchOptions& options, FileSystem& file_system) {
+void require_no_other_owner(const Draft& draft, const SearchOptions& options, FileSystem& file_system) {
   const std::filesystem::path owner = draft.owner();
   const auto is_owner = [&](const std::filesystem::path& folder) {
     return file_system.resolve(folder) == owner;
@@ -74,6 +74,30 @@ void require_no_other_owner(const TableDraft& draft, const SearchOptions& option
   }
 }
 
+/// A table may replace one of any version, however damaged, or an empty file.
+void require_replaceable(FileSystem& file_system, const std::filesystem::path& path) {
+  const std::unique_ptr<File> file = file_system.open(path, Access::read);
+  std::error_code ignored;
+  if (file ? file->size() > 0 && word_at(*file, 0) != table_magic
+           : std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) {
+    throw InputError(
+        fmt::format("'{}' exists and is not a distance table, so it is not replaced", path.string()));
+  }
+}
+
+void require_space(std::uint64_t bytes, const Draft& draft, const SearchOptions& options,
+                   FileSystem& file_system) {
+  const std::uint64_t limit = options.disk_limit_bytes.value_or(no_disk_limit);
+  const std::uint64_t space = limit == no_disk_limit
+                                  ? usable_bytes(file_system, draft.folder()).value_or(bytes)
+                                  : std::min(limit, file_system.free_bytes(draft.folder()));
+  if (space < bytes) {
+    throw InputError(fmt::format(
+        "the table needs {}, but may take only {} in '{}': free some space, or set --disk-limit higher",
+        format_size(bytes), format_size(space), draft.target().parent_path().string()));
+  }
+}
+
 bool holds_table_of(const Puzzle& puzzle, FileSystem& file_system, const std::filesystem::path& path) {
   try {
     return TableFile(file_system, path).header().puzzle == puzzle;
@@ -82,68 +106,66 @@ bool holds_table_of(const Puzzle& puzzle, FileSystem& file_system, const std::fi
   }
 }
 
-/// The search makes only the census of a small component. The list is freed before that starts.
-void write_list(TableDraft& draft, const TableHeader& header) {
-  draft.start(header);
-  const std::vector<std::uint64_t> entries =
-      list_component(header.puzzle, header.body_bytes / list_entry_bytes);
+void write_list(Draft& draft, const TableHeader& header) {
+  draft.start(table_file_bytes(header));
+  const StateList entries = list_states(header.puzzle, header.body_bytes / list_entry_bytes);
   const std::unique_ptr<File> file = draft.open();
   file->write(to_bytes(header).size(),
               {reinterpret_cast<const std::uint8_t*>(entries.data()), header.body_bytes}, {});
   file->close();
 }
 
-/// The next depth erases it as it goes.
-bool latest_ball_is_whole(const BlockSearch& search) {
-  const SearchState& state = search.state();
-  const std::size_t depth = state.next_depth() - 1;
-  const Ball ball = search.context().share.own_ball(depth);
-  return !state.complete && std::ranges::all_of(search.context().share.outputs(depth), [&](SliceId slice) {
-    return ball[slice].count == state.slice_counts[slice];
-  });
-}
-
-/// The table may be ahead of the search's checkpoint, or one depth behind it.
-bool can_catch_up(const TableWriter& writer, const BlockSearch& search) {
-  const std::size_t next_depth = search.state().next_depth();
-  return writer.next_depth() >= next_depth ||
-         (writer.next_depth() + 1 == next_depth && latest_ball_is_whole(search));
-}
-
-Census search_and_write(BlockSearch& search, TableWriter& writer, TableDraft& draft,
-                        const TableHeader& header) {
-  const SearchContext& context = search.context();
-  const auto commit = [&] {
-    if (context.setup.resources.medium == Medium::disk) {
-      writer.commit();
-    }
-  };
-  if (search.state().next_depth() == 0) {
-    draft.start(header);
-    commit();
-  } else if (!writer.resume() || !can_catch_up(writer, search)) {
-    throw InputError(fmt::format(
-        "the run in '{}' has reached depth {} without this table, and keeps no earlier depths: save the "
-        "table from an empty work folder",
-        context.setup.folders.front().string(), search.state().next_depth() - 1));
-  }
-  if (const auto folders = context.store.folders(); !folders.empty() && !search.state().complete) {
-    draft.set_owner(folders.front());
-    search.set_notes(table_notes(draft.target(), folders.front()));
-  }
-
-  // The table is durable before the search goes on, since that erases the ball.
-  const auto catch_up = [&] {
-    if (writer.next_depth() < search.state().next_depth()) {
-      writer.add_ball(context.workers, context.share.own_ball(writer.next_depth()));
-      commit();
-    }
-  };
-  catch_up();
-  return search.run(catch_up);
-}
-
 }  // namespace
+
+std::uint64_t planned_table_bytes(const Puzzle& puzzle) {
+  return table_file_bytes(planned_header(puzzle, layout_for(puzzle, {})));
+}
+
+Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, const SearchSettings& settings,
+                   const CensusCallback& on_census) {
+  // The refusals come before the search opens, so that they leave no work folder.
+  TableHeader header = planned_header(puzzle, layout_for(puzzle, options, settings));
+  if (!header.layout) {
+    Resources(options).require_memory(program_bytes + listing_bytes(header.body_bytes / list_entry_bytes));
+  }
+  FileSystem& file_system = *settings.disk.file_system;
+  const bool is_new = !draft.checkpoint();
+  const bool is_saved = is_new && holds_table_of(puzzle, file_system, draft.target());
+  if (is_new) {
+    draft.clear();
+  }
+  if (is_new && !is_saved) {
+    require_space(table_file_bytes(header), draft, options, file_system);
+  }
+  options.other_disk_bytes += table_file_bytes(header);
+  Census census;
+  try {
+    BlockSearch search(puzzle, options, settings);
+    if (is_saved && search.state().complete) {
+      TableFile(file_system, draft.target()).check_all_pages();
+      return search.run();
+    }
+    if (is_saved) {
+      require_space(table_file_bytes(header), draft, options, file_system);
+    }
+    header = planned_header(puzzle, search.state().layout);
+    census = header.layout ? search_and_write(search, header, draft, on_census) : search.run();
+  } catch (const StoppedWhileOpening& stopped) {
+    return stopped.census;
+  }
+  if (!census.complete()) {
+    return census;
+  }
+  if (!header.layout) {
+    on_census(census);
+    write_list(draft, header);
+  }
+  header.radius = static_cast<std::uint32_t>(census.histogram.size() - 1);
+  const std::unique_ptr<File> file = draft.open();
+  seal_table(*file, header);
+  file->close();
+  return census;
+}
 
 Census build_table(const Puzzle& puzzle, const SearchOptions& options, const std::filesystem::path& table,
                    const SearchSettings& settings, const CensusCallback& on_census) {
@@ -156,50 +178,18 @@ Census build_table(const Puzzle& puzzle, const SearchOptions& options, const std
   }
   require_whole_search(options);
   FileSystem& file_system = *settings.disk.file_system;
-  TableDraft draft(settings.disk.file_system, table);
+  require_replaceable(file_system, table);
+  Draft draft(settings.disk.file_system, table);
   require_clear_of_work_folders(draft, options, file_system);
-  const bool has_notes = draft.notes().has_value();
-  if (has_notes) {
+  if (draft.checkpoint()) {
     require_no_other_owner(draft, options, file_system);
   }
-  const bool is_saved = !has_notes && holds_table_of(puzzle, file_system, table);
-  // Before the search opens, so that a refusal leaves no work folder.
-  const TableHeader planned = planned_header(puzzle, layout_for(puzzle, options, settings));
-  if (!planned.layout) {
-    Resources(options).require_memory(program_bytes + listing_bytes(planned.body_bytes / list_entry_bytes));
+  Census census = write_table(
+      puzzle, options, draft, settings, on_census ? on_census : [](const Census&) {});
+  if (census.complete() && file_system.open(draft.file(), Access::read)) {
+    require_replaceable(file_system, table);
+    draft.publish();
   }
-  if (!has_notes && !is_saved) {
-    draft.make_room(planned);
-  }
-
-  OpenSearch opened = open_search(puzzle, options, settings);
-  if (!opened.store) {
-    return opened.stopped_census();
-  }
-  if (opened.state.complete && is_saved) {
-    TableFile(file_system, table).check_all_pages();
-    return BlockSearch(std::move(opened)).run();
-  }
-  TableHeader header = planned_header(puzzle, opened.state.layout);
-  std::optional<TableWriter> writer;
-  if (header.layout) {
-    writer.emplace(TableMap(puzzle, *header.layout), header, draft);
-  } else {
-    write_list(draft, header);
-  }
-  BlockSearch search(std::move(opened));
-  Census census = writer ? search_and_write(search, *writer, draft, header) : search.run();
-  if (!census.complete()) {
-    return census;
-  }
-  if (on_census) {
-    on_census(census);
-  }
-  if (writer) {
-    writer->check(census);
-  }
-  header.radius = static_cast<std::uint32_t>(census.histogram.size() - 1);
-  draft.publish(header);
   return census;
 }
 

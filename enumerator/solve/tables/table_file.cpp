@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "storage/records/fields.hpp"
@@ -17,9 +18,12 @@ constexpr std::uint32_t table_version = 1;
 /// The bytes are the same. The number keeps older releases from taking alike tiles for damage.
 constexpr std::uint32_t alike_table_version = 2;
 constexpr std::uint64_t table_page_bytes = 4096;
+constexpr std::uint64_t most_kept_bytes = 64 << 20;
 constexpr std::uint32_t most_header_bytes = 4096;
 /// It bounds the walk through any file. No puzzle within max_cells comes near it.
 constexpr std::uint32_t most_table_radius = 100'000;
+
+using WordBytes = std::array<std::uint8_t, sizeof(std::uint64_t)>;
 
 /// What every version starts with.
 struct TablePreamble {
@@ -28,19 +32,12 @@ struct TablePreamble {
   std::uint32_t header_bytes = 0;
 };
 
-using PageChecksum = std::array<std::uint8_t, sizeof(std::uint64_t)>;
+std::span<std::uint8_t> bytes_of(std::string& text) {
+  return {reinterpret_cast<std::uint8_t*>(text.data()), text.size()};
+}
 
 std::uint32_t table_version_for(const Puzzle& puzzle) {
   return puzzle.goal().has_alike_tiles() ? alike_table_version : table_version;
-}
-
-PageChecksum page_checksum(std::span<const std::uint8_t> page) {
-  return std::bit_cast<PageChecksum>(checksum_of(page));
-}
-
-TablePreamble read_table_preamble(File& file) {
-  std::array<std::uint8_t, sizeof(TablePreamble)> bytes{};
-  return file.read(0, bytes) == bytes.size() ? std::bit_cast<TablePreamble>(bytes) : TablePreamble();
 }
 
 /// Cells and tiles are stored a byte each.
@@ -84,11 +81,11 @@ Puzzle read_table_puzzle(FieldReader& fields) {
   require_format(goal.cells() <= max_cells, "its board is too large");
   const Shape shape{.rows = fields.u32(), .columns = fields.u32()};
   if (shape != Shape()) {
-    const auto topology = static_cast<Topology>(fields.u32());
-    const auto metric = static_cast<Metric>(fields.u32());
-    require_format(topology >= Topology::plane && topology <= Topology::mobius, "its topology is unknown");
-    require_format(metric == Metric::single_tile || metric == Metric::multi_tile, "its metric is unknown");
-    return Puzzle(shape, topology, metric).with_goal(goal);
+    const std::uint32_t topology = fields.u32();
+    const std::uint32_t metric = fields.u32();
+    require_format(topology < topology_names.size(), "its topology is unknown");
+    require_format(metric < metric_names.size(), "its metric is unknown");
+    return Puzzle(shape, static_cast<Topology>(topology), static_cast<Metric>(metric)).with_goal(goal);
   }
   const std::vector<Cell> ends = read_small_numbers<Cell>(fields);
   std::vector<Edge> edges;
@@ -120,31 +117,20 @@ LayoutSpec read_table_layout(FieldReader& fields) {
   return layout;
 }
 
-TableHeader table_header_from(std::span<const std::uint8_t> sealed) {
-  FieldReader fields(sealed);
-  const std::uint64_t body_bytes = fields.u64();
-  const std::uint32_t radius = fields.u32();
-  require_format(radius <= most_table_radius, "its radius is out of range");
-  Puzzle puzzle = read_table_puzzle(fields);
-  return {std::move(puzzle), fields.at_end() ? std::nullopt : std::optional(read_table_layout(fields)),
-          body_bytes, radius};
-}
-
 std::unique_ptr<File> open_table_file(FileSystem& file_system, const std::filesystem::path& path) {
-  const FileKind kind = file_kind(file_system, path);
-  if (kind == FileKind::empty || kind == FileKind::other) {
-    throw InputError(fmt::format("'{}' is not a distance table", path.string()));
-  }
   std::unique_ptr<File> file = file_system.open(path, Access::read);
-  if (!file) {
-    throw InputError(fmt::format("there is no table '{}'", path.string()));
+  if (std::error_code ignored; !file && !std::filesystem::exists(path, ignored)) {
+    throw InputError(fmt::format("there is no table '{}': run --save-table writes one", path.string()));
+  }
+  if (!file || word_at(*file, 0) != table_magic) {
+    throw InputError(fmt::format("'{}' is not a distance table", path.string()));
   }
   return file;
 }
 
 }  // namespace
 
-std::vector<std::uint8_t> to_bytes(const TableHeader& header) {
+std::string to_bytes(const TableHeader& header) {
   FieldWriter fields(most_header_bytes);
   fields.u64(header.body_bytes);
   fields.u32(header.radius);
@@ -152,21 +138,20 @@ std::vector<std::uint8_t> to_bytes(const TableHeader& header) {
   if (header.layout) {
     write_table_layout(fields, *header.layout);
   }
-  std::vector<std::uint8_t> bytes = std::move(fields).seal();
-  const auto preamble = std::bit_cast<std::array<std::uint8_t, sizeof(TablePreamble)>>(
+  const std::vector<std::uint8_t> bytes = std::move(fields).seal();
+  const auto preamble = std::bit_cast<std::array<char, sizeof(TablePreamble)>>(
       TablePreamble{table_magic, table_version_for(header.puzzle), static_cast<std::uint32_t>(bytes.size())});
-  bytes.insert(bytes.begin(), preamble.begin(), preamble.end());
-  return bytes;
+  return std::string(preamble.begin(), preamble.end()).append(bytes.begin(), bytes.end());
 }
 
 std::uint64_t table_file_bytes(const TableHeader& header) {
   const std::uint64_t pages = (header.body_bytes + table_page_bytes - 1) / table_page_bytes;
-  return to_bytes(header).size() + header.body_bytes + pages * sizeof(PageChecksum);
+  return to_bytes(header).size() + header.body_bytes + pages * sizeof(std::uint64_t);
 }
 
 void seal_table(File& file, const TableHeader& header) {
   constexpr std::uint64_t batch_bytes = 64 * table_page_bytes;
-  const std::vector<std::uint8_t> head = to_bytes(header);
+  std::string head = to_bytes(header);
   std::uint64_t end = head.size() + header.body_bytes;
   std::vector<std::uint8_t> batch;
   for (std::uint64_t done = 0; done < header.body_bytes; done += batch.size()) {
@@ -177,83 +162,97 @@ void seal_table(File& file, const TableHeader& header) {
     std::vector<std::uint8_t> checksums;
     for (std::size_t start = 0; start < batch.size(); start += table_page_bytes) {
       const auto page = std::span(batch).subspan(start, std::min(table_page_bytes, batch.size() - start));
-      std::ranges::copy(page_checksum(page), std::back_inserter(checksums));
+      std::ranges::copy(std::bit_cast<WordBytes>(checksum_of(page)), std::back_inserter(checksums));
     }
     file.write(end, checksums, {});
     end += checksums.size();
   }
-  file.write(0, head, {});
-  file.sync();
+  file.write(0, bytes_of(head), {});
 }
 
-FileKind file_kind(FileSystem& file_system, const std::filesystem::path& path) {
-  std::error_code ignored;
-  const std::filesystem::file_status status = std::filesystem::status(path, ignored);
-  if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
-    return FileKind::other;
-  }
-  const std::unique_ptr<File> file = file_system.open(path, Access::read);
-  if (!file) {
-    return FileKind::missing;
-  }
-  if (file->size() == 0) {
-    return FileKind::empty;
-  }
-  return read_table_preamble(*file).magic == table_magic ? FileKind::table : FileKind::other;
+std::string cached_table_name(const Puzzle& puzzle) {
+  return fmt::format("tilecensus-{}.table", short_name(puzzle));
 }
 
-TableFile::TableFile(FileSystem& file_system, std::filesystem::path path)
+std::optional<std::uint64_t> word_at(File& file, std::uint64_t offset) {
+  WordBytes bytes{};
+  return file.read(offset, bytes) == bytes.size() ? std::optional(std::bit_cast<std::uint64_t>(bytes))
+                                                  : std::nullopt;
+}
+
+TableFile::TableFile(FileSystem& file_system, std::filesystem::path path, std::uint64_t kept_bytes)
     : path_(std::move(path)),
       file_(open_table_file(file_system, path_)),
-      header_(read_header()),
-      body_start_(to_bytes(header_).size()) {
+      header_(parse_header()),
+      page_in_slot_(std::bit_floor(
+          std::min({kept_bytes, most_kept_bytes, 2 * header_.body_bytes}) / table_page_bytes | 1U)),
+      slots_(page_in_slot_.size() * table_page_bytes) {
   if (header_.body_bytes > file_->size() || file_->size() != table_file_bytes(header_)) {
     throw_damage(fmt::format("it has {} bytes, not {}", file_->size(), table_file_bytes(header_)));
   }
 }
 
-TableHeader TableFile::read_header() {
-  const TablePreamble preamble = read_table_preamble(*file_);
-  if (preamble.version != table_version && preamble.version != alike_table_version) {
+TableHeader TableFile::parse_header() {
+  header_bytes_.resize(sizeof(TablePreamble) + most_header_bytes);
+  const std::size_t length = file_->read(0, bytes_of(header_bytes_));
+  TablePreamble preamble;
+  std::memcpy(static_cast<void*>(&preamble), header_bytes_.data(), sizeof preamble);
+  if (length >= sizeof preamble && preamble.version != table_version &&
+      preamble.version != alike_table_version) {
     throw InputError(fmt::format("the table '{}' has version {}, and this release reads up to version {}",
                                  path_.string(), preamble.version, alike_table_version));
   }
-  std::vector<std::uint8_t> sealed(std::min(preamble.header_bytes, most_header_bytes));
-  sealed.resize(file_->read(sizeof preamble, sealed));
   try {
-    require_format(sealed.size() == preamble.header_bytes, "it is cut short");
-    TableHeader header = table_header_from(sealed);
-    require_format(preamble.version == table_version_for(header.puzzle), "its version does not fit its goal");
-    return header;
+    require_format(sizeof preamble + preamble.header_bytes <= length, "it is cut short");
+    header_bytes_.resize(sizeof preamble + preamble.header_bytes);
+    FieldReader fields(bytes_of(header_bytes_).subspan(sizeof preamble));
+    const std::uint64_t body_bytes = fields.u64();
+    const std::uint32_t radius = fields.u32();
+    require_format(radius <= most_table_radius, "its radius is out of range");
+    Puzzle puzzle = read_table_puzzle(fields);
+    require_format(preamble.version == table_version_for(puzzle), "its version does not fit its goal");
+    return {std::move(puzzle), fields.at_end() ? std::nullopt : std::optional(read_table_layout(fields)),
+            body_bytes, radius};
   } catch (const std::runtime_error& fault) {
     throw_damage(fmt::format("in its header, {}", fault.what()));
   }
 }
 
-std::uint8_t TableFile::byte_at(std::uint64_t offset) {
-  if (loaded_page_ != offset / table_page_bytes) {
-    load_page(offset / table_page_bytes);
-  }
-  return page_.at(offset % table_page_bytes);
+std::uint64_t TableFile::word(std::uint64_t index) {
+  std::uint64_t value = 0;
+  const std::uint64_t offset = index * sizeof value;
+  std::memcpy(&value, &page(offset / table_page_bytes)[offset % table_page_bytes], sizeof value);
+  return value;
 }
 
 void TableFile::check_all_pages() {
-  for (std::uint64_t page = 0; page * table_page_bytes < header_.body_bytes; ++page) {
-    load_page(page);
+  for (std::uint64_t number = 0; number * table_page_bytes < header_.body_bytes; ++number) {
+    page(number);
   }
 }
 
-void TableFile::load_page(std::uint64_t page) {
-  loaded_page_.reset();
-  const std::uint64_t start = page * table_page_bytes;
-  page_.resize(std::min(table_page_bytes, header_.body_bytes - start));
-  PageChecksum stored{};
-  if (file_->read(body_start_ + start, page_) != page_.size() ||
-      file_->read(body_start_ + header_.body_bytes + page * stored.size(), stored) != stored.size() ||
-      stored != page_checksum(page_)) {
-    throw_damage(fmt::format("the checksum of page {} is wrong", page));
+std::span<const std::uint8_t> TableFile::page(std::uint64_t number) {
+  const std::size_t slot = number & (page_in_slot_.size() - 1);
+  const std::span<std::uint8_t> bytes = slots_.bytes().subspan(slot * table_page_bytes, table_page_bytes);
+  if (page_in_slot_[slot] == number) {
+    return bytes;
   }
-  loaded_page_ = page;
+  page_in_slot_[slot].reset();
+  const std::uint64_t start = number * table_page_bytes;
+  const auto used = bytes.first(std::min(table_page_bytes, header_.body_bytes - start));
+  const std::uint64_t checksum_start =
+      header_bytes_.size() + header_.body_bytes + number * sizeof(std::uint64_t);
+  if (file_->read(header_bytes_.size() + start, used) != used.size() ||
+      word_at(*file_, checksum_start) != checksum_of(used)) {
+    throw_damage(fmt::format("the checksum of page {} is wrong", number));
+  }
+  // The pages of another table have sound checksums too.
+  std::string header_now(header_bytes_.size(), 0);
+  if (file_->read(0, bytes_of(header_now)) != header_now.size() || header_now != header_bytes_) {
+    throw_damage("it was overwritten while in use");
+  }
+  page_in_slot_[slot] = number;
+  return bytes;
 }
 
 void TableFile::throw_damage(const std::string& fault) const {

@@ -1,5 +1,5 @@
 // A distance table's file: a header, a body, and a checksum for each page of the body.
-// docs/tables.md specifies the bytes.
+// docs/formats.md specifies the bytes.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,7 @@
 
 #include "enumerator/layout/layout_spec.hpp"
 #include "storage/system/file_system.hpp"
+#include "storage/system/memory_region.hpp"
 
 namespace tilecensus {
 
@@ -26,42 +27,46 @@ struct TableHeader {
 };
 
 /// The header as it is stored. The radius does not change its length.
-std::vector<std::uint8_t> to_bytes(const TableHeader& header);
+std::string to_bytes(const TableHeader& header);
 
 /// The size of the whole file.
 std::uint64_t table_file_bytes(const TableHeader& header);
 
-/// Adds the header and the checksums to a file that has its body in place, and syncs it.
+/// Adds the header and the checksums to a file that has its body in place.
 void seal_table(File& file, const TableHeader& header);
 
-/// What is at a path. A table may be of any version, and damaged past its first bytes.
-enum class FileKind { missing, empty, table, other };
-FileKind file_kind(FileSystem& file_system, const std::filesystem::path& path);
+std::string cached_table_name(const Puzzle& puzzle);
 
-/// Reads a body a page at a time, and checks each page that it reads.
+/// Nothing if the file ends first.
+std::optional<std::uint64_t> word_at(File& file, std::uint64_t offset);
+
+/// Reads a body a page at a time, and checks each page that it reads. Since nothing is mapped, a file that
+/// changes meanwhile is only a damaged one.
 class TableFile {
  public:
-  /// Throws InputError if there is no table of this version at `path`, and DamageError for a damaged one.
-  TableFile(FileSystem& file_system, std::filesystem::path path);
+  /// It keeps up to `kept_bytes` of pages. Throws InputError if there is no table of this version at `path`,
+  /// and DamageError for a damaged one.
+  TableFile(FileSystem& file_system, std::filesystem::path path, std::uint64_t kept_bytes = 0);
 
   [[nodiscard]] const TableHeader& header() const { return header_; }
 
-  /// The offset is within the body.
-  std::uint8_t byte_at(std::uint64_t offset);
+  /// One of the body's 64-bit words.
+  std::uint64_t word(std::uint64_t index);
 
   void check_all_pages();
   [[noreturn]] void throw_damage(const std::string& fault) const;
 
  private:
-  TableHeader read_header();
-  void load_page(std::uint64_t page);
+  TableHeader parse_header();
+  std::span<const std::uint8_t> page(std::uint64_t number);
 
   std::filesystem::path path_;
   std::unique_ptr<File> file_;
+  std::string header_bytes_;  ///< as they are stored
   TableHeader header_;
-  std::uint64_t body_start_;
-  std::optional<std::uint64_t> loaded_page_;
-  std::vector<std::uint8_t> page_;
+  /// A page can be kept only in the slot that its number's low bits name.
+  std::vector<std::optional<std::uint64_t>> page_in_slot_;
+  MemoryRegion slots_;
 };
 
 }  // namespace tilecensus

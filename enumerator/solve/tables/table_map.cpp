@@ -23,9 +23,12 @@ std::uint64_t without_unused_lanes(std::uint64_t word, std::size_t lanes) {
 }  // namespace
 
 TableMap::TableMap(const Puzzle& puzzle, const LayoutSpec& spec)
-    : layout_(puzzle, spec), colours_alternate_(Schedule(layout_).period() == 2) {
+    : layout_(puzzle, spec),
+      colours_alternate_(Schedule(layout_).period() == 2),
+      stored_index_(layout_.slices()) {
   for (std::uint32_t index = 0; index < layout_.slices(); ++index) {
     if (stored_twin(layout_, SliceId{index}) == SliceId{index}) {
+      stored_index_[index] = slices_.size();
       slices_.push_back(SliceId{index});
     }
   }
@@ -36,30 +39,21 @@ bool TableMap::digit_of(std::size_t distance, std::size_t digit) const {
   return (stored >> digit & 1U) != 0;
 }
 
-unsigned TableMap::residue(const Position& position, unsigned stored) const {
-  return colours_alternate_ ? 2 * stored + (layout_.is_odd(position.blank()) ? 1 : 0) : stored;
-}
-
-std::uint64_t TableMap::string_start(SliceId slice, std::size_t digit) const {
-  const std::size_t slices_before = std::ranges::lower_bound(slices_, slice) - slices_.begin();
-  return (slices_before * digits() + digit) * string_bytes();
-}
-
-std::uint64_t TableMap::bit_of(const Position& position, std::size_t digit) const {
+std::uint64_t TableMap::first_bit_of(const Position& position) const {
   Address address = layout_.address(position);
-  if (stored_twin(layout_, address.slice) != address.slice) {
+  if (!stored_index_[index_of(address.slice)]) {
     address = layout_.address(layout_.mirrored(position));
   }
   const BlockShape& shape = layout_.shape();
   if (shape.is_wide()) {
-    return 8 * string_start(address.slice, digit) + index_of(address.block) * shape.states() +
+    return 8 * string_start(address.slice, 0) + index_of(address.block) * shape.states() +
            index_of(address.bit);
   }
   std::uint64_t index = index_of(address.block) * shape.planes() + index_of(address.bit) / plane_bits;
   for (const std::size_t axis : {word_axis, byte_axis, bit_axis}) {
     index = index * shape.lanes(axis) + (index_of(address.bit) >> (3 * axis)) % lanes_per_plane;
   }
-  return 8 * string_start(address.slice, digit) + index;
+  return 8 * string_start(address.slice, 0) + index;
 }
 
 void TableMap::add_block(BlockId block, const BlockBits& bits, std::span<std::uint64_t> string) const {

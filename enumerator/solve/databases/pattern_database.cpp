@@ -1,6 +1,4 @@
-// The ball of a depth has a bit for each order at each node. A node's next bits are its own, joined with
-// those of each neighbour that has just grown.
-#include "enumerator/heuristic/database_builder.hpp"
+#include "enumerator/solve/databases/pattern_database.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -8,10 +6,13 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <limits>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "storage/system/memory_region.hpp"
+#include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 namespace {
@@ -51,6 +52,8 @@ std::size_t balls_needed(const DatabaseSpec& spec) {
   return spec.graph->alternates() ? 1 : 2;
 }
 
+/// The ball of a depth has a bit for each order at each node. A node's next bits are its own, joined with
+/// those of each neighbour that has just grown.
 class DatabaseBuilder {
  public:
   DatabaseBuilder(const DatabaseSpec& spec, std::span<std::uint8_t> entries)
@@ -62,7 +65,7 @@ class DatabaseBuilder {
         grew_{std::vector<std::uint8_t>(graph_.nodes()), std::vector<std::uint8_t>(graph_.nodes())},
         is_due_{Flags(graph_.nodes()), Flags(graph_.nodes())} {
     ball(0, spec.home_node())[0] = 1;
-    note_growth(0, spec.home_node());
+    mark_growth(0, spec.home_node());
   }
 
   /// Whether the depth has any placement.
@@ -105,7 +108,7 @@ class DatabaseBuilder {
     });
     if (!std::ranges::equal(earlier, reached)) {
       record(depth, earlier, reached, entries_.subspan(node * spec_.bytes_per_node()));
-      note_growth(depth, node);
+      mark_growth(depth, node);
     }
     std::ranges::copy(reached, ball(depth, node).begin());
   }
@@ -128,7 +131,7 @@ class DatabaseBuilder {
   }
 
   /// The neighbours are due at the next depth. So is the node, if it must be copied to the other ball.
-  void note_growth(std::size_t depth, std::size_t node) {
+  void mark_growth(std::size_t depth, std::size_t node) {
     grew_[depth % 2][node] = 1;
     Flags& is_due = is_due_[(depth + 1) % 2];
     graph_.for_each_edge(node, [&](std::size_t neighbour, std::span<const OrderChange> /*changes*/) {
@@ -164,6 +167,50 @@ PatternDatabase build_database(const DatabaseSpec& spec, const std::function<voi
     on_depth(++depth);
   } while (builder.add_depth(depth));
   return {spec, {entries, entries->bytes().data()}};
+}
+
+Placement PatternDatabase::placement_of(std::span<const Cell> homes) const {
+  Placement placement;
+  Cell blank = 0;
+  std::vector<std::uint8_t> tiles;
+  for (Cell cell = 0; cell < homes.size(); ++cell) {
+    if (homes[cell] == spec_.blank_home) {
+      blank = cell;
+    } else if (contains(spec_.home, homes[cell])) {
+      placement.cells |= cell_bit(cell);
+      tiles.push_back(static_cast<std::uint8_t>(std::popcount(spec_.home & (cell_bit(homes[cell]) - 1))));
+    }
+  }
+  placement.order = spec_.graph->orders().order_of(tiles);
+  placement.moves = moves_home(spec_.graph->node_of(placement.cells, blank), placement.order);
+  return placement;
+}
+
+/// Steps to a nearer neighbour until it is home, and counts the steps.
+std::uint16_t PatternDatabase::moves_home(std::size_t node, Order order) const {
+  const PlacementGraph& graph = *spec_.graph;
+  const std::size_t home = spec_.home_node();
+  const auto residue_of = [&](std::size_t at_node, Order at_order) {
+    return residue_at(address(at_node, at_order), at_order, graph.parity(at_node) ^ graph.parity(home));
+  };
+  for (std::uint16_t moves = 0; moves < std::numeric_limits<std::uint16_t>::max(); ++moves) {
+    if (node == home && order == 0) {
+      return moves;
+    }
+    const unsigned nearer = (residue_of(node, order) + 3) % 4;
+    std::pair next(node, order);
+    graph.for_each_edge(node, [&](std::size_t neighbour, std::span<const OrderChange> changes) {
+      Order moved = order;
+      for (const OrderChange change : changes) {
+        moved = change(moved);
+      }
+      if (residue_of(neighbour, moved) == nearer) {
+        next = {neighbour, moved};
+      }
+    });
+    std::tie(node, order) = next;
+  }
+  throw CheckError("a pattern database does not lead to the goal");
 }
 
 }  // namespace tilecensus

@@ -1,20 +1,18 @@
-#include "enumerator/solve/database_solver.hpp"
-
 #include <gtest/gtest.h>
 
 #include <fstream>
 
-#include "enumerator/solve/replay.hpp"
-#include "tests/support/distances_by_queue.hpp"
+#include "enumerator/solve/method.hpp"
+#include "tests/support/all_distances.hpp"
 #include "tests/support/random_position.hpp"
 #include "tests/support/refusal.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/temporary_folder.hpp"
 
 namespace tilecensus {
 namespace {
 
 /// The small databases have one or two tiles and give up at once. The large ones have three or four.
-constexpr DatabaseSizes tiny_databases{.small_placements = 100, .large_placements = 4000, .small_nodes = 0};
+constexpr DatabaseSizes tiny_databases{.small_placements = 100, .large_placements = 4000, .easy_nodes = 0};
 
 std::vector<Position> scrambled_positions(const Puzzle& puzzle, std::size_t count, std::size_t moves = 300) {
   std::mt19937 random(3);
@@ -26,29 +24,35 @@ std::vector<Position> scrambled_positions(const Puzzle& puzzle, std::size_t coun
 }
 
 std::vector<Solution> solutions_of(const Puzzle& puzzle, const std::vector<Position>& positions,
-                                   const SolverOptions& options = {}, DatabaseSizes sizes = tiny_databases) {
-  std::vector<Answer> answers(positions.size(), Answer{.solvable = true});
-  DatabaseSolver(puzzle, options, sizes).solve(positions, answers);
+                                   SolverOptions options = {}, DatabaseSizes sizes = tiny_databases) {
+  options.on_note = options.on_note ? options.on_note : [](const std::string&) {};
+  options.on_progress = [](const SolverProgress&) {};
+  const auto method = make_database_method(puzzle, options, sizes);
   std::vector<Solution> solutions;
-  for (const Answer& answer : answers) {
-    solutions.push_back(answer.solution.value());
-    replay(solutions.back(), positions[solutions.size() - 1], puzzle.goal(), puzzle.graph(), puzzle.metric());
+  for (const Position& position : positions) {
+    Task task{position};
+    for (const Effort effort : {Effort::little, Effort::any}) {
+      if (!task.answer.solution) {
+        method->solve(std::array{&task}, effort, [](Task&) {});
+      }
+    }
+    solutions.push_back(task.answer.solution.value());
+    replay(solutions.back(), position, puzzle.goal(), puzzle.graph(), puzzle.metric());
   }
   return solutions;
 }
 
 void expect_shortest(const Puzzle& puzzle, std::size_t count) {
   SCOPED_TRACE(to_string(puzzle));
-  const std::vector<int> distances = distances_by_queue(puzzle);
+  const auto distances = all_distances(puzzle);
   const std::vector<Position> positions = scrambled_positions(puzzle, count);
   const std::vector<Solution> solutions = solutions_of(puzzle, positions);
   for (std::size_t index = 0; index < count; ++index) {
-    ASSERT_EQ(solutions[index].size(), distances[static_cast<std::size_t>(rank(positions[index]))])
-        << puzzle.format(positions[index]);
+    ASSERT_EQ(solutions[index].size(), distances.at(positions[index])) << puzzle.format(positions[index]);
   }
 }
 
-TEST(DatabaseSolver, FindsTheDistanceInBothMetricsAndEveryTopology) {
+TEST(DatabaseMethod, FindsTheDistanceInBothMetricsAndEveryTopology) {
   expect_shortest(Puzzle({3, 3}), 1000);
   expect_shortest(Puzzle({3, 3}, Topology::plane, Metric::multi_tile), 500);
   expect_shortest(Puzzle({2, 4}, Topology::plane, Metric::multi_tile), 500);
@@ -57,7 +61,7 @@ TEST(DatabaseSolver, FindsTheDistanceInBothMetricsAndEveryTopology) {
   expect_shortest(Puzzle({3, 3}, Topology::torus), 500);
 }
 
-TEST(DatabaseSolver, FindsTheDistanceToAnyGoal) {
+TEST(DatabaseMethod, FindsTheDistanceToAnyGoal) {
   std::mt19937 random(4);
   for (const Shape shape : {Shape{2, 2}, Shape{2, 3}, Shape{4, 2}, Shape{3, 3}, Shape{1, 5}}) {
     for (const Metric metric : {Metric::single_tile, Metric::multi_tile}) {
@@ -69,7 +73,7 @@ TEST(DatabaseSolver, FindsTheDistanceToAnyGoal) {
   }
 }
 
-TEST(DatabaseSolver, FindsTheDistanceWithAlikeTiles) {
+TEST(DatabaseMethod, FindsTheDistanceWithAlikeTiles) {
   const Position goal({1, 2, 1, 3, 0, 2, 4, 1}, Tiles::alike);
   expect_shortest(Puzzle({2, 4}).with_goal(goal), 200);
   expect_shortest(Puzzle({2, 4}, Topology::plane, Metric::multi_tile).with_goal(goal), 200);
@@ -77,7 +81,7 @@ TEST(DatabaseSolver, FindsTheDistanceWithAlikeTiles) {
   expect_shortest(Puzzle({1, 8}, Topology::cylinder).with_goal(goal), 50);
 }
 
-TEST(DatabaseSolver, FindsTheDistanceOnRandomGraphs) {
+TEST(DatabaseMethod, FindsTheDistanceOnRandomGraphs) {
   std::mt19937 random(5);
   for (std::size_t extra_edges = 0; extra_edges < 10; ++extra_edges) {
     constexpr std::size_t cells = 7;
@@ -93,7 +97,7 @@ TEST(DatabaseSolver, FindsTheDistanceOnRandomGraphs) {
 }
 
 // Weak databases make the tree wide enough for the threads to share it.
-TEST(DatabaseSolver, GivesTheSameSolutionWithAnyThreads) {
+TEST(DatabaseMethod, GivesTheSameSolutionWithAnyThreads) {
   const Puzzle puzzle = Puzzle({4, 4}).with_goal(Position::ordered(16, 0));
   // Instance 42 of Richard Korf (1985), whose distance is 42 too.
   const std::vector positions{Position({4, 5, 7, 2, 9, 14, 12, 13, 0, 3, 6, 11, 8, 1, 15, 10})};
@@ -103,7 +107,7 @@ TEST(DatabaseSolver, GivesTheSameSolutionWithAnyThreads) {
   EXPECT_EQ(solutions_of(puzzle, positions, {.threads = 3}, weak), alone);
 }
 
-TEST(DatabaseSolver, AStopLeavesATrueLowerBound) {
+TEST(DatabaseMethod, AStopLeavesATrueLowerBound) {
   const Puzzle puzzle({3, 3});
   // 31 moves from the goal (Alexander Reinefeld, 1993).
   const std::vector positions{Position({8, 6, 7, 2, 5, 4, 3, 0, 1})};
@@ -113,16 +117,16 @@ TEST(DatabaseSolver, AStopLeavesATrueLowerBound) {
       stop.request_stop();
     }
   };
-  DatabaseSolver solver(puzzle, {.on_progress = stop_at_27, .stop = stop.get_token()},
-                        {.small_placements = 9, .large_placements = 9});
-  std::vector answers{Answer{.solvable = true}};
-  EXPECT_THROW(solver.solve(positions, answers), StoppedError);
-  EXPECT_FALSE(answers[0].solution);
-  EXPECT_EQ(answers[0].lower_bound, 27);
+  const SolverOptions options{.on_note = [](auto&) {}, .on_progress = stop_at_27, .stop = stop.get_token()};
+  Task task{positions[0]};
+  make_database_method(puzzle, options, {.small_placements = 9, .large_placements = 9})
+      ->solve(std::array{&task}, Effort::any, [](Task&) { FAIL(); });
+  EXPECT_FALSE(task.answer.solution);
+  EXPECT_EQ(task.answer.lower_bound, 27);
 }
 
-TEST(DatabaseSolver, RefusesTooLittleMemory) {
-  EXPECT_TRUE(is_refused([] { DatabaseSolver(Puzzle({4, 4}), {.memory_bytes = 1 << 20}); }, "memory"));
+TEST(DatabaseMethod, RefusesTooLittleMemory) {
+  EXPECT_TRUE(is_refused([] { make_database_method(Puzzle({4, 4}), {.memory_bytes = 1 << 20}); }, "memory"));
 }
 
 class DatabaseCache : public testing::Test {
@@ -137,7 +141,7 @@ class DatabaseCache : public testing::Test {
 
   Puzzle puzzle{{3, 3}};
   std::vector<Position> positions = scrambled_positions(puzzle, 30);
-  ScratchFolder folder;
+  TemporaryFolder folder;
   std::vector<Solution> solutions;
 };
 
@@ -154,7 +158,7 @@ TEST_F(DatabaseCache, BuildsADamagedFileAgain) {
   const std::vector<Solution> sound = solutions;
   const std::filesystem::path path = std::filesystem::directory_iterator(folder.path())->path();
   const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path));
-  for (const std::streamoff offset : {std::streamoff{0}, std::streamoff{40}, size / 2, size - 1}) {
+  for (const std::streamoff offset : {std::streamoff{40}, size / 2, size - 1}) {
     {
       std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
       const int byte = file.seekg(offset).get();

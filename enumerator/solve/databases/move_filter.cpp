@@ -1,4 +1,4 @@
-#include "enumerator/heuristic/move_filter.hpp"
+#include "enumerator/solve/databases/move_filter.hpp"
 
 #include <array>
 #include <numeric>

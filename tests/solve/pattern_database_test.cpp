@@ -1,4 +1,4 @@
-#include "enumerator/heuristic/pattern_database.hpp"
+#include "enumerator/solve/databases/pattern_database.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,9 +6,8 @@
 #include <numeric>
 #include <set>
 
-#include "enumerator/heuristic/database_builder.hpp"
-#include "enumerator/heuristic/database_plan.hpp"
-#include "tests/support/distances_by_queue.hpp"
+#include "enumerator/solve/databases/heuristic.hpp"
+#include "tests/support/all_distances.hpp"
 #include "tests/support/random_position.hpp"
 
 namespace tilecensus {
@@ -57,7 +56,7 @@ TEST(PatternDatabase, OfAllTilesHasTheirDistances) {
                                Puzzle({2, 3}, Topology::cylinder), Puzzle({2, 2}), Puzzle({1, 2})}) {
     SCOPED_TRACE(to_string(puzzle));
     const PatternDatabase database = database_of(puzzle, cell_bit(puzzle.cells() - 1) - 1);
-    const std::vector<int> distances = distances_by_queue(puzzle);
+    const auto distances = all_distances(puzzle);
     std::mt19937 random(1);
     for (std::size_t moves = 0; moves < 500; ++moves) {
       const Position position = scrambled_position(puzzle, moves, random);
@@ -65,7 +64,7 @@ TEST(PatternDatabase, OfAllTilesHasTheirDistances) {
       for (const Tile tile : position.tiles()) {
         homes.push_back((number(tile) + puzzle.cells() - 1) % puzzle.cells());
       }
-      ASSERT_EQ(database.placement_of(homes).moves, distances[static_cast<std::size_t>(rank(position))]);
+      ASSERT_EQ(database.placement_of(homes).moves, distances.at(position));
     }
   }
 }

@@ -12,7 +12,7 @@
 #include <span>
 #include <vector>
 
-#include "enumerator/heuristic/tile_orders.hpp"
+#include "enumerator/solve/databases/tile_orders.hpp"
 #include "tilecensus/puzzle.hpp"
 
 namespace tilecensus {

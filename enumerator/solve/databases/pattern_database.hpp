@@ -7,11 +7,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <utility>
 
-#include "enumerator/heuristic/placement_graph.hpp"
+#include "enumerator/solve/databases/placement_graph.hpp"
 
 namespace tilecensus {
 
@@ -76,5 +77,12 @@ class PatternDatabase {
   std::size_t bits_per_entry_;
   std::size_t bytes_per_node_;
 };
+
+/// The memory that a build needs beside the database.
+std::uint64_t build_bytes(const DatabaseSpec& spec);
+
+/// A breadth-first search from home, on the caller's TBB threads. It calls `on_depth` before each depth, and
+/// that may throw to end it.
+PatternDatabase build_database(const DatabaseSpec& spec, const std::function<void(std::size_t)>& on_depth);
 
 }  // namespace tilecensus

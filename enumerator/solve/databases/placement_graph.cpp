@@ -1,4 +1,4 @@
-#include "enumerator/heuristic/placement_graph.hpp"
+#include "enumerator/solve/databases/placement_graph.hpp"
 
 namespace tilecensus {
 namespace {

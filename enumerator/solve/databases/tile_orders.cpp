@@ -1,4 +1,4 @@
-#include "enumerator/heuristic/tile_orders.hpp"
+#include "enumerator/solve/databases/tile_orders.hpp"
 
 #include <algorithm>
 #include <utility>

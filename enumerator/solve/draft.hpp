@@ -1,0 +1,64 @@
+// A table or a database while it is written: the folder FILE.partial, which one process holds at a time.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "storage/system/file_system.hpp"
+#include "tilecensus/errors.hpp"
+
+namespace tilecensus {
+
+class DraftInUseError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+class Draft {
+ public:
+  /// Throws DraftInUseError if another process holds the folder, and InputError if it is the user's.
+  Draft(std::shared_ptr<FileSystem> file_system, const std::filesystem::path& target);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  /// Removes the draft, unless it has a checkpoint from which a later run can go on.
+  ~Draft();
+
+  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] std::filesystem::path file() const;
+
+  /// The work folder of the run that last wrote here, or an empty path. It is only a hint.
+  [[nodiscard]] std::filesystem::path owner() const;
+  void set_owner(const std::filesystem::path& work_dir);
+
+  /// Drops the file and the checkpoint.
+  void clear();
+  /// Clears, and makes a file of zeros that has its space on the disk.
+  void start(std::uint64_t bytes);
+  /// One more handle on the file.
+  [[nodiscard]] std::unique_ptr<File> open() const;
+
+  /// Nothing unless there is a checkpoint, and a file that it tells of.
+  [[nodiscard]] std::optional<std::vector<std::uint8_t>> checkpoint() const;
+  /// Makes the file durable, and then the checkpoint.
+  void commit(std::span<const std::uint8_t> checkpoint);
+
+  /// Makes the file durable, and gives it the target's name in place of whatever has that.
+  void publish();
+
+ private:
+  [[nodiscard]] bool is_own_folder() const;
+  [[nodiscard]] std::optional<std::vector<std::uint8_t>> content_of(std::string_view name) const;
+
+  std::shared_ptr<FileSystem> file_system_;
+  std::filesystem::path target_;
+  std::filesystem::path folder_;
+  std::unique_ptr<FolderLock> lock_;
+};
+
+}  // namespace tilecensus
