@@ -5,19 +5,62 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
 #include <iterator>
+#include <random>
 #include <utility>
 
 #include "enumerator/codec/coding.hpp"
 #include "enumerator/kernels/instruction_sets.hpp"
 #include "enumerator/search/block_search.hpp"
-#include "enumerator/selftest/disk_checks.hpp"
-#include "enumerator/selftest/tested_search.hpp"
+#include "enumerator/selftest/checks.hpp"
+#include "storage/system/disks.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/status.hpp"
 
 namespace tilecensus {
 namespace {
+
+constexpr std::size_t noise_piece_bytes = std::size_t{4} << 20;
+constexpr std::uint64_t noise_file_bytes = std::uint64_t{64} << 20;
+
+/// Each offset has its own, so that a piece in the wrong place shows.
+std::vector<std::uint8_t> noise_at(std::uint64_t offset) {
+  std::mt19937_64 random(offset);
+  std::vector<std::uint8_t> noise(noise_piece_bytes);
+  for (std::size_t byte = 0; byte < noise.size(); byte += sizeof(std::uint64_t)) {
+    const std::uint64_t word = random();
+    std::memcpy(&noise[byte], &word, sizeof word);
+  }
+  return noise;
+}
+
+/// A new folder, which is removed with all that is in it.
+struct ScratchFolder {
+  explicit ScratchFolder(const std::filesystem::path& parent) : name(parent / "tilecensus-selftest-XXXXXX") {
+    if (::mkdtemp(name.data()) == nullptr) {
+      throw_file_error(errno, "make a folder in", parent);
+    }
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(name, ignored);
+  }
+
+  std::string name;
+};
+
+std::filesystem::path nearest_existing_folder(const std::filesystem::path& folder) {
+  std::filesystem::path nearest = nearest_existing(folder);
+  if (!std::filesystem::is_directory(nearest)) {
+    throw InputError(fmt::format("'{}' is not a folder", nearest.string()));
+  }
+  return nearest;
+}
 
 /// A search, and what it must find.
 struct KnownSearch {
@@ -56,7 +99,7 @@ class SelfTest {
     for (std::size_t disk = 0; disk < disks.size(); ++disk) {
       const auto record_on_disk = [&](std::string_view what, const auto& check) {
         record(fmt::format("disk of '{}', {}", options_.work_dirs[disk].string(), what),
-               [&] { check(ScratchFolder(disks[disk]).path()); });
+               [&] { check(ScratchFolder(disks[disk]).name); });
       };
       record_on_disk("writing and reading",
                      [](const auto& folder) { check_read_back(*posix_file_system(), folder); });
@@ -142,9 +185,38 @@ class SelfTest {
 
 }  // namespace
 
-Census search_with_exact_coding(const Puzzle& puzzle, const SearchOptions& options) {
-  OpenSearch search = open_search(puzzle, options, {.least_costly_bytes = 0});
-  return search.store ? BlockSearch(std::move(search)).run() : search.stopped_census();
+void check_read_back(FileSystem& file_system, const std::filesystem::path& folder) {
+  std::unique_ptr<File> file = file_system.create(folder / "draft");
+  file->set_direct(true);
+  for (std::uint64_t offset = 0; offset < noise_file_bytes; offset += noise_piece_bytes) {
+    file->write(offset, {}, noise_at(offset));
+  }
+  file->sync();
+  file->close();
+  file_system.rename(folder / "draft", folder / "noise");
+  file_system.sync_folder(folder);
+
+  file = file_system.open(folder / "noise", Access::read);
+  if (!file) {
+    throw CheckError("a file was lost when it was renamed");
+  }
+  file->set_direct(true);
+  std::vector<std::uint8_t> piece(noise_piece_bytes);
+  for (std::uint64_t offset = 0; offset < noise_file_bytes; offset += noise_piece_bytes) {
+    if (file->read(offset, piece) != piece.size() || piece != noise_at(offset)) {
+      throw CheckError(fmt::format("what was read from byte {} on is not what was written", offset));
+    }
+  }
+}
+
+void check_lock(FileSystem& file_system, const std::filesystem::path& folder) {
+  const std::unique_ptr<FolderLock> lock = file_system.try_lock(folder, Access::write);
+  if (!lock) {
+    throw CheckError("a new folder could not be locked");
+  }
+  if (file_system.try_lock(folder, Access::write)) {
+    throw CheckError("a locked folder let a second writer in");
+  }
 }
 
 std::vector<SelfCheck> self_test(const SelfTestOptions& options, const TestedSearch& search) {
@@ -152,7 +224,10 @@ std::vector<SelfCheck> self_test(const SelfTestOptions& options, const TestedSea
 }
 
 std::vector<SelfCheck> self_test(const SelfTestOptions& options) {
-  return self_test(options, search_with_exact_coding);
+  // It votes even on slices that are too small to gain from that.
+  return self_test(options, [](const Puzzle& puzzle, const SearchOptions& search) {
+    return run_block_search(puzzle, search, {.least_costly_bytes = 0});
+  });
 }
 
 }  // namespace tilecensus

@@ -5,8 +5,7 @@
 
 #include <map>
 
-#include "enumerator/selftest/disk_checks.hpp"
-#include "enumerator/selftest/tested_search.hpp"
+#include "enumerator/selftest/checks.hpp"
 #include "tests/support/simulated_disk.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -20,7 +19,7 @@ TEST(SelfTest, BlamesOnlyTheKernelAndCodecThatErr) {
   std::map<std::string, Census> results;  // Searching once is enough here.
   const auto faulty_search = [&](const Puzzle& puzzle, const SearchOptions& options) {
     if (!results.contains(to_string(puzzle))) {
-      results[to_string(puzzle)] = search_with_exact_coding(puzzle, options);
+      results[to_string(puzzle)] = enumerate(puzzle, options);
     }
     Census census = results[to_string(puzzle)];
     const bool is_faulty = options.kernel == Kernel::portable;
