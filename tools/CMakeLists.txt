@@ -7,11 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(tilecensus_tools STATIC EXCLUDE_FROM_ALL ${sources})
 target_include_directories(tilecensus_tools PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tilecensus_tools PUBLIC tilecensus::tilecensus fmt::fmt
-                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
-if(TARGET tilecensus::mpi)
-  target_link_libraries(tilecensus_tools PRIVATE tilecensus::mpi)
-  target_compile_definitions(tilecensus_tools PRIVATE TILECENSUS_HAS_MPI)
-endif()
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::tilecensus_codecs Threads::Threads)
 # CLI11 is slow to compile, so the options are one file and all else is another.
 file(GLOB option_sources CONFIGURE_DEPENDS options/*.cpp)
 set_target_properties(tilecensus_tools PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -29,6 +25,10 @@ add_dependencies(tilecensus_tools tilecensus_version)
 
 add_executable(tilecensus_program main.cpp)
 target_link_libraries(tilecensus_program PRIVATE tilecensus_tools)
+if(TARGET tilecensus::mpi)
+  target_link_libraries(tilecensus_program PRIVATE tilecensus::mpi)
+  target_compile_definitions(tilecensus_program PRIVATE TILECENSUS_HAS_MPI)
+endif()
 set_target_properties(tilecensus_program PROPERTIES OUTPUT_NAME tilecensus
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

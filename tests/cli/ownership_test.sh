@@ -49,14 +49,87 @@ test_an_annotated_file_is_spared() {
   has all/blank-1-2/result.json "my note"
 }
 
-test_the_untouched_files_of_earlier_releases_are_replaced() {
-  local name
-  for name in 3x3-mtm 3x5-stm theta0-stm-blank-1; do
-    cp -r "$published/../../results/$name" .
-    rm -f "$name/run.log"
-    expect 0 run 2x2 --out "$name"
-    has "$name/histogram.svg" "2x2 plane"
+test_any_edit_makes_a_file_the_users() {
+  spared_after_edit one/result.json 's|"command": "|&my note |' 2x3 --out one
+  spared_after_edit one/result.json '$ s|$| my note|' 2x3 --out one
+  spared_after_edit work/result.json 's|"kernel": "|&my note |' 2x3 --work-dir work
+  local name edit
+  for name in result.json histogram.csv b-file.txt histogram.svg antipodes.txt; do
+    # shellcheck disable=SC2016
+    for edit in '$d' 's/$/\r/' '0,/1/ s/1/7/'; do
+      cp "one/$name" original
+      sed -i "$edit" "one/$name"
+      refused "was edited" run 2x3 --out one
+      cp original "one/$name"
+    done
   done
+  # A link is not the empty file that it stands for.
+  expect 0 run 2x3 --out one --antipodes 0
+  ln -sf nowhere one/antipodes.txt
+  refused "was edited" run 2x3 --out one
+}
+
+test_a_huge_or_deep_result_is_refused_unparsed() {
+  mkdir folder
+  head -c 8000000 /dev/zero | tr '\0' '[' >folder/result.json
+  grep -q __asan_init "$program" || ulimit -d 200000
+  refused "result.json' is not from an earlier run" run 2x3 --out folder
+  truncate -s 100G folder/result.json
+  refused "result.json' is not from an earlier run" run 2x3 --out folder
+}
+
+test_results_without_hashes_are_set_aside() {
+  local released=$published/../released/0.2
+  cp -r "$released"/{out-2x3,finished-2x3} .
+  echo "my note" | tee out-2x3/notes.txt >>out-2x3/histogram.csv
+  expect 0 run 2x2 --out out-2x3 --quiet
+  has err "kept in 'out-2x3/earlier'"
+  has out-2x3/earlier/histogram.csv "my note"
+  cmp out-2x3/earlier/result.json "$released/out-2x3/result.json"
+  has out-2x3/histogram.svg "2x2 plane"
+  has out-2x3/notes.txt "my note"
+
+  mkdir finished-2x3/earlier
+  expect 0 run --work-dir finished-2x3
+  expect 0 run --work-dir finished-2x3
+  has out "radius         21"
+  diff -r finished-2x3/earlier-2/result.json "$released/finished-2x3/result.json"
+  [[ ! -e finished-2x3/earlier-3 ]]
+}
+
+# outgrows MEMORY ARGUMENT...: a search that cannot resume stops, at a depth that its memory decides.
+outgrows() {
+  expect 75 run 5x5 --max-depth 30 --threads 1 --memory "$1" --format csv "${@:2}"
+}
+
+test_a_stop_without_a_checkpoint_saves_its_depths() {
+  outgrows 16M --out folder
+  has err "'folder' has the depths"
+  cmp out folder/histogram.csv
+  holds '.complete == false and .outcome == "stopped" and (.histogram | length) > 10' folder/result.json
+  has folder/histogram.svg Incomplete
+  outgrows 24M --out folder
+  cmp out folder/histogram.csv
+
+  outgrows 16M --out all --blank all
+  holds '.complete == false and .runs[0].outcome == "stopped"' all/result.json
+  holds '.histogram[1] == 2' all/blank-1-1/result.json
+  expect 75 run 3x4 --engine plain --time-limit 0.5s --out timed
+  holds '.outcome == "stopped" and .histogram[0] == 1' timed/result.json
+}
+
+test_a_stop_destroys_no_better_result() {
+  outgrows 24M --out deeper
+  fingerprint deeper >before
+  outgrows 16M --out deeper
+  fingerprint deeper | diff before -
+
+  expect 0 run 2x3 --out other
+  fingerprint other >before
+  outgrows 16M --out other
+  has err "'other/5x5' has the depths"
+  cmp out other/5x5/histogram.csv
+  fingerprint other | grep -v 5x5 | diff before -
 }
 
 test_a_plot_is_known_after_its_run_has_gone_further() {

@@ -68,8 +68,8 @@ test_refusals() {
   refused "--sample must be" positions 3x3 --depth 5 --sample many
   refused "--format" positions 3x3 --depth 5 --format csv
   refused "--blank" positions 3x3 --depth 5 --blank all
-  refused "give --depth" positions 3x3 --max-depth 5
-  refused "give --limit" positions 3x3 --depth 5 --antipodes 5
+  refused "--max-depth" positions 3x3 --max-depth 5
+  refused "--antipodes" positions 3x3 --depth 5 --antipodes 5
   refused "plain engine" positions 3x3 --depth 5 --engine plain
   refused "too small" positions 3x3 --depth 5 --memory 1K --work-dir work
   [[ ! -e work ]]
@@ -89,7 +89,7 @@ test_a_runs_folder_is_left_alone() {
 test_a_named_folder_stays_and_resumes() {
   expect 75 positions 2x5 --depth 30 --work-dir work --disk-limit 20K
   has err "expect it to stop at the --disk-limit"
-  expect 0 positions 2x5 --depth 30 --work-dir work --sample 50
+  expect 0 positions 2x5 --depth 30 --work-dir work --sample 50 --disk-limit none
   "$program" positions 2x5 --depth 30 --sample 50 --quiet | diff - out
   expect 0 verify work
   refused "too far" positions 2x5 --depth 29 --work-dir work
@@ -102,7 +102,7 @@ test_an_automatic_folder_stays_only_after_a_stop() {
   mkdir $folder
   expect 75 positions 2x5 --depth 30 --disk-limit 20K
   [[ -e $folder/checkpoint ]]
-  expect 0 positions 2x5 --depth 30 --limit 1
+  expect 0 positions 2x5 --depth 30 --limit 1 --disk-limit none
   has err "working in '$folder'"
   [[ ! -e $folder ]]
 
@@ -110,6 +110,16 @@ test_an_automatic_folder_stays_only_after_a_stop() {
   { "$program" positions 2x5 --depth 30 --quiet 2>err || echo $? >status; } | head -n 1 >out
   [[ $(cat status) == 141 && ! -e $folder && $(wc -l <out) == 1 ]]
   lacks <(grep -v tmpfs err) tilecensus
+}
+
+test_a_failed_write_keeps_the_search() {
+  local folder=tilecensus-2x4-depth-20 status=0
+  mkdir $folder
+  "$program" positions 2x4 --depth 20 >/dev/full 2>err || status=$?
+  ((status == 1))
+  expect 0 positions 2x4 --depth 20
+  lacks err "depth  20"
+  has "$published/2x4.csv" "20,$(wc -l <out)"
 }
 
 # The reader takes no more until the program has ended.

@@ -89,6 +89,18 @@ test_a_stop_in_memory_promises_no_resume() {
   lacks err resumes
 }
 
+test_a_signal_ends_the_wait_for_a_reader() {
+  mkfifo pipe
+  exec 3<>pipe
+  # This is far more JSON than a pipe holds.
+  "$program" run 1x64 --max-depth 64 --blank all --format json --quiet --out folder >pipe 2>progress &
+  pid=$!
+  read -r -n 1 -u 3
+  kill -TERM "$pid"
+  ends_with 143
+  holds .complete folder/result.json
+}
+
 test_the_resume_hint_comes_last() {
   "$program" run 2x7 --time-limit 0.2s --force >both 2>&1 || true
   tail -n 1 both >last
@@ -112,7 +124,8 @@ test_openmp_settings_pin_no_thread() {
 test_disk_limit() {
   expect 75 run 2x5 --work-dir work --disk-limit 20K --max-depth 32 --force
   has err work
-  expect 0 run 2x5 --work-dir work --format json
+  has err --disk-limit
+  expect 0 run 2x5 --work-dir work --disk-limit none --format json
   matches_fresh_run 2x5
 }
 

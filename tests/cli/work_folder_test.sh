@@ -30,6 +30,44 @@ test_a_lower_depth_keeps_the_deeper_result() {
   holds '(.histogram | length) == 21' work/result.json
 }
 
+test_a_resume_keeps_the_disk_limit() {
+  expect 0 run 3x3 --work-dir work --max-depth 5 --disk-limit 40K
+  expect 75 run --work-dir work
+  has err "keeps its --disk-limit of 41.0 kB"
+  expect 0 run --work-dir work --disk-limit none --max-depth 25
+  expect 0 run --work-dir work
+  lacks err --disk-limit
+}
+
+test_a_resume_keeps_out() {
+  expect 0 run 3x3 --work-dir work --max-depth 5 --out first
+  mkdir elsewhere
+  (cd elsewhere && expect 0 run --work-dir ../work --max-depth 10)
+  holds '.histogram | length == 11' first/result.json
+  expect 0 run --work-dir work --max-depth 15 --out second
+  expect 0 run --work-dir work --max-depth 20
+  holds '.histogram | length == 11' first/result.json
+  holds '.histogram | length == 21' second/result.json
+
+  expect 0 run 2x3 --blank all --work-dir cells --max-depth 5 --out all
+  expect 0 run --work-dir cells
+  holds '.diameter == 21' all/result.json
+  holds .complete all/blank-1-2/result.json
+}
+
+test_a_kept_out_costs_no_result_and_blocks_no_resume() {
+  expect 0 run 3x3 --work-dir work --max-depth 10 --out folder
+  expect 0 run --work-dir work --max-depth 5
+  holds '.histogram | length == 11' folder/result.json
+  expect 0 run 2x3 --out folder
+  expect 0 run --work-dir work --max-depth 15
+  holds '.board == "2x3"' folder/result.json
+  holds '.histogram | length == 16' folder/3x3/result.json
+  echo "my note" >>folder/b-file.txt
+  expect 0 run --work-dir work --quiet
+  has err "the earlier --out is left alone"
+}
+
 test_another_puzzle_is_refused() {
   expect 0 run 3x3 --work-dir work --max-depth 10
   fingerprint work >before
@@ -101,7 +139,7 @@ test_status() {
   expect 75 run 3x3 --work-dir work --disk-limit 20K
   expect 0 status work
   has out "stopped in depth"
-  expect 0 run 3x3 --work-dir work
+  expect 0 run 3x3 --work-dir work --disk-limit none
   expect 0 status work
   has out "radius         31"
 }
@@ -175,6 +213,24 @@ test_few_open_files() {
   ulimit -n 64
   expect 0 run 3x4 --work-dir work --threads 16 --max-depth 24 --format json
   matches_fresh_run 3x4 --max-depth 24
+}
+
+# ulimit -u does not bind root, and counts all threads of any other user. So the limit is put on a user who has none.
+test_few_threads_allowed() {
+  if ((EUID != 0)) || grep -qE '__(a|t)san_init' "$program"; then
+    echo "skipped: this needs root, and a program whose sanitizers start no threads"
+    return
+  fi
+  local limit words
+  cp "$program" copy
+  chmod 777 . && chmod 711 ..
+  for limit in 1 2 3 4 7 12; do
+    for words in "--work-dir work-$limit" "--engine plain" "--max-depth 40"; do
+      # shellcheck disable=SC2086
+      setpriv --reuid 64123 prlimit --nproc=$limit ./copy run 3x3 --threads 8 --quiet $words >out
+      has out "radius         31"
+    done
+  done
 }
 
 test_little_address_space() {

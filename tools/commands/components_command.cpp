@@ -1,18 +1,14 @@
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <utility>
-
 #include "tilecensus/components.hpp"
 #include "tilecensus/errors.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/commands/work_folder.hpp"
+#include "tools/commands/job.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/json.hpp"
-#include "tools/output/progress_display.hpp"
 #include "tools/output/quantities.hpp"
 
 namespace tilecensus::tools {
@@ -82,65 +78,43 @@ ComponentOptions component_options_from(const Arguments& arguments, const Puzzle
   options.method = arguments.has(method_option) ? named : quick_method(puzzle);
   options.representative_limit = arguments.integer(representatives_option, 0, most_representatives)
                                      .value_or(options.representative_limit);
-  options.search = search_options_from(arguments);
   return options;
 }
 
 /// Many JSON readers would round a number of more than 15 digits, so it stays a string.
-Document json_count(const std::string& digits) {
+Json json_count(const std::string& digits) {
   constexpr std::size_t most_exact_digits = 15;
-  return digits.size() <= most_exact_digits ? Document(std::stoull(digits)) : Document(digits);
+  return digits.size() <= most_exact_digits ? Json(std::stoull(digits)) : Json(digits);
 }
 
 std::string components_json(const Puzzle& puzzle, const ComponentReport& report) {
-  Document document = puzzle_fields(puzzle, {"schema", "board", "topology", "graph", "alike"});
-  document["positions"] = json_count(report.exact.positions);
-  document["components"] = json_count(report.exact.components);
-  document["component_size"] = json_count(report.exact.component_size);
-  document["method"] = to_string(report.method);
-  document["predicted_components"] = json_count(report.exact.predicted_components);
-  document["theory"] = report.theory;
-  document["agrees"] = report.disagreements.empty();
-  document["disagreements"] = report.disagreements;
-  document["representatives"] = Document::array();
+  Json json = puzzle_fields(puzzle, {"schema", "board", "topology", "graph", "alike"});
+  json["positions"] = json_count(report.exact.positions);
+  json["components"] = json_count(report.exact.components);
+  json["component_size"] = json_count(report.exact.component_size);
+  json["method"] = to_string(report.method);
+  json["predicted_components"] = json_count(report.exact.predicted_components);
+  json["theory"] = report.theory;
+  json["agrees"] = report.disagreements.empty();
+  json["disagreements"] = report.disagreements;
+  json["representatives"] = Json::array();
   for (const Position& position : report.representatives) {
-    document["representatives"].push_back(puzzle.format(position));
+    json["representatives"].push_back(puzzle.format(position));
   }
   if (puzzle.goal().has_alike_tiles()) {
-    document["representative_sizes"] = report.representative_sizes;
+    json["representative_sizes"] = report.representative_sizes;
   }
   if (!report.invariant.empty()) {
-    document["invariant"] = {{"name", report.invariant}, {"even_and_odd", report.tallies}};
+    json["invariant"] = {{"name", report.invariant}, {"even_and_odd", report.tallies}};
   }
   if (const auto& coverage = report.coverage) {
-    document["coverage"] = {{"blocks", coverage->blocks},
-                            {"states_per_block", coverage->states_per_block},
-                            {"blocks_reached", coverage->blocks_reached},
-                            {"moves_followed", coverage->moves_followed},
-                            {"group_order", coverage->group_order}};
+    json["coverage"] = {{"blocks", coverage->blocks},
+                        {"states_per_block", coverage->states_per_block},
+                        {"blocks_reached", coverage->blocks_reached},
+                        {"moves_followed", coverage->moves_followed},
+                        {"group_order", coverage->group_order}};
   }
-  return on_one_line(document) + '\n';
-}
-
-ComponentReport flood_with_progress(const Puzzle& puzzle, ComponentOptions options, Notes& notes) {
-  SearchOptions& search = options.search;
-  ComponentReport report;
-  try {
-    const ProgressDisplay display(notes.is_quiet() || quick_method(puzzle) == ComponentMethod::flood);
-    search.on_warning = [&](const std::string& warning) { notes.warn(warning); };
-    search.on_progress = [&](const Progress& progress) {
-      notes.print();
-      display.show(progress);
-    };
-    search_in_memory_or(
-        default_work_folder(puzzle) += "-flood", [&] { return flood_suits_memory(puzzle, search); }, search,
-        notes, [&] { report = count_components(puzzle, options); });
-  } catch (const StoppedError&) {
-    throw StoppedError(search.work_dirs.empty() ? "stopped; the flood was in memory, so nothing is saved"
-                                                : fmt::format("stopped; the same command resumes from '{}'",
-                                                              search.work_dirs[0].string()));
-  }
-  return report;
+  return on_one_line(json) + '\n';
 }
 
 ExitStatus run_components(const Arguments& arguments) {
@@ -148,24 +122,33 @@ ExitStatus run_components(const Arguments& arguments) {
   const auto render = arguments.choice<decltype(&components_table)>(
       components_format_option, {{"table", components_table}, {"json", components_json}});
   ComponentOptions options = component_options_from(arguments, puzzle);
-  const SignalWatcher watcher(time_limit_from(arguments));
-  options.search.stop = watcher.token();
-  Notes notes = notes_from(arguments);
+  Job job(arguments, puzzle, Purpose::flood);
+  job.shows_progress = job.shows_progress && quick_method(puzzle) != ComponentMethod::flood;
+  std::optional<SignalWatcher> watcher(std::in_place, time_limit_from(arguments));
+  job.options.stop = watcher->token();
 
   ComponentReport report;
-  if (options.method == ComponentMethod::flood) {
-    report = flood_with_progress(puzzle, options, notes);
-  } else if (arguments.cluster().rank() == 0) {
-    options.search.cluster = Cluster();  // Only a flood is shared.
+  const auto count = [&](const SearchOptions& search) {
+    options.search = search;
     report = count_components(puzzle, options);
+  };
+  if (options.method == ComponentMethod::flood) {
+    try {
+      job.search(count);
+    } catch (const StoppedError&) {
+      throw StoppedError(job.stop_message());
+    }
+  } else if (job.is_first_rank()) {
+    job.options.cluster = Cluster();  // Only a flood is shared.
+    count(job.options);
     for (const Option& option : {work_dir_option, disk_limit_option, kernel_option, compression_option}) {
       if (arguments.has(option)) {
-        notes.warn(fmt::format("{} is only for --method flood, and the method was {}", option.name,
+        print_note(fmt::format("{} is only for --method flood, and the method was {}", option.name,
                                to_string(report.method)));
       }
     }
   }
-  notes.print();
+  watcher.reset();  // A signal must end the wait for a slow reader.
   print(render(puzzle, report));
   return report.disagreements.empty() ? ExitStatus::answered : ExitStatus::disagreement;
 }
@@ -173,18 +156,16 @@ ExitStatus run_components(const Arguments& arguments) {
 }  // namespace
 
 Command components_command() {
-  return {
-      .name = "components",
-      .summary = "Count the components of all positions, and compare with theory",
-      .examples = {"tilecensus components 4x4", "tilecensus components 2x3 --topology mobius",
-                   "tilecensus components 2x7 --method flood --memory 16G",
-                   "tilecensus components --graph edges.txt --format json"},
-      .options = joined({puzzle_options(),
-                         {method_option, representatives_option, components_format_option, work_dir_option,
-                          threads_option, memory_option, disk_limit_option, time_limit_option, kernel_option,
-                          compression_option, layout_option, quiet_option}}),
-      .run = run_components,
-      .shares_work = true};
+  return {.name = "components",
+          .summary = "Count the components of all positions, and compare with theory",
+          .examples = {"tilecensus components 4x4", "tilecensus components 2x3 --topology mobius",
+                       "tilecensus components 2x7 --method flood --memory 16G",
+                       "tilecensus components --graph edges.txt --format json"},
+          .options = joined({puzzle_options(),
+                             {method_option, representatives_option, components_format_option},
+                             job_options()}),
+          .run = run_components,
+          .shares_work = true};
 }
 
 }  // namespace tilecensus::tools

@@ -3,193 +3,129 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "tilecensus/components.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
-#include "tilecensus/plan.hpp"
-#include "tilecensus/solver.hpp"
-#include "tilecensus/status.hpp"
 #include "tools/commands/work_folder.hpp"
+#include "tools/options/search_options.hpp"
 #include "tools/output/console.hpp"
-#include "tools/output/own_files.hpp"
 #include "tools/output/progress_display.hpp"
-#include "tools/output/result_json.hpp"
-#include "tools/output/run_log.hpp"
 
 namespace tilecensus::tools {
-namespace {
 
-bool writes_in_folder(const Job& job) {
-  return !job.options.work_dirs.empty() && job.options.cluster.rank() == 0;
+Job::Job(const Arguments& arguments, Puzzle its_puzzle, Purpose purpose)
+    : puzzle(std::move(its_puzzle)),
+      options(search_options_from(arguments)),
+      checks_disk(is_first_rank() && !arguments.has(force_option)),
+      shows_progress(is_first_rank() && !arguments.has(quiet_option)),
+      purpose_(purpose),
+      is_quiet_(arguments.has(quiet_option)) {}
+
+std::filesystem::path Job::default_folder() const {
+  std::filesystem::path folder = default_work_folder(puzzle);
+  if (purpose_ == Purpose::listing) {
+    return folder += fmt::format("-depth-{}", options.max_depth.value_or(0));
+  }
+  return purpose_ == Purpose::flood ? folder += "-flood" : folder;
 }
 
-/// The log and the result stay together, in whatever order a resume names the folders.
-std::filesystem::path main_folder(const Job& job) {
-  const auto has_log = [](const std::filesystem::path& folder) { return is_taken(folder / log_file); };
-  const auto found = std::ranges::find_if(job.options.work_dirs, has_log);
-  return found == job.options.work_dirs.end() ? job.options.work_dirs.front() : *found;
+void Job::note(std::string text) {
+  if (!is_quiet_) {
+    warn(std::move(text));
+  }
 }
 
-/// A new run takes over no file, even one that an earlier run wrote.
-void require_names_free(const Job& job, bool is_new) {
-  for (const std::filesystem::path& folder : job.options.work_dirs) {
-    for (const std::filesystem::path& file : {folder / result_file, folder / log_file}) {
-      if (is_new && is_taken(file)) {
-        throw InputError(fmt::format(
-            "{} is in the way, and belongs to no run there; move it, or choose another work folder",
-            file.string()));
-      }
-      if (folder == main_folder(job)) {
-        require_own_or_absent(file, "--work-dir");
-      }
+void Job::warn(std::string text) {
+  if (is_first_rank()) {
+    notes_.push_back(std::move(text));
+  }
+}
+
+void Job::print_notes() {
+  std::ranges::for_each(std::exchange(notes_, {}), print_note);
+}
+
+void Job::search(const std::function<void(const SearchOptions&)>& call) {
+  const auto memory_will_do = [&] {
+    return purpose_ == Purpose::flood ? flood_suits_memory(puzzle, options) : suits_memory(puzzle, options);
+  };
+  const auto tell_of_folder = [&](bool outgrew_memory) {
+    if (outgrew_memory) {
+      note("the search outgrew its memory, so it starts again on disk");
     }
-  }
-}
-
-/// The search erases what the table needs, so it cannot go on without it.
-void keep_unfinished_table(Job& job, const std::filesystem::path& table) {
-  if (job.options.max_depth || job.options.cluster.size() > 1) {
-    throw InputError(
-        fmt::format("the run in '{}' is saving the table '{}', which needs the whole search in one "
-                    "process: to give the table up, remove '{}'",
-                    main_folder(job).string(), table.string(), draft_folder_of(table).string()));
-  }
-  job.notes.add(fmt::format("this run goes on saving the table '{}'", table.string()));
-  job.table = table;
-}
-
-std::string exact_size(std::uint64_t bytes) {
-  return fmt::format("{} ({} bytes)", format_size(bytes), bytes);
+    note(fmt::format("working in '{}' (--work-dir chooses another folder)", default_folder().string()));
+  };
+  search_with_fallback({default_folder(), memory_will_do, tell_of_folder}, options, [&] {
+    if (checks_disk && !options.work_dirs.empty() && options.engine == Engine::block) {
+      check_disk();
+    }
+    const ProgressDisplay display(!shows_progress);
+    SearchOptions watched = options;
+    watched.on_warning = [&](const std::string& warning) { warn(warning); };
+    watched.on_progress = [&](const Progress& progress) {
+      if (!notes_.empty()) {
+        display.clear();
+        print_notes();
+      }
+      display.show(progress);
+    };
+    call(watched);
+  });
+  print_notes();
 }
 
 /// Refuses a job that is not expected to fit the free space, and warns if only the disk limit is too low.
-void check_disk(Job& job) {
-  const std::optional<DiskVerdict> verdict = expected_disk_shortage(job.puzzle, job.options, job.found);
+void Job::check_disk() const {
+  const std::optional<DiskVerdict> verdict = expected_disk_shortage(puzzle, options, found, purpose_);
   if (!verdict) {
     return;
   }
+  const auto exactly = [](std::uint64_t bytes) {
+    return fmt::format("{} ({} bytes)", format_size(bytes), bytes);
+  };
   const std::string need =
-      fmt::format("this job needs an estimated {} of disk{}", exact_size(verdict->needed_bytes),
-                  job.options.cluster.size() > 1 ? " for each rank" : "");
-  const std::string advice = verdict->deepest_fit
-                                 ? fmt::format("--max-depth {} should fit", *verdict->deepest_fit)
-                                 : "no further depth would fit";
-  if (!verdict->fits_free_space() && job.options.stop.stop_requested()) {
-    // An estimate that was cut short is too rough to refuse a job on.
-    print_note(fmt::format("{}, but {} is free: {}", need, format_size(verdict->free_bytes), advice));
+      fmt::format("this job needs an estimated {} of disk{}", exactly(verdict->needed_bytes),
+                  options.cluster.size() > 1 ? " for each rank" : "");
+  std::string advice = purpose_ == Purpose::run ? "no further depth would fit; " : "";
+  if (verdict->deepest_fit) {
+    advice = fmt::format("--max-depth {} should fit; ", *verdict->deepest_fit);
+  }
+  if (verdict->may_fit()) {
+    print_note(fmt::format("{}, and perhaps {}, but {} is available: it may stop before its end", need,
+                           format_size(verdict->needed_bytes + verdict->margin_bytes),
+                           format_size(verdict->available_bytes)));
     return;
   }
-  if (!verdict->fits_free_space()) {
-    throw InputError(fmt::format("{}, but {} is free for '{}': {}, and --force starts it anyway", need,
-                                 exact_size(verdict->free_bytes), job.options.work_dirs.front().string(),
-                                 advice));
+  if (verdict->fits_free_space()) {
+    print_note(
+        fmt::format("{}, so expect it to stop at the --disk-limit of {}: {}it resumes with a higher limit",
+                    need, format_size(verdict->available_bytes), advice));
+    return;
   }
-  print_note(fmt::format("{}, so expect it to stop at the --disk-limit of {}: {}", need,
-                         format_size(verdict->available_bytes), advice));
+  if (verdict->reserve_bytes > 0) {
+    advice += fmt::format("--disk-limit lets it use the {} that are left to others; ",
+                          format_size(verdict->reserve_bytes));
+  }
+  // An estimate that a stop has cut short is too rough to refuse a job on.
+  if (!options.stop.stop_requested()) {
+    throw InputError(fmt::format("{}, but {} is free for '{}': {}--force starts it anyway", need,
+                                 exactly(verdict->free_bytes + verdict->reserve_bytes),
+                                 options.work_dirs.front().string(), advice));
+  }
+  print_note(
+      fmt::format("{}, but {} is free", need, format_size(verdict->free_bytes + verdict->reserve_bytes)));
 }
 
-void prepare_folders(Job& job) {
-  constexpr std::uint64_t least_bytes_worth_a_word = std::uint64_t{1} << 30;
-  std::optional<RunStatus>& found = job.found;
-  try {
-    if (!found) {
-      found = read_status_of(job.options.work_dirs);
-    }
-  } catch (const Error&) {
-    return;  // The search meets the same fault, and says best what to do about it.
+std::string Job::stop_message() const {
+  if (!options.work_dirs.empty()) {
+    return fmt::format("stopped; the same command resumes from '{}'",
+                       main_folder(options.work_dirs).string());
   }
-  if (found && (found->live || found->puzzle != job.puzzle)) {
-    return;  // Likewise.
-  }
-  require_names_free(job, !found);
-  if (found && found->table && !job.table) {
-    keep_unfinished_table(job, *found->table);
-  }
-  if (!job.force) {
-    check_disk(job);
-  }
-  if (found && !job.notes.is_quiet() && found->progress.disk_bytes >= least_bytes_worth_a_word) {
-    print_note(fmt::format("resuming in depth {}, after checking {}", found->progress.depth,
-                           format_size(found->progress.disk_bytes)));
-  }
-}
-
-void search_with_progress(Job& job) {
-  std::optional<RunLog> log;
-  if (writes_in_folder(job) && job.options.engine == Engine::block) {
-    prepare_folders(job);
-    log.emplace(main_folder(job) / log_file, job.command_line);
-  }
-  const ProgressDisplay display(job.notes.is_quiet());
-  SearchOptions options = job.options;
-  options.on_warning = [&](const std::string& warning) { job.notes.warn(warning); };
-  options.on_progress = [&](const Progress& progress) {
-    job.notes.print();
-    display.show(progress);
-    if (log) {
-      log->record(progress);
-    }
-  };
-  const auto keep = [&](const Census& census) { job.result = Result{job.puzzle, census}; };
-  keep(job.table ? enumerate_with_table(job.puzzle, options, *job.table, keep)
-                 : enumerate(job.puzzle, options));
-  job.notes.print();
-}
-
-/// A lower --max-depth than before gives only a part of what the folder knows.
-bool tells_all_of(const Census& census, const std::filesystem::path& folder) {
-  if (census.complete()) {
-    return true;
-  }
-  const auto stored = read_status(folder);
-  return stored && !stored->census.complete() && stored->census.histogram.size() <= census.histogram.size();
-}
-
-}  // namespace
-
-void FirstFailure::attempt(const std::function<void()>& step) {
-  try {
-    step();
-  } catch (const std::exception&) {
-    failure_ = failure_ ? failure_ : std::current_exception();
-  }
-}
-
-void FirstFailure::rethrow() const {
-  if (failure_) {
-    std::rethrow_exception(failure_);
-  }
-}
-
-void Job::check_file_names() const {
-  if (writes_in_folder(*this)) {
-    require_names_free(*this, false);
-  }
-}
-
-void Job::search() {
-  search_in_memory_or(
-      default_work_folder(puzzle), [&] { return suits_memory(puzzle, options); }, options, notes,
-      [&] { search_with_progress(*this); });
-}
-
-void Job::save_result() const {
-  if (result && result->census.outcome != Outcome::stopped && writes_in_folder(*this) &&
-      tells_all_of(result->census, main_folder(*this))) {
-    const std::filesystem::path file = main_folder(*this) / result_file;
-    require_own_or_absent(file, "--work-dir");
-    replace_file(file, format_json(*result, command_line));
-  }
-}
-
-void Job::print_resume_hint() const {
-  if (writes_in_folder(*this)) {
-    print_note(fmt::format("stopped; the same command resumes from '{}'", main_folder(*this).string()));
-  } else if (options.engine == Engine::plain) {
-    print_note("stopped; the plain engine keeps no checkpoint, so nothing is saved");
-  } else if (options.cluster.rank() == 0) {
-    print_note("stopped; the search was in memory, so nothing is saved (--work-dir keeps a checkpoint)");
-  }
+  return options.engine == Engine::plain
+             ? "stopped; the plain engine keeps no checkpoint, so nothing is saved"
+             : "stopped; the search was in memory, so nothing is saved (--work-dir keeps a checkpoint)";
 }
 
 }  // namespace tilecensus::tools

@@ -1,51 +1,50 @@
 #pragma once
 
-#include <exception>
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "tilecensus/enumerate.hpp"
-#include "tilecensus/status.hpp"
-#include "tools/output/notes.hpp"
-#include "tools/output/result.hpp"
+#include "tilecensus/plan.hpp"
+#include "tools/options/command.hpp"
 
 namespace tilecensus::tools {
 
-/// Keeps the first failure of several steps, none of which may be lost for the sake of another.
-class FirstFailure {
+/// One search of run, positions or components, with what the program adds to the library's call: a work
+/// folder if one is needed, the disk verdict, progress and notes. Every rank carries the job out, but only
+/// the first prints and writes.
+class Job {
  public:
-  void attempt(const std::function<void()>& step);
-  void rethrow() const;
+  Job(const Arguments& arguments, Puzzle its_puzzle, Purpose purpose);
 
- private:
-  std::exception_ptr failure_;
-};
+  [[nodiscard]] bool is_first_rank() const { return options.cluster.rank() == 0; }
+  /// Where the search works if the user names no folder, and memory does not do.
+  [[nodiscard]] std::filesystem::path default_folder() const;
 
-/// One search, as the user asked for it, with all that the program adds to enumerate(). Every rank carries
-/// the job out, but only the first prints and writes.
-struct Job {
+  /// Both wait until the search is under way, so that a refusal stays one line. --quiet drops a mere note.
+  void note(std::string text);
+  void warn(std::string text);
+  void print_notes();
+
+  /// Makes the call with the options and the program's callbacks; again, if it outgrows its memory and moves
+  /// to disk. Throws InputError if it is not expected to fit there.
+  void search(const std::function<void(const SearchOptions&)>& call);
+  /// Says how to go on after a stop.
+  [[nodiscard]] std::string stop_message() const;
+
   Puzzle puzzle;
   SearchOptions options;
-  std::string command_line;
-  Notes notes;
-  std::optional<std::filesystem::path> table = std::nullopt;  ///< where to save the distance table
-  bool force = false;  ///< start even if the job is not expected to fit the disk
-  /// The run that the work folders held before the search, once they have been read.
-  std::optional<RunStatus> found = std::nullopt;
-  /// Set once the search has returned or is complete, even if its table then fails.
-  std::optional<Result> result = std::nullopt;
+  std::optional<RunStatus> found;  ///< the run that the work folders held before the search
+  bool checks_disk;
+  bool shows_progress;
 
-  /// Throws InputError if somebody else's file has the name of the log or the result. search() does so too.
-  void check_file_names() const;
-  /// Searches, with the progress display and the log. The options get a work folder if one is needed.
-  void search();
-  /// Writes the result to the work folder, if there is one, unless that would tell less than the folder
-  /// knows.
-  void save_result() const;
-  /// Says how to go on after a stop.
-  void print_resume_hint() const;
+ private:
+  void check_disk() const;
+
+  Purpose purpose_;
+  bool is_quiet_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace tilecensus::tools

@@ -104,16 +104,16 @@ std::string format_plan_table(const JobPlan& plan) {
   return text + "\nFigures marked ~ are estimates: a projection from the depths that were counted.\n";
 }
 
-Document cost_document(const PlannedCost& cost) {
+Json cost_document(const PlannedCost& cost) {
   return {{"peak_disk_bytes", cost.peak_disk_bytes}, {"wall_seconds", cost.seconds}};
 }
 
-Document estimates_document(const Plan& plan) {
-  Document document = cost_document(plan.chosen);
+Json estimates_document(const Plan& plan) {
+  Json document = cost_document(plan.chosen);
   document["peak_memory_bytes"] = plan.memory_bytes;
   document["sent_bytes"] = plan.sent_bytes;
   document["fits"] = !plan.verdict || plan.verdict->fits();
-  document["deepest_fit"] = plan.verdict ? value_or_null(plan.verdict->deepest_fit) : Document(nullptr);
+  document["deepest_fit"] = plan.verdict ? or_null(plan.verdict->deepest_fit) : Json(nullptr);
   document["fast"] = cost_document(plan.fast);
   document["small"] = cost_document(plan.small);
   document["smallest"] = cost_document(plan.smallest);
@@ -121,17 +121,17 @@ Document estimates_document(const Plan& plan) {
 }
 
 std::string format_plan_json(const JobPlan& plan) {
-  Document document = puzzle_fields(plan.puzzle, {"schema", "board", "topology", "graph", "metric", "goal"});
+  Json document = puzzle_fields(plan.puzzle, {"schema", "board", "topology", "graph", "metric", "goal"});
   document["component_states"] = plan.states;
   document["kernel"] = plan.kernel();
   document["threads"] = plan.threads;
   document["ranks"] = plan.ranks;
   document["work_dirs"] = plan.options.work_dirs;
   document["first_depth"] = plan.first_depth;
-  document["available_bytes"] = plan.verdict ? Document(plan.verdict->available_bytes) : Document(nullptr);
+  document["available_bytes"] = plan.verdict ? Json(plan.verdict->available_bytes) : Json(nullptr);
   document["disk_bytes_per_second"] =
-      plan.growing_rate > 0 ? Document{{"growing", plan.growing_rate}, {"refilling", plan.refilling_rate}}
-                            : Document(nullptr);
+      plan.growing_rate > 0 ? Json{{"growing", plan.growing_rate}, {"refilling", plan.refilling_rate}}
+                            : Json(nullptr);
   document["estimates"] = estimates_document(plan);
   for (const PlannedDepth& depth : plan.depths) {
     document["estimated_depths"].push_back({{"states", depth.states},

@@ -1,24 +1,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <exception>
+#include <array>
+#include <climits>
+#include <cstring>
 #include <limits>
 #include <optional>
-#include <stop_token>
 #include <utility>
 
 #include "tilecensus/errors.hpp"
-#include "tilecensus/files.hpp"
 #include "tilecensus/listing.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/commands/work_folder.hpp"
+#include "tools/commands/job.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
-#include "tools/output/position_lines.hpp"
-#include "tools/output/progress_display.hpp"
+#include "tools/output/json.hpp"
 #include "tools/output/quantities.hpp"
+#include "tools/output/result_text.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -28,19 +28,8 @@ constexpr Option sample_option{"--sample", "N", "Draw N of the positions at rand
 constexpr Option seed_option{"--seed", "S", "Which sample to draw; default 0"};
 constexpr Option limit_option{"--limit", "N", "Print at most N positions"};
 constexpr Option positions_format_option{"--format", "NAME", "text (default), or json: one object a line"};
-/// These replace the options of a search that have the same names, for the sake of --help.
-constexpr Option refused_max_depth_option{"--max-depth", "N", "Not for this command: give --depth"};
-constexpr Option refused_antipodes_option{"--antipodes", "N", "Not for this command: give --limit"};
-constexpr Option block_engine_option{"--engine", "NAME", "block (default); the plain engine cannot list"};
-
-std::vector<Option> layer_search_options() {
-  std::vector<Option> options = search_options();
-  for (const Option& own : {block_engine_option, refused_max_depth_option, refused_antipodes_option}) {
-    std::erase_if(options, [&](const Option& option) { return option.name == own.name; });
-    options.push_back(own);
-  }
-  return options;
-}
+constexpr Option block_engine_option{engine_option.name, "NAME",
+                                     "block (default); the plain engine cannot list"};
 
 /// What to print of which layer.
 struct ListRequest {
@@ -49,18 +38,12 @@ struct ListRequest {
   std::optional<std::uint64_t> sample;
   std::uint64_t seed;
   std::uint64_t limit;
-  LineFormat format;
+  bool is_json;
 };
 
 ListRequest list_request_from(const Arguments& arguments) {
   constexpr std::size_t deepest = 1'000'000;
   constexpr std::size_t largest = std::numeric_limits<std::size_t>::max();
-  if (arguments.has(max_depth_option)) {
-    throw InputError("--max-depth is for counting: give --depth, the one distance to list");
-  }
-  if (arguments.has(antipodes_option)) {
-    throw InputError("--antipodes is for counting: give --limit, the most positions to list");
-  }
   Puzzle puzzle = puzzle_from(arguments);
   require_searchable(puzzle);
   const std::optional<std::size_t> depth = arguments.integer(depth_option, 0, deepest);
@@ -75,50 +58,87 @@ ListRequest list_request_from(const Arguments& arguments) {
           .sample = arguments.integer(sample_option, 0, largest),
           .seed = arguments.integer(seed_option, 0, largest).value_or(0),
           .limit = arguments.integer(limit_option, 0, largest).value_or(largest),
-          .format = arguments.choice<LineFormat>(positions_format_option,
-                                                 {{"text", LineFormat::text}, {"json", LineFormat::json}})};
+          .is_json = arguments.choice<bool>(positions_format_option, {{"text", false}, {"json", true}})};
 }
 
-/// Refuses a search that is not expected to fit the free space, and warns if only the disk limit is too low.
-void check_disk_for_layer(const ListRequest& request, const SearchOptions& options, Notes& notes) {
-  const std::optional<DiskVerdict> verdict = expected_disk_shortage(request.puzzle, request.depth, options);
-  if (!verdict) {
-    return;
+/// All of a JSON line that follows the position's text.
+std::string json_line_end(const ListRequest& request) {
+  Json fields{{"distance", request.depth}};
+  if (!format_puzzle_line(request.puzzle).empty()) {
+    fields.update(puzzle_fields(request.puzzle, {"board", "topology", "graph", "metric", "alike", "goal"}));
   }
-  const std::string need =
-      fmt::format("this job needs an estimated {} of disk", format_size(verdict->needed_bytes));
-  if (!verdict->fits_free_space()) {
-    throw InputError(fmt::format("{}, but {} is free for '{}': --force starts it anyway", need,
-                                 format_size(verdict->free_bytes), options.work_dirs.front().string()));
-  }
-  notes.warn(fmt::format("{}, so expect it to stop at the --disk-limit of {}", need,
-                         format_size(verdict->available_bytes)));
+  return fmt::format("\",{}\n", on_one_line(fields).substr(1));
 }
 
-/// The options get a work folder if one is needed.
-Layer search_for_layer(const Arguments& arguments, const ListRequest& request, SearchOptions& options) {
-  Notes notes = notes_from(arguments);
-  const ProgressDisplay display(notes.is_quiet());
-  std::optional<Layer> layer;
-  const auto search = [&] {
-    if (!arguments.has(force_option)) {
-      check_disk_for_layer(request, options, notes);
+/// Prints positions in forms that solve reads back: as Puzzle::format writes them, but many millions a
+/// second.
+class PositionPrinter {
+ public:
+  PositionPrinter(const ListRequest& request, std::stop_token stop)
+      : stop_(std::move(stop)),
+        heading_(request.is_json ? "" : format_puzzle_line(request.puzzle)),
+        before_(request.is_json ? R"({"position":")" : ""),
+        after_(request.is_json ? json_line_end(request) : "\n"),
+        digits_(number(std::ranges::max(request.puzzle.goal().tiles())) + 1),
+        longest_line_(before_.size() + sizeof(Digits::letters) * request.puzzle.cells() + after_.size()),
+        buffer_(std::max<std::size_t>(PIPE_BUF, longest_line_)) {
+    const Puzzle& puzzle = request.puzzle;
+    const std::size_t columns = puzzle.shape().value_or(Shape{1, puzzle.cells()}).columns;
+    for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
+      separators_ += (cell + 1) % columns == 0 ? '/' : ' ';
+      const std::uint32_t tile = number(puzzle.goal()[cell]);
+      auto& [letters, count] = digits_[tile];
+      count = fmt::format_to_n(letters.data(), letters.size(), "{}", tile).size;
     }
-    SearchOptions watched = options;
-    watched.on_warning = [&](const std::string& warning) { notes.warn(warning); };
-    watched.on_progress = [&](const Progress& progress) {
-      notes.print();
-      display.show(progress);
-    };
-    layer.emplace(request.puzzle, request.depth, watched);
+  }
+
+  void add(const Position& position) {
+    char* end = std::ranges::copy(before_, buffer_.data() + used_).out;
+    const char* separator = separators_.data();
+    const Digits* const digits = digits_.data();
+    for (const Tile tile : position.tiles()) {
+      const auto [letters, count] = digits[number(tile)];
+      std::memcpy(end, letters.data(), letters.size());
+      end += count;
+      *end++ = *separator++;
+    }
+    end = std::ranges::copy(after_, end - 1).out;  // No separator follows the last cell.
+    used_ = static_cast<std::size_t>(end - buffer_.data());
+    if (heading_.size() + used_ + longest_line_ > buffer_.size()) {
+      flush();
+    }
+  }
+
+  /// Prints all that was added. Only whole lines are ever printed. Throws StoppedError if a stop is requested
+  /// while the reader takes nothing.
+  void flush() {
+    if (used_ > 0) {
+      if (!wait_for_reader(stop_)) {
+        throw StoppedError("the list was stopped before its end");
+      }
+      print(std::exchange(heading_, ""));
+      print({buffer_.data(), std::exchange(used_, 0)});
+      flush_output();
+    }
+  }
+
+ private:
+  /// A tile's number, padded to a size that is quick to copy.
+  struct Digits {
+    std::array<char, 4> letters{};
+    std::size_t count = 0;
   };
-  search_in_memory_or(
-      default_work_folder(request.puzzle) += fmt::format("-depth-{}", request.depth),
-      [&] { return suits_memory(request.puzzle, options); }, options, notes, search);
-  notes.print();
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the search sets it or throws
-  return std::move(layer).value();
-}
+
+  std::stop_token stop_;
+  std::string heading_;  ///< until the first position is printed
+  std::string before_;   ///< in each line
+  std::string after_;
+  std::string separators_;      ///< by the cell before it
+  std::vector<Digits> digits_;  ///< by tile number
+  std::size_t longest_line_;
+  std::vector<char> buffer_;
+  std::size_t used_ = 0;
+};
 
 void print_layer(Layer& layer, const ListRequest& request, const std::stop_token& stop) {
   if (layer.size() == 0) {
@@ -129,7 +149,7 @@ void print_layer(Layer& layer, const ListRequest& request, const std::stop_token
                            request.depth, format_count(layer.size()),
                            format_count(request.sample.value_or(0))));
   }
-  PositionPrinter printer(request.puzzle, request.depth, request.format, stop);
+  PositionPrinter printer(request, stop);
   const auto add = [&](const Position& position) { printer.add(position); };
   if (request.sample) {
     layer.sample(add, std::min(*request.sample, request.limit), request.seed);
@@ -139,40 +159,32 @@ void print_layer(Layer& layer, const ListRequest& request, const std::stop_token
   printer.flush();
 }
 
-/// A folder that the user did not name stays only after a stop, for the sake of a resume.
-void print_and_clear_up(Layer layer, const ListRequest& request, const std::stop_token& stop,
-                        bool folder_is_named) {
-  std::exception_ptr failure;
-  try {
-    print_layer(layer, request, stop);
-  } catch (const StoppedError&) {
-    throw;
-  } catch (const std::exception&) {
-    failure = std::current_exception();
-  }
-  if (!folder_is_named) {
-    std::move(layer).remove_work_folders();
-  }
-  if (failure) {
-    std::rethrow_exception(failure);
-  }
-}
-
 ExitStatus run_positions(const Arguments& arguments) {
   const ListRequest request = list_request_from(arguments);
-  SearchOptions options = search_options_from(arguments);
+  Job job(arguments, request.puzzle, Purpose::listing);
   const SignalWatcher watcher(time_limit_from(arguments));
-  options.stop = watcher.token();
-  options.max_depth = request.depth;
+  job.options.stop = watcher.token();
+  job.options.max_depth = request.depth;
+
+  std::optional<Layer> layer;
+  // A folder that the user did not name stays until the reader has all that it wants.
+  const auto clear_up = [&] {
+    if (layer && !arguments.has(work_dir_option)) {
+      std::move(*layer).remove_work_folders();
+    }
+  };
   try {
-    Layer layer = search_for_layer(arguments, request, options);
-    print_and_clear_up(std::move(layer), request, options.stop, arguments.has(work_dir_option));
-  } catch (const StoppedError& error) {
-    throw StoppedError(options.work_dirs.empty()
-                           ? fmt::format("{}; nothing is saved (--work-dir keeps a checkpoint)", error.what())
-                           : fmt::format("{}; the same command resumes from '{}', and prints the whole list",
-                                         error.what(), options.work_dirs.front().string()));
+    job.search([&](const SearchOptions& options) { layer.emplace(request.puzzle, request.depth, options); });
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the search sets it or throws
+    print_layer(*layer, request, job.options.stop);
+  } catch (const StoppedError&) {
+    throw StoppedError(job.stop_message() +
+                       (job.options.work_dirs.empty() ? "" : ", and prints the whole list"));
+  } catch (const OutputClosed&) {
+    clear_up();
+    throw;
   }
+  clear_up();
   return ExitStatus::answered;
 }
 
@@ -188,7 +200,8 @@ Command positions_command() {
            "tilecensus positions 2x4 --topology torus --depth 12 --limit 5 | tilecensus solve --file -"},
       .options = joined({puzzle_options(),
                          {depth_option, sample_option, seed_option, limit_option, positions_format_option},
-                         layer_search_options()}),
+                         job_options(),
+                         {block_engine_option, no_symmetry_option}}),
       .run = run_positions,
   };
 }

@@ -1,22 +1,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <exception>
 #include <optional>
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
-#include "tilecensus/status.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/commands/distinct_names.hpp"
-#include "tools/commands/job.hpp"
+#include "tools/commands/run_job.hpp"
 #include "tools/commands/work_folder.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
+#include "tools/output/json.hpp"
 #include "tools/output/out_folder.hpp"
-#include "tools/output/result_json.hpp"
+#include "tools/output/own_files.hpp"
 #include "tools/output/result_text.hpp"
+#include "tools/output/run_log.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -36,39 +37,31 @@ RunFormat run_format_from(const Arguments& arguments) {
                                                          {"oeis", RunFormat::oeis}});
 }
 
-/// A puzzle that is too large for the block engine has the plain one, which counts the first depths.
-SearchOptions options_for(const Arguments& arguments, const Puzzle& puzzle) {
-  SearchOptions options = search_options_from(arguments);
-  if (arguments.has(save_table_option) && puzzle.cells() > max_cells) {
+RunJob job_from(const Arguments& arguments, const Puzzle& puzzle) {
+  RunJob job{Job(arguments, puzzle, Purpose::run), arguments.command_line(),
+             arguments.text(save_table_option)};
+  job.options.out_dir = arguments.text(out_option);
+  if (job.table && arguments.cluster().size() > 1) {
+    throw InputError("--save-table cannot work across ranks: start one process");
+  }
+  if (job.table && puzzle.cells() > max_cells) {
     throw InputError(fmt::format("the puzzle has {} cells, and --save-table takes up to {} cells",
                                  puzzle.cells(), max_cells));
   }
-  if (!options.max_depth || (arguments.has(engine_option) && options.engine == Engine::block)) {
+  // A puzzle that is too large for the block engine has the plain one, which counts the first depths.
+  if (!job.options.max_depth || (arguments.has(engine_option) && job.options.engine == Engine::block)) {
     require_searchable(puzzle);
   }
   if (!is_searchable(puzzle)) {
-    options.engine = Engine::plain;
+    job.options.engine = Engine::plain;
   }
-  return options;
-}
-
-Job job_from(const Arguments& arguments, const Puzzle& puzzle) {
-  if (arguments.has(save_table_option) && arguments.cluster().size() > 1) {
-    throw InputError("--save-table cannot work across ranks: start one process");
-  }
-  return {.puzzle = puzzle,
-          .options = options_for(arguments, puzzle),
-          .command_line = arguments.command_line(),
-          .notes = notes_from(arguments),
-          .table = arguments.text(save_table_option),
-          .force = arguments.has(force_option)};
+  return job;
 }
 
 /// Each blank cell is a search of its own.
-std::vector<Job> jobs_for_each_blank(const Arguments& arguments, const std::optional<StoredPuzzle>& stored) {
-  if (arguments.has(goal_option)) {
-    throw InputError("give --goal or --blank, not both");
-  }
+std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments,
+                                        const std::optional<StoredPuzzle>& stored) {
+  refuse_both(arguments, goal_option, blank_option);
   if (arguments.has(save_table_option)) {
     throw InputError("a table has one goal: give one --blank cell with --save-table");
   }
@@ -78,77 +71,60 @@ std::vector<Job> jobs_for_each_blank(const Arguments& arguments, const std::opti
                                  format == RunFormat::bfile ? "a b-file" : "a DATA line"));
   }
   const Puzzle board = stored ? stored->puzzle : board_from(arguments);
-  std::vector<Job> jobs;
+  std::vector<RunJob> jobs;
   for (const Cell blank : distinct_cells(board.graph())) {
-    Job& job =
+    RunJob& job =
         jobs.emplace_back(job_from(arguments, board.with_goal(Position::ordered(board.cells(), blank))));
     for (std::filesystem::path& folder : job.options.work_dirs) {
-      folder /= blank_folder_name(blank_name(job.puzzle));
+      folder /= blank_folder_name(job.puzzle);
     }
-    job.notes.add(to_string(job.puzzle));
+    job.note(to_string(job.puzzle));
   }
   return jobs;
 }
 
-/// --disk-limit covers all blank cells, so each search gets what the others' folders leave of it.
-void search_within_shared_limit(Job& job, std::span<const Job> jobs) {
-  std::uint64_t held_bytes = 0;
-  for (const Job& other : jobs) {
-    if (job.options.disk_limit_bytes && &other != &job) {
+/// The other blank cells count against the disk limit too.
+void count_beside_others(RunJob& job, std::span<const RunJob> jobs) {
+  for (const RunJob& other : jobs) {
+    if (&other != &job) {
       const auto& folders = other.options.work_dirs;
-      const auto status = read_status(folders.empty() ? default_work_folder(other.puzzle) : folders.front());
-      held_bytes += status ? status->progress.disk_bytes / status->ranks : 0;
+      const auto status = read_status(folders.empty() ? other.default_folder() : folders.front());
+      job.options.other_disk_bytes += status ? status->progress.disk_bytes / status->ranks : 0;
     }
-  }
-  if (std::optional<std::uint64_t>& limit = job.options.disk_limit_bytes) {
-    *limit -= std::min(held_bytes, *limit);
   }
   try {
-    job.search();
+    job.count_positions();
   } catch (const OutOfSpaceError& error) {
-    if (held_bytes == 0) {
+    if (job.options.other_disk_bytes == 0) {
       throw;
     }
-    throw OutOfSpaceError(fmt::format("{} (the other blank cells hold {} of --disk-limit)", error.what(),
-                                      format_size(held_bytes)));
+    throw OutOfSpaceError(fmt::format("{} (the other blank cells hold {})", error.what(),
+                                      format_size(job.options.other_disk_bytes)));
   }
 }
 
-std::string format_result(const Result& result, RunFormat format, const Arguments& arguments) {
-  switch (format) {
-    case RunFormat::csv:
-      return format_csv(result.census.histogram);
-    case RunFormat::json:
-      return format_json(result, arguments.command_line());
-    case RunFormat::bfile:
-      return format_bfile(result.census.histogram);
-    case RunFormat::oeis:
-      return format_oeis_data(result.census.histogram);
-    case RunFormat::table:
-      break;
+/// Passes on to all jobs what the first stored run remembers, unless it is given again.
+void keep_earlier_options(std::span<RunJob> jobs) {
+  const auto resumed = std::ranges::find_if(jobs, [](const RunJob& job) { return job.found.has_value(); });
+  if (resumed == jobs.end() || !resumed->found) {
+    return;
   }
-  return format_table(
-      result, arguments.has(antipodes_option) ? result.census.antipodes.size() : usual_antipodes_shown);
-}
-
-std::string format_blanks(std::span<const Result> results, RunFormat format, const Arguments& arguments) {
-  if (format == RunFormat::json) {
-    return format_blanks_json(results, arguments.command_line());
+  const RunStatus& earlier = *resumed->found;
+  if (earlier.disk_limit_bytes && !resumed->options.disk_limit_bytes) {
+    resumed->note(
+        fmt::format("this run keeps its --disk-limit of {}", format_size(*earlier.disk_limit_bytes)));
   }
-  return format == RunFormat::csv ? format_blanks_csv(results) : format_blanks_table(results);
-}
-
-void warn_if_data_line_is_cut(const std::vector<std::uint64_t>& histogram, Notes& notes) {
-  if (const std::size_t terms = terms_in_oeis_data(histogram); terms < histogram.size()) {
-    notes.warn(fmt::format("a DATA line has room for {} of the {} terms: --format bfile gives all", terms,
-                           histogram.size()));
-    notes.print();
+  for (RunJob& job : jobs) {
+    if (!job.found && !job.options.disk_limit_bytes) {
+      job.options.disk_limit_bytes = earlier.disk_limit_bytes;
+    }
+    job.options.out_dir = job.options.out_dir ? job.options.out_dir : earlier.out_dir;
   }
 }
 
 /// A work folder's result must stay that of its run.
 void require_no_other_board(const std::filesystem::path& out, const Puzzle& puzzle) {
-  const std::optional<RunStatus> status = is_own_file(out / log_file) ? read_status(out) : std::nullopt;
+  const std::optional<RunStatus> status = is_own_log(out / log_file) ? read_status(out) : std::nullopt;
   if (status &&
       (status->puzzle.cells() != puzzle.cells() || status->puzzle.with_goal(puzzle.goal()) != puzzle)) {
     throw InputError(fmt::format("'{}' is the work folder of ({}): give another --out", out.string(),
@@ -156,81 +132,169 @@ void require_no_other_board(const std::filesystem::path& out, const Puzzle& puzz
   }
 }
 
-/// Nothing if this process writes no such folder.
-std::unique_ptr<OutFolder> out_folder_from(const Arguments& arguments, std::span<Job> jobs,
-                                           bool every_blank) {
-  const std::optional<std::string> path = arguments.text(out_option);
-  std::vector<std::string> subfolders;
-  for (const Job& job : jobs) {
-    require_distinct_names(job, path);
-    if (every_blank) {
-      job.check_file_names();
-      subfolders.push_back(blank_folder_name(blank_name(job.puzzle)));
+/// Keeps the first failure of several steps, none of which may be lost for the sake of another.
+class FirstFailure {
+ public:
+  void attempt(const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const std::exception&) {
+      failure_ = failure_ ? failure_ : std::current_exception();
     }
   }
-  if (!path || arguments.cluster().rank() != 0) {
-    return nullptr;
-  }
-  require_no_other_board(*path, jobs.front().puzzle);
-  auto out = std::make_unique<OutFolder>(*path, subfolders, arguments.command_line());
-  for (const std::string& name : out->stray_subfolders()) {
-    jobs.front().notes.warn(fmt::format("'{}/{}' holds the result of another run, and stays", *path, name));
-  }
-  return out;
-}
 
-/// Whatever was counted is printed and saved, even if some of that fails.
-ExitStatus run_census(const Arguments& arguments) {
-  const RunFormat format = run_format_from(arguments);
-  const std::optional<StoredPuzzle> stored = stored_puzzle_from(arguments);
-  const bool every_blank = stored ? stored->every_blank : arguments.word(blank_option) == "all";
-  std::vector<Job> jobs =
-      every_blank ? jobs_for_each_blank(arguments, stored)
-                  : std::vector{job_from(arguments, stored ? stored->puzzle : puzzle_from(arguments))};
-  if (stored && !every_blank) {
-    jobs.front().found = stored->status;
-    jobs.front().options.work_dirs = stored->folders;
+  void rethrow() const {
+    if (failure_) {
+      std::rethrow_exception(failure_);
+    }
   }
-  const SignalWatcher watcher(time_limit_from(arguments));
-  const std::unique_ptr<OutFolder> out = out_folder_from(arguments, jobs, every_blank);
 
-  FirstFailure failure;
-  std::vector<Result> results;
-  const Job* unfinished = nullptr;
-  for (Job& job : jobs) {
-    job.options.stop = watcher.token();
-    failure.attempt([&] { search_within_shared_limit(job, jobs); });
-    if (!job.result && results.empty()) {
-      failure.rethrow();
+ private:
+  std::exception_ptr failure_;
+};
+
+/// The searches of one command. Whatever they count is saved and printed, even if some of that fails.
+class Run {
+ public:
+  explicit Run(const Arguments& arguments) : arguments_(arguments), format_(run_format_from(arguments)) {
+    const std::optional<StoredPuzzle> stored = stored_puzzle_from(arguments);
+    every_blank_ = stored ? stored->every_blank : arguments.word(blank_option) == "all";
+    jobs_ = every_blank_ ? jobs_for_each_blank(arguments, stored)
+                         : std::vector{job_from(arguments, stored ? stored->puzzle : puzzle_from(arguments))};
+    if (stored && !every_blank_) {
+      jobs_.front().found = stored->status;
+      jobs_.front().options.work_dirs = stored->folders;
     }
-    const Result& result = results.emplace_back(job.result.value_or(Result{job.puzzle, {}}));
-    if (result.census.outcome == Outcome::stopped) {
-      unfinished = &job;
-      break;
-    }
-    if (out) {
-      failure.attempt(
-          [&] { out->write(result, every_blank ? blank_folder_name(blank_name(job.puzzle)) : ""); });
-    }
-    failure.attempt([&] { job.save_result(); });
   }
-  if (out && every_blank && unfinished == nullptr) {
-    failure.attempt([&] { out->write_blanks(results); });
+
+  ExitStatus carry_out() {
+    {
+      // It ends before the printing, so that a signal can end the wait for a slow reader.
+      const SignalWatcher watcher(time_limit_from(arguments_));
+      prepare();
+      search(watcher.token());
+      failure_.attempt([&] { write_out_folder(); });
+    }
+    failure_.attempt([&] { print_results(); });
+    failure_.rethrow();
+    if (stop_message_ && jobs_.front().is_first_rank()) {
+      print_note(*stop_message_);
+    }
+    return stop_message_ ? ExitStatus::resumable : ExitStatus::answered;
   }
-  failure.attempt([&] {
-    print(every_blank ? format_blanks(results, format, arguments)
-                      : format_result(results.front(), format, arguments));
+
+ private:
+  void prepare() {
+    std::vector<std::string> subfolders;
+    for (RunJob& job : jobs_) {
+      job.require_distinct_names();
+      job.look_into_folders();
+      subfolders.push_back(blank_folder_name(job.puzzle));
+    }
+    keep_earlier_options(jobs_);
+    RunJob& first = jobs_.front();
+    const std::optional<std::filesystem::path>& out = first.options.out_dir;
+    if (!out || !first.is_first_rank()) {
+      return;
+    }
+    try {
+      require_no_other_board(*out, first.puzzle);
+      const OutFolder folder{*out, every_blank_ ? subfolders : std::vector<std::string>(),
+                             first.command_line};
+      folder.require_writable();
+      out_ = folder;
+    } catch (const InputError& error) {
+      if (arguments_.has(out_option)) {
+        throw;
+      }
+      first.warn(fmt::format("the earlier --out is left alone: {}", error.what()));
+      return;
+    }
+    if (!arguments_.has(out_option)) {
+      first.note(fmt::format("this run keeps its --out '{}'", out->string()));
+    }
+    for (const std::filesystem::path& folder : out_->other_subfolders(/*of_earlier_result=*/false)) {
+      first.warn(fmt::format("'{}' holds the result of another run, and stays", folder.string()));
+    }
+  }
+
+  void search(const std::stop_token& stop) {
+    for (RunJob& job : jobs_) {
+      job.options.stop = stop;
+      failure_.attempt([&] { count_beside_others(job, jobs_); });
+      if (!job.result && results_.empty()) {
+        failure_.rethrow();
+      }
+      const Result& result = results_.emplace_back(job.result.value_or(Result{job.puzzle, {}}));
+      if (result.census.outcome == Outcome::stopped) {
+        stop_message_ = job.stop_message();
+        return;
+      }
+      failure_.attempt([&] { job.save_result(); });
+    }
+  }
+
+  /// Only a search that has ended, and was given the folder just now, replaces whatever result is there.
+  void write_out_folder() {
+    const bool can_resume = !jobs_[results_.size() - 1].options.work_dirs.empty();
+    if (!out_ || (stop_message_ && can_resume) || results_.front().census.histogram.empty()) {
+      return;
+    }
+    if (!stop_message_ && arguments_.has(out_option)) {
+      out_->replace(results_);
+      return;
+    }
+    const std::filesystem::path folder = out_->add(results_);
+    if (stop_message_) {
+      stop_message_ =
+          fmt::format("stopped; this search keeps no checkpoint, but '{}' has the depths that it finished",
+                      folder.string());
+    } else if (folder != jobs_.front().options.out_dir) {
+      print_note(fmt::format("--out now holds another puzzle, so the result is in '{}'", folder.string()));
+    }
+  }
+
+  [[nodiscard]] std::string format_results() const {
+    const Result& result = results_.front();
+    const std::string command_line = arguments_.command_line();
+    switch (format_) {
+      case RunFormat::csv:
+        return every_blank_ ? format_blanks_csv(results_) : format_csv(result.census.histogram);
+      case RunFormat::json:
+        return field_per_line(every_blank_ ? blanks_json(results_, command_line)
+                                           : result_json(result, command_line));
+      case RunFormat::bfile:
+        return format_bfile(result.census.histogram);
+      case RunFormat::oeis:
+        return format_oeis_data(result.census.histogram);
+      case RunFormat::table:
+        break;
+    }
+    const std::size_t shown =
+        arguments_.has(antipodes_option) ? result.census.antipodes.size() : usual_antipodes_shown;
+    return every_blank_ ? format_blanks_table(results_) : format_table(result, shown);
+  }
+
+  void print_results() const {
+    print(format_results());
     flush_output();
-  });
-  if (format == RunFormat::oeis) {
-    warn_if_data_line_is_cut(results.front().census.histogram, jobs.front().notes);
+    const std::vector<std::uint64_t>& histogram = results_.front().census.histogram;
+    if (const std::size_t terms = terms_in_oeis_data(histogram);
+        format_ == RunFormat::oeis && terms < histogram.size() && jobs_.front().is_first_rank()) {
+      print_note(fmt::format("a DATA line holds {} of the {} terms: --format bfile gives all", terms,
+                             histogram.size()));
+    }
   }
-  failure.rethrow();
-  if (unfinished != nullptr) {
-    unfinished->print_resume_hint();
-  }
-  return unfinished != nullptr ? ExitStatus::resumable : ExitStatus::answered;
-}
+
+  const Arguments& arguments_;
+  RunFormat format_;
+  bool every_blank_ = false;
+  std::vector<RunJob> jobs_;
+  std::optional<OutFolder> out_;
+  std::vector<Result> results_;              ///< of the jobs that have begun
+  std::optional<std::string> stop_message_;  ///< if the last of those did not end
+  FirstFailure failure_;
+};
 
 }  // namespace
 
@@ -247,7 +311,7 @@ Command run_command() {
            "tilecensus run 2x5 --topology mobius --out mobius-2x5"},
       .options =
           joined({puzzle_options(), {run_format_option, out_option, save_table_option}, search_options()}),
-      .run = run_census,
+      .run = [](const Arguments& arguments) { return Run(arguments).carry_out(); },
       .shares_work = true,
   };
 }

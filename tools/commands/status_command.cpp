@@ -50,8 +50,8 @@ std::string format_status_table(const RunStatus& status) {
   return text;
 }
 
-Document depth_document(const DepthReport& report) {
-  Document document;
+Json depth_document(const DepthReport& report) {
+  Json document;
   document["depth"] = report.depth;
   document["states"] = report.states;
   document["wall_seconds"] = report.wall_seconds;
@@ -66,16 +66,16 @@ Document depth_document(const DepthReport& report) {
   return document;
 }
 
-Document status_document(const RunStatus& status) {
-  Document document = census_document(status.puzzle, status.census);
+Json status_document(const RunStatus& status) {
+  Json document = census_json(status.puzzle, status.census);
   document["live"] = status.live;
   document["ranks"] = status.ranks;
   document["depth"] = status.progress.depth;
   document["share_done"] = status.progress.share_done;
   document["states_per_second"] = status.progress.states_per_second;
   document["disk_bytes"] = status.progress.disk_bytes;
-  document["seconds_left"] = value_or_null(status.progress.seconds_left);
-  document["depths"] = Document::array();
+  document["seconds_left"] = or_null(status.progress.seconds_left);
+  document["depths"] = Json::array();
   for (const DepthReport& report : status.depths) {
     document["depths"].push_back(depth_document(report));
   }
@@ -90,7 +90,7 @@ ExitStatus show_status(const Arguments& arguments) {
     return ExitStatus::answered;
   }
 
-  Document blanks{{"schema", json_schema}};
+  Json blanks{{"schema", json_schema}};
   std::string tables;
   for (const std::string& name : blank_folders_in(folder)) {
     if (const std::optional<RunStatus> status = read_status(folder / name)) {

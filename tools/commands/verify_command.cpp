@@ -32,7 +32,7 @@ std::string format_verification(const Verification& checked) {
 std::set<std::string> blank_folders_for(const Puzzle& puzzle) {
   std::set<std::string> names;
   for (const Cell blank : distinct_cells(puzzle.graph())) {
-    names.insert(blank_folder_name(puzzle.cell_name(blank)));
+    names.insert(blank_folder_name(puzzle.with_goal(Position::ordered(puzzle.cells(), blank))));
   }
   return names;
 }

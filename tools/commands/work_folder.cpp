@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "tilecensus/errors.hpp"
-#include "tilecensus/plan.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
+#include "tools/output/own_files.hpp"
 #include "tools/output/result.hpp"
 
 namespace tilecensus::tools {
@@ -16,15 +16,10 @@ std::filesystem::path default_work_folder(const Puzzle& puzzle) {
   return "tilecensus-" + short_name(puzzle);
 }
 
-void search_in_memory_or(const std::filesystem::path& folder, const std::function<bool()>& suits_memory,
-                         SearchOptions& options, Notes& notes, const std::function<void()>& search) {
-  const auto tell = [&](bool outgrew_memory) {
-    if (outgrew_memory) {
-      notes.add("the search outgrew its memory, so it starts again on disk");
-    }
-    notes.add(fmt::format("working in '{}' (--work-dir chooses another folder)", folder.string()));
-  };
-  search_with_fallback({folder, suits_memory, tell}, options, search);
+std::filesystem::path main_folder(const std::vector<std::filesystem::path>& folders) {
+  const auto found =
+      std::ranges::find_if(folders, [](const auto& folder) { return is_taken(folder / log_file); });
+  return found == folders.end() ? folders.front() : *found;
 }
 
 std::optional<RunStatus> read_status_of(std::vector<std::filesystem::path>& folders) {

@@ -2,23 +2,19 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <vector>
 
-#include "tilecensus/enumerate.hpp"
 #include "tilecensus/status.hpp"
 #include "tools/options/command.hpp"
-#include "tools/output/notes.hpp"
 
 namespace tilecensus::tools {
 
 /// "tilecensus-4x4", or "tilecensus-3x4-torus-blank-1-2".
 std::filesystem::path default_work_folder(const Puzzle& puzzle);
 
-/// search_with_fallback(), with notes that tell the user where the search works.
-void search_in_memory_or(const std::filesystem::path& folder, const std::function<bool()>& suits_memory,
-                         SearchOptions& options, Notes& notes, const std::function<void()>& search);
+/// The one for the log and the result, which stay together in whatever order a resume names the folders.
+std::filesystem::path main_folder(const std::vector<std::filesystem::path>& folders);
 
 /// The status of the run in these folders. Where folders were renamed, only the one with the checkpoint can
 /// tell it, so that one is put first.

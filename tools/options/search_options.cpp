@@ -28,10 +28,13 @@ std::optional<std::uint64_t> size_from(const Arguments& arguments, const Option&
 
 }  // namespace
 
+std::vector<Option> job_options() {
+  return {work_dir_option,    threads_option, memory_option, disk_limit_option, time_limit_option,
+          compression_option, force_option,   kernel_option, layout_option,     quiet_option};
+}
+
 std::vector<Option> search_options() {
-  return {max_depth_option,  work_dir_option,  threads_option, memory_option,      disk_limit_option,
-          time_limit_option, kernel_option,    engine_option,  compression_option, no_symmetry_option,
-          layout_option,     antipodes_option, quiet_option,   force_option};
+  return joined({{max_depth_option}, job_options(), {engine_option, no_symmetry_option, antipodes_option}});
 }
 
 SearchOptions search_options_from(const Arguments& arguments) {
@@ -42,7 +45,8 @@ SearchOptions search_options_from(const Arguments& arguments) {
   }
   options.threads = arguments.integer(threads_option, 1, most_threads);
   options.memory_bytes = size_from(arguments, memory_option);
-  options.disk_limit_bytes = size_from(arguments, disk_limit_option);
+  options.disk_limit_bytes =
+      arguments.word(disk_limit_option) == "none" ? no_disk_limit : size_from(arguments, disk_limit_option);
   options.engine =
       arguments.choice<Engine>(engine_option, {{"block", Engine::block}, {"plain", Engine::plain}});
   options.kernel = parse_kernel(arguments.word(kernel_option).value_or("auto"));
@@ -54,13 +58,6 @@ SearchOptions search_options_from(const Arguments& arguments) {
   options.antipode_limit =
       arguments.integer(antipodes_option, 0, most_antipodes).value_or(options.antipode_limit);
   return options;
-}
-
-Notes notes_from(const Arguments& arguments) {
-  if (arguments.cluster().rank() != 0) {
-    return Notes(Notes::Level::nothing);
-  }
-  return Notes(arguments.has(quiet_option) ? Notes::Level::warnings : Notes::Level::all);
 }
 
 std::optional<double> time_limit_from(const Arguments& arguments) {

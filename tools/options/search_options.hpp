@@ -6,7 +6,6 @@
 
 #include "tilecensus/enumerate.hpp"
 #include "tools/options/command.hpp"
-#include "tools/output/notes.hpp"
 
 namespace tilecensus::tools {
 
@@ -15,8 +14,9 @@ inline constexpr Option work_dir_option{
     "--work-dir", "DIR", "Folder for the checkpoint and frontier files; repeat it for several disks", true};
 inline constexpr Option threads_option{"--threads", "N", "Default: the CPUs that this process may use"};
 inline constexpr Option memory_option{"--memory", "SIZE", "Memory budget, such as 512M or 6G"};
-inline constexpr Option disk_limit_option{"--disk-limit", "SIZE",
-                                          "Stop rather than hold more than this on disk"};
+inline constexpr Option disk_limit_option{
+    "--disk-limit", "SIZE",
+    "The most to hold on disk, also on resume; none (default) leaves some space free"};
 inline constexpr Option time_limit_option{"--time-limit", "TIME", "Stop after this long, such as 90s or 8h"};
 inline constexpr Option kernel_option{"--kernel", "NAME", "auto (default), avx512, avx2, neon or portable"};
 inline constexpr Option engine_option{
@@ -31,13 +31,13 @@ inline constexpr Option antipodes_option{"--antipodes", "N",
 inline constexpr Option quiet_option{"--quiet", "", "Show no progress"};
 inline constexpr Option force_option{"--force", "", "Start even if the job is not expected to fit the disk"};
 
+/// Those that run, positions and components have in common.
+std::vector<Option> job_options();
 /// All of the above. A command may declare only some: the readers below take the others as not given.
 std::vector<Option> search_options();
 
 /// Everything but the stop and the callbacks.
 SearchOptions search_options_from(const Arguments& arguments);
-
-Notes notes_from(const Arguments& arguments);
 
 /// In seconds.
 std::optional<double> time_limit_from(const Arguments& arguments);

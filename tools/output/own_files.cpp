@@ -1,119 +1,40 @@
 #include "tools/output/own_files.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
+#include <xxhash.h>
 
-#include <algorithm>
-#include <array>
-#include <fstream>
+#include <utility>
 
 #include "tilecensus/errors.hpp"
+#include "tilecensus/files.hpp"
 #include "tools/output/console.hpp"
-#include "tools/output/plot.hpp"
-#include "tools/output/position_lines.hpp"
-#include "tools/output/result_json.hpp"
-#include "tools/output/result_text.hpp"
-#include "tools/output/run_log.hpp"
+#include "tools/output/json.hpp"
 
 namespace tilecensus::tools {
 namespace {
 
-using SavedResult = nlohmann::json;
-
-bool is_plain_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(std::filesystem::symlink_status(path, ignored));
+/// Nothing for a file that the program cannot have written.
+std::optional<std::string> text_of(const std::filesystem::path& file) {
+  const bool may_be_own = is_plain_file(file) && std::filesystem::file_size(file) <= result_file_limit;
+  return may_be_own ? std::optional(read_input_file(file, result_file_limit)) : std::nullopt;
 }
 
-/// An empty object unless the folder has a result of ours.
-SavedResult own_result_in(const std::filesystem::path& folder) {
-  if (is_plain_file(folder / result_file)) {
-    const std::string text = read_input_file(folder / result_file, result_file_limit);
-    SavedResult result = SavedResult::parse(text, nullptr, /*allow_exceptions=*/false);
-    if (result.contains("program") && result["program"] == program_name) {
-      return result;
-    }
-  }
-  return SavedResult::object();
+std::string hash_of(std::string_view text) {
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
-bool has_only_own_fields(const SavedResult& object) {
-  constexpr auto own_fields = std::to_array<std::string_view>({"schema",
-                                                               "board",
-                                                               "topology",
-                                                               "graph",
-                                                               "metric",
-                                                               "alike",
-                                                               "goal",
-                                                               "blank",
-                                                               "complete",
-                                                               "outcome",
-                                                               "states",
-                                                               "radius",
-                                                               "mean_distance",
-                                                               "histogram",
-                                                               "histogram_by_blank",
-                                                               "antipode_count",
-                                                               "antipodes",
-                                                               "kernel",
-                                                               "layout",
-                                                               "threads",
-                                                               "wall_seconds",
-                                                               "cpu_seconds",
-                                                               "peak_disk_bytes",
-                                                               "peak_memory_bytes",
-                                                               "diameter",
-                                                               "runs",
-                                                               "program",
-                                                               "version",
-                                                               "commit",
-                                                               "command",
-                                                               "cpu"});
-  for (const auto& field : object.items()) {
-    if (std::ranges::count(own_fields, field.key()) == 0) {
-      return false;
-    }
-  }
-  return true;
+std::string ending_after(std::string_view start) {
+  return fmt::format("  \"hash\": \"{}\"\n}}\n", hash_of(start));
 }
 
-bool is_annotated(const SavedResult& result) {
-  return !has_only_own_fields(result) ||
-         (result.contains("runs") && !std::ranges::all_of(result["runs"], has_only_own_fields));
+std::string with_hash(const Json& result) {
+  std::string text = field_per_line(result);
+  text.replace(text.rfind("\n}"), std::string::npos, ",\n");
+  return text + ending_after(text);
 }
 
-std::string csv_of(const SavedResult& result) {
-  if (!result.contains("runs")) {
-    return format_csv(result.at("histogram"));
-  }
-  std::string text = format_blanks_csv({});
-  for (const SavedResult& run : result.at("runs")) {
-    text += format_blank_rows(run.at("blank").get<std::string>(), run.at("histogram"));
-  }
-  return text;
-}
-
-bool lists_antipodes_of(const SavedResult& result, std::string_view text) {
-  if (text.starts_with(puzzle_line_prefix)) {
-    text.remove_prefix(text.find('\n') + 1);
-  }
-  std::string listed;
-  for (const SavedResult& antipode : result.at("antipodes")) {
-    listed += antipode.get<std::string>() + '\n';
-  }
-  return result.at("complete") == true && listed.starts_with(text);
-}
-
-/// In a folder that is a work folder too, the result may have gone further since the file was written.
-bool belongs_to(const SavedResult& result, const std::filesystem::path& file) {
-  const std::string text = read_input_file(file, result_file_limit);
-  if (file.filename() == csv_file) {
-    return !text.empty() && csv_of(result).starts_with(text);
-  }
-  if (file.filename() == bfile_file) {
-    return !text.empty() && format_bfile(result.at("histogram")).starts_with(text);
-  }
-  return file.filename() == plot_file ? is_plot_of(result, text) : lists_antipodes_of(result, text);
+bool fits_its_hash(std::string_view text) {
+  return text.ends_with(ending_after(text.substr(0, text.size() - ending_after("").size())));
 }
 
 }  // namespace
@@ -123,41 +44,94 @@ bool is_taken(const std::filesystem::path& path) {
   return std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
 }
 
-bool is_own_file(const std::filesystem::path& file) {
-  if (!is_plain_file(file)) {
-    return false;
-  }
-  if (file.filename() == log_file) {
-    std::string first_line;
-    std::getline(std::ifstream(file), first_line);
-    return first_line.empty() ? std::filesystem::is_empty(file) : is_log_heading(first_line);
-  }
-  try {
-    const SavedResult result = own_result_in(file.parent_path());
-    return !result.empty() &&
-           (file.filename() == result_file ? !is_annotated(result) : belongs_to(result, file));
-  } catch (const SavedResult::exception&) {
-    return false;  // The result has no such part.
-  }
+bool is_plain_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(std::filesystem::symlink_status(path, ignored));
 }
 
-void require_own_or_absent(const std::filesystem::path& file, std::string_view option) {
-  if (is_taken(file) && !is_own_file(file)) {
-    throw InputError(
-        fmt::format("'{}' is not from an earlier run, or was edited: move it, or give another {}",
-                    file.string(), option));
-  }
+void refuse_users_file(const std::filesystem::path& file, std::string_view option) {
+  throw InputError(fmt::format("'{}' is not from an earlier run, or was edited: move it, or give another {}",
+                               file.string(), option));
 }
 
-std::vector<std::string> blank_folders_of_result(const std::filesystem::path& folder) {
-  const std::vector<std::string> present = blank_folders_in(folder);
-  std::vector<std::string> names;
-  for (const SavedResult& run : own_result_in(folder).value("runs", SavedResult::array())) {
-    if (std::string name = blank_folder_name(run.value("blank", "")); std::ranges::count(present, name) > 0) {
-      names.push_back(std::move(name));
+ResultFolder::ResultFolder(std::filesystem::path path) : path_(std::move(path)) {
+  // Only the program's own text is parsed, so no other can cost more than its size.
+  const std::string text = text_of(path_ / result_file).value_or("");
+  if (fits_its_hash(text)) {
+    result_ = Json::parse(text);
+  }
+  lacks_hashes_ = text.find(R"("program": "tilecensus")") != std::string::npos &&
+                  text.find(R"("files":)") == std::string::npos;
+}
+
+bool ResultFolder::owns(const std::filesystem::path& name) const {
+  if (result_.is_null() || name == result_file) {
+    return !result_.is_null();
+  }
+  const std::optional<std::string> text = text_of(path_ / name);
+  return text && result_.at("files").value(name.string(), "") == hash_of(*text);
+}
+
+void ResultFolder::require_replaceable(std::span<const std::string_view> names,
+                                       std::string_view option) const {
+  for (const std::string_view name : names) {
+    if (is_taken(path_ / name) && !lacks_hashes_ && !owns(name)) {
+      refuse_users_file(path_ / name, option);
     }
   }
-  return names;
+}
+
+void ResultFolder::replace_result(Json result) const {
+  make_way(std::array{result_file}, "--work-dir");
+  result["files"] = result_.is_null() ? Json::object() : result_.at("files");
+  replace_file(path_ / result_file, with_hash(result));
+}
+
+/// At every step, the result that is there knows the files beside it.
+void ResultFolder::replace_all(Json result, const std::map<std::string_view, std::string>& texts,
+                               const std::vector<std::string>& subfolders) const {
+  make_way(out_files, "--out");
+  Json& hashes = result["files"] = Json::object();
+  for (const auto& [name, text] : texts) {
+    hashes[std::string(name)] = hash_of(text);
+  }
+  for (const std::filesystem::path subfolder : subfolders) {
+    hashes[(subfolder / result_file).string()] =
+        hash_of(text_of(path_ / subfolder / result_file).value_or(""));
+  }
+  std::filesystem::create_directories(path_);
+  remove_files_beside_result();
+  replace_file(path_ / result_file, with_hash(result));
+  for (const auto& [name, text] : texts) {
+    replace_file(path_ / name, text);
+  }
+}
+
+void ResultFolder::remove_files_beside_result() const {
+  for (const std::string_view name : out_files) {
+    if (name != result_file && owns(name)) {
+      std::filesystem::remove(path_ / name);
+    }
+  }
+}
+
+void ResultFolder::make_way(std::span<const std::string_view> names, std::string_view option) const {
+  require_replaceable(names, option);  // A night may have passed since the search began.
+  if (!lacks_hashes_) {
+    return;
+  }
+  std::filesystem::path aside = path_ / "earlier";
+  for (int number = 2; is_taken(aside); ++number) {
+    aside = path_ / fmt::format("earlier-{}", number);
+  }
+  std::filesystem::create_directory(aside);
+  for (const std::string_view name : names) {
+    if (is_taken(path_ / name)) {
+      std::filesystem::rename(path_ / name, aside / name);
+    }
+  }
+  print_note(
+      fmt::format("the earlier result has no hashes to show edits, so it is kept in '{}'", aside.string()));
 }
 
 }  // namespace tilecensus::tools

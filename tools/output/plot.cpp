@@ -1,13 +1,11 @@
-#include "tools/output/plot.hpp"
-
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "tools/output/quantities.hpp"
+#include "tools/output/result_text.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -24,7 +22,7 @@ constexpr double panel_bottom = 344;
 constexpr double left_margin = 80;
 
 struct Tick {
-  double share = 0;  ///< of the axis, from its foot
+  double fraction = 0;  ///< of the axis, from its foot
   std::string label;
 };
 
@@ -32,7 +30,7 @@ struct Tick {
 struct View {
   std::string axis_title;
   std::vector<Tick> ticks;
-  std::vector<double> bar_shares;
+  std::vector<double> bar_fractions;
 };
 
 /// The least of 1, 2, 5, 10, 20, 50, ... that covers the range in so many steps.
@@ -50,29 +48,29 @@ View linear_view(const std::vector<std::uint64_t>& histogram) {
   const std::uint64_t widest = std::ranges::max(histogram);
   const std::uint64_t step = round_step(widest, 6);
   const std::uint64_t top = (widest + step - 1) / step * step;
-  const auto share = [&](std::uint64_t count) {
+  const auto fraction = [&](std::uint64_t count) {
     return static_cast<double>(count) / static_cast<double>(top);
   };
 
-  View view{.axis_title = "states", .ticks = {}, .bar_shares = {}};
+  View view{.axis_title = "states", .ticks = {}, .bar_fractions = {}};
   for (std::uint64_t count = 0; count <= top; count += step) {
-    view.ticks.push_back({share(count), format_rounded(static_cast<double>(count))});
+    view.ticks.push_back({fraction(count), format_rounded(static_cast<double>(count))});
   }
-  std::ranges::transform(histogram, std::back_inserter(view.bar_shares), share);
+  std::ranges::transform(histogram, std::back_inserter(view.bar_fractions), fraction);
   return view;
 }
 
 View logarithmic_view(const std::vector<std::uint64_t>& histogram) {
   constexpr double foot = -0.3;  // below 10^0, so that a layer of one state has a bar
   const double top = std::max(1.0, std::ceil(std::log10(static_cast<double>(std::ranges::max(histogram)))));
-  const auto share = [&](double exponent) { return (exponent - foot) / (top - foot); };
+  const auto fraction = [&](double exponent) { return (exponent - foot) / (top - foot); };
 
-  View view{.axis_title = "states, log scale", .ticks = {}, .bar_shares = {}};
+  View view{.axis_title = "states, log scale", .ticks = {}, .bar_fractions = {}};
   for (int exponent = 0; exponent <= top; ++exponent) {
-    view.ticks.push_back({share(exponent), format_rounded(std::pow(10.0, exponent))});
+    view.ticks.push_back({fraction(exponent), format_rounded(std::pow(10.0, exponent))});
   }
   for (const std::uint64_t count : histogram) {
-    view.bar_shares.push_back(share(std::log10(static_cast<double>(count))));
+    view.bar_fractions.push_back(fraction(std::log10(static_cast<double>(count))));
   }
   return view;
 }
@@ -82,16 +80,16 @@ std::string svg_text(double x, double y, std::string_view attributes, std::strin
   return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes, text);
 }
 
-double height_of(double share) {
-  return panel_bottom - share * (panel_bottom - panel_top);
+double height_of(double fraction) {
+  return panel_bottom - fraction * (panel_bottom - panel_top);
 }
 
 std::string count_axis(const View& view) {
   std::string svg;
-  for (const auto& [share, label] : view.ticks) {
-    svg += fmt::format("<path d=\"M0 {:.1f}h{}\" stroke=\"{}\" opacity=\"0.3\"/>\n", height_of(share),
+  for (const auto& [fraction, label] : view.ticks) {
+    svg += fmt::format("<path d=\"M0 {:.1f}h{}\" stroke=\"{}\" opacity=\"0.3\"/>\n", height_of(fraction),
                        panel_width, ink);
-    svg += svg_text(-8, height_of(share) + 4, R"(text-anchor="end")", label);
+    svg += svg_text(-8, height_of(fraction) + 4, R"(text-anchor="end")", label);
   }
   return svg + svg_text(-height_of(0.5), -54, R"svg(text-anchor="middle" transform="rotate(-90)")svg",
                         view.axis_title);
@@ -109,11 +107,11 @@ std::string depth_axis(std::size_t layers) {
 }
 
 std::string bars(const View& view) {
-  const double pitch = panel_width / static_cast<double>(view.bar_shares.size());
+  const double pitch = panel_width / static_cast<double>(view.bar_fractions.size());
   std::string path;
-  for (std::size_t depth = 0; depth < view.bar_shares.size(); ++depth) {
+  for (std::size_t depth = 0; depth < view.bar_fractions.size(); ++depth) {
     const double x = (static_cast<double>(depth) + 0.5) * pitch;
-    path += fmt::format("M{:.2f} {}V{:.1f}", x, panel_bottom, height_of(view.bar_shares[depth]));
+    path += fmt::format("M{:.2f} {}V{:.1f}", x, panel_bottom, height_of(view.bar_fractions[depth]));
   }
   return fmt::format("<path d=\"{}\" stroke=\"{}\" stroke-width=\"{:.2f}\"/>\n", path, bar_colour,
                      0.8 * pitch);
@@ -121,18 +119,16 @@ std::string bars(const View& view) {
 
 std::string panel(const View& view, double left) {
   return fmt::format("<g transform=\"translate({})\">\n{}{}{}</g>\n", left, count_axis(view), bars(view),
-                     depth_axis(view.bar_shares.size()));
+                     depth_axis(view.bar_fractions.size()));
 }
 
-std::string plot_title(const nlohmann::json& result) {
-  const auto field = [&](const char* name) { return result.at(name).get<std::string>(); };
+std::string plot_title(const Puzzle& puzzle) {
+  const std::optional<Shape> shape = puzzle.shape();
   const std::string board =
-      result.contains("graph")
-          ? fmt::format("Graph of {} vertices and {} edges", result.at("histogram_by_blank").at(0).size(),
-                        result.at("graph").size())
-          : fmt::format("{} {}", field("board"), field("topology"));
+      shape ? fmt::format("{} {}", to_string(*shape), to_string(puzzle.topology()))
+            : fmt::format("Graph of {} vertices and {} edges", puzzle.cells(), puzzle.graph().edges().size());
   return fmt::format("{}, {}-tile moves, blank at {}", board,
-                     field("metric") == to_string(Metric::single_tile) ? "single" : "multi", field("blank"));
+                     puzzle.metric() == Metric::single_tile ? "single" : "multi", blank_name(puzzle));
 }
 
 std::string plot_subtitle(const Census& census) {
@@ -144,7 +140,11 @@ std::string plot_subtitle(const Census& census) {
                      census.mean_distance().value());
 }
 
-std::string draw_plot(const std::string& title, const Census& census) {
+}  // namespace
+
+std::string format_plot(const Result& result) {
+  const std::string title = plot_title(result.puzzle);
+  const Census& census = result.census;
   std::string svg = fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
       "role=\"img\" font-family=\"sans-serif\" font-size=\"13\" fill=\"{2}\">\n<title>{3}</title>\n",
@@ -154,28 +154,6 @@ std::string draw_plot(const std::string& title, const Census& census) {
   svg += panel(linear_view(census.histogram), left_margin);
   svg += panel(logarithmic_view(census.histogram), picture_width / 2 + left_margin);
   return svg + "</svg>\n";
-}
-
-}  // namespace
-
-std::string format_plot(const Result& result) {
-  return draw_plot(plot_title(nlohmann::json::parse(to_json(result.puzzle, result.census))), result.census);
-}
-
-bool is_plot_of(const nlohmann::json& result, std::string_view text) {
-  Census census;
-  result.at("histogram").get_to(census.histogram);
-  census.outcome = result.at("complete") == true ? Outcome::complete : Outcome::depth_reached;
-  while (!census.histogram.empty()) {
-    if (text.find(plot_subtitle(census)) != std::string_view::npos) {
-      return text == draw_plot(plot_title(result), census);
-    }
-    if (!census.complete()) {
-      census.histogram.pop_back();
-    }
-    census.outcome = Outcome::depth_reached;
-  }
-  return false;
 }
 
 }  // namespace tilecensus::tools

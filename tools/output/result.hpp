@@ -4,10 +4,9 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "tilecensus/census.hpp"
+#include "tilecensus/json_values.hpp"
 
 namespace tilecensus::tools {
 
@@ -24,9 +23,13 @@ std::optional<std::size_t> largest_radius(std::span<const Result> results);
 std::string blank_name(const Puzzle& puzzle);
 
 /// Under --blank all, each cell has a subfolder in every folder that the user named: "blank-1-2".
-inline constexpr std::string_view blank_folder_prefix = "blank-";
-std::string blank_folder_name(std::string blank);
+std::string blank_folder_name(const Puzzle& puzzle);
 /// The names of such subfolders, sorted.
 std::vector<std::string> blank_folders_in(const std::filesystem::path& folder);
+
+/// In the schema of docs/commands.md, with its provenance: the command, this build and this machine.
+Json result_json(const Result& result, const std::string& command_line);
+/// The same, for one puzzle from each of its distinct blank cells.
+Json blanks_json(std::span<const Result> results, const std::string& command_line);
 
 }  // namespace tilecensus::tools

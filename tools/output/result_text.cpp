@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/output/position_lines.hpp"
 #include "tools/output/quantities.hpp"
 
 namespace tilecensus::tools {
@@ -97,6 +96,12 @@ std::size_t terms_in_oeis_data(const std::vector<std::uint64_t>& histogram) {
   return histogram.size();
 }
 
+std::string format_puzzle_line(const Puzzle& puzzle) {
+  const std::optional<Shape> shape = puzzle.shape();
+  const bool is_usual = shape && shape->rows > 1 && shape->columns > 1 && puzzle == Puzzle(*shape);
+  return is_usual ? "" : fmt::format("# puzzle: {}\n", to_string(puzzle));
+}
+
 std::string format_antipodes(const Result& result) {
   std::string text = format_puzzle_line(result.puzzle);
   for (const Position& antipode : result.census.antipodes) {
@@ -121,14 +126,10 @@ std::string format_blanks_table(std::span<const Result> results) {
                      diameter ? std::to_string(*diameter) : "unknown: the search is incomplete");
 }
 
-std::string format_blank_rows(std::string_view blank, const std::vector<std::uint64_t>& histogram) {
-  return numbered_layers(histogram, fmt::format("\"{}\",", blank), ',');
-}
-
 std::string format_blanks_csv(std::span<const Result> results) {
   std::string text = "blank,depth,states\n";
   for (const auto& [puzzle, census] : results) {
-    text += format_blank_rows(blank_name(puzzle), census.histogram);
+    text += numbered_layers(census.histogram, fmt::format("\"{}\",", blank_name(puzzle)), ',');
   }
   return text;
 }

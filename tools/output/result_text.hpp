@@ -1,4 +1,4 @@
-// Results as plain text.
+// Results as text.
 #pragma once
 
 #include <span>
@@ -19,6 +19,11 @@ std::string format_bfile(const std::vector<std::uint64_t>& histogram);
 /// The DATA field of an OEIS entry: "1, 2, 4, 8", with as many terms as fit.
 std::string format_oeis_data(const std::vector<std::uint64_t>& histogram);
 std::size_t terms_in_oeis_data(const std::vector<std::uint64_t>& histogram);
+/// An SVG picture, in a linear and a logarithmic view. It needs at least one layer.
+std::string format_plot(const Result& result);
+/// The line that names a puzzle above its positions. Empty if they tell it themselves: on a flat board of
+/// several rows and columns, with the usual metric and goal.
+std::string format_puzzle_line(const Puzzle& puzzle);
 /// One position a line, after the line that names the puzzle if it needs one.
 std::string format_antipodes(const Result& result);
 
@@ -26,7 +31,5 @@ std::string format_antipodes(const Result& result);
 std::string format_blanks_table(std::span<const Result> results);
 /// "blank,depth,states".
 std::string format_blanks_csv(std::span<const Result> results);
-/// Its rows for one cell.
-std::string format_blank_rows(std::string_view blank, const std::vector<std::uint64_t>& histogram);
 
 }  // namespace tilecensus::tools

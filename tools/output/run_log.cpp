@@ -6,9 +6,10 @@
 #include <ctime>
 #include <fstream>
 #include <iomanip>
+#include <memory>
 #include <utility>
-#include <vector>
 
+#include "tilecensus/json_values.hpp"
 #include "tools/output/own_files.hpp"
 #include "tools/output/version.hpp"
 
@@ -17,65 +18,57 @@ namespace {
 
 constexpr std::string_view commit_label = ", commit ";
 
-struct LogColumn {
-  std::string heading;
-  std::size_t width = 0;
-  std::string value;
-};
-
-std::vector<LogColumn> log_columns(const DepthReport& report, const std::vector<Measurement>& details) {
-  const auto seconds = [](double value) { return fmt::format("{:.3f}", value); };
-  std::vector<LogColumn> columns{
-      {"depth", 5, std::to_string(report.depth)},
-      {"states", 15, std::to_string(report.states)},
-      {"wall_s", 11, seconds(report.wall_seconds)},
-      {"serial_s", 10, seconds(report.serial_seconds)},
-      {"kernel_s", 11, seconds(report.kernel_seconds)},
-      {"codec_s", 11, seconds(report.codec_seconds)},
-      {"io_s", 11, seconds(report.io_seconds)},
-      {"ball_bytes", 14, std::to_string(report.ball_bytes)},
-      {"decoded_bytes", 15, std::to_string(report.decoded_bytes)},
-      {"tasks", 8, std::to_string(report.tasks)},
-  };
+/// The headings, and the values below them.
+std::pair<std::string, std::string> log_lines(const DepthReport& report,
+                                              const std::vector<Measurement>& details) {
+  Json figures = depth_json(report);
   for (const auto& [name, value] : details) {
-    const std::size_t width = std::max<std::size_t>(14, name.size() + 2);
-    columns.push_back({name, width, name.ends_with("_s") ? seconds(value) : fmt::format("{:.0f}", value)});
+    figures[name] = name.ends_with("_s") ? Json(value) : Json(static_cast<std::uint64_t>(value));
   }
-  columns.push_back({"packed_bytes", 14, std::to_string(report.packed_bytes)});
-  return columns;
+  std::pair<std::string, std::string> lines;
+  for (const auto& [name, figure] : figures.items()) {
+    const std::string heading = name.ends_with("_seconds") ? name.substr(0, name.rfind('_')) + "_s" : name;
+    const bool is_time = figure.is_number_float();
+    const std::size_t width = std::max<std::size_t>(is_time ? 10 : 14, heading.size());
+    lines.first += fmt::format(" {:>{}}", heading, width);
+    lines.second +=
+        fmt::format(" {:>{}}", is_time ? fmt::format("{:.3f}", figure.get<double>()) : figure.dump(), width);
+  }
+  return lines;
 }
 
 }  // namespace
 
-RunLog::RunLog(std::filesystem::path path, std::string command_line)
-    : path_(std::move(path)), command_line_(std::move(command_line)) {
-  std::ranges::replace(command_line_, '\n', ' ');
+ProgressCallback with_log(ProgressCallback next, std::filesystem::path log, std::string command_line) {
+  std::ranges::replace(command_line, '\n', ' ');
+  // Shared, since the search copies its callbacks.
+  const auto has_heading = std::make_shared<bool>(false);
+  return [=, next = std::move(next), log = std::move(log)](const Progress& progress) {
+    next(progress);
+    if (!progress.finished || (is_taken(log) && !is_own_log(log))) {
+      return;
+    }
+    const auto [headings, values] = log_lines(*progress.finished, progress.details);
+    std::ofstream file(log, std::ios::app);
+    if (!std::exchange(*has_heading, true)) {
+      const std::time_t now = std::time(nullptr);
+      std::tm utc{};
+      file << "# " << std::put_time(gmtime_r(&now, &utc), "%FT%TZ") << commit_label << commit() << ": "
+           << command_line << '\n'
+           << headings << '\n';
+    }
+    file << values << '\n';
+  };
 }
 
-void RunLog::record(const Progress& progress) {
-  if (!progress.finished || (is_taken(path_) && !is_own_file(path_))) {
-    return;
+bool is_own_log(const std::filesystem::path& file) {
+  if (!is_plain_file(file)) {
+    return false;
   }
-  std::string headings;
-  std::string values;
-  for (const LogColumn& column : log_columns(*progress.finished, progress.details)) {
-    headings += fmt::format("{:>{}}", column.heading, column.width);
-    values += fmt::format("{:>{}}", column.value, column.width);
-  }
-
-  std::ofstream log(path_, std::ios::app);
-  if (!std::exchange(has_heading_, true)) {
-    const std::time_t now = std::time(nullptr);
-    std::tm utc{};
-    log << "# " << std::put_time(gmtime_r(&now, &utc), "%FT%TZ") << commit_label << commit() << ": "
-        << command_line_ << '\n'
-        << headings << '\n';
-  }
-  log << values << '\n';
-}
-
-bool is_log_heading(std::string_view line) {
-  return line.starts_with("# ") && line.find(commit_label) != std::string_view::npos;
+  std::string start(64, '\0');
+  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
+  return std::filesystem::is_empty(file) ||
+         (start.starts_with("# ") && start.find(commit_label) < start.find('\n'));
 }
 
 }  // namespace tilecensus::tools
