@@ -1,6 +1,7 @@
 // The balls of a search as records: the set is the depth, and the index is the slice.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -45,5 +46,21 @@ class Ball {
 
 /// Throws DamageError for a record of a slice that the layout does not have.
 Ball stored_ball(const RecordStore& store, const Layout& layout, std::size_t depth);
+
+struct SliceCount {
+  SliceId slice{};
+  std::uint64_t states = 0;
+};
+
+/// For each slice, its states in the latest finished ball of its colour.
+struct SliceCounts {
+  [[nodiscard]] std::uint64_t operator[](SliceId slice) const {
+    const auto found = std::ranges::lower_bound(entries, slice, {}, &SliceCount::slice);
+    return found != entries.end() && found->slice == slice ? found->states : 0;
+  }
+
+  /// In ascending order, without the empty slices.
+  std::vector<SliceCount> entries;
+};
 
 }  // namespace tilecensus

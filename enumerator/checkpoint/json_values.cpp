@@ -1,5 +1,7 @@
 #include "tilecensus/json_values.hpp"
 
+#include <string_view>
+
 namespace tilecensus {
 namespace {
 
@@ -91,7 +93,12 @@ Json depth_json(const DepthReport& report) {
 
 DepthReport depth_from_json(const Json& json) {
   DepthReport report;
-  for_each_figure(report, [&](const char* name, auto& figure) { figure = json.value(name, figure); });
+  for_each_figure(report, [&](const char* name, auto& figure) {
+    // Version 1 of the search state lacks this one.
+    if (json.contains(name) || std::string_view(name) != "packed_bytes") {
+      json.at(name).get_to(figure);
+    }
+  });
   return report;
 }
 

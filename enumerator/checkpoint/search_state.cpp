@@ -1,88 +1,139 @@
 #include "enumerator/checkpoint/search_state.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <numeric>
 
 #include "enumerator/layout/block.hpp"
 #include "tilecensus/errors.hpp"
+#include "tilecensus/json_values.hpp"
 
 namespace tilecensus {
-
-// These names are part of the stored format.
-NLOHMANN_JSON_SERIALIZE_ENUM(Topology, {{Topology::plane, "plane"},
-                                        {Topology::cylinder, "cylinder"},
-                                        {Topology::torus, "torus"},
-                                        {Topology::mobius, "mobius"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Metric, {{Metric::single_tile, "stm"}, {Metric::multi_tile, "mtm"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, rows, columns)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayoutSpec, cell_order, classes, fixed_classes, mirror)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DepthReport, depth, states, ball_bytes, decoded_bytes, tasks, wall_seconds,
-                                   serial_seconds, kernel_seconds, codec_seconds, io_seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Usage, wall_seconds, cpu_seconds, peak_disk_bytes, peak_memory_bytes,
-                                   threads, kernel, layout)
-
 namespace {
-
-using StateJson = nlohmann::json;
 
 constexpr int state_version = 4;
 
-StateJson position_to_json(const Position& position) {
+Json position_to_json(const Position& position) {
   return std::vector<Tile>(position.tiles().begin(), position.tiles().end());
 }
 
-Position position_from_json(const StateJson& json) {
+Position position_from_json(const Json& json) {
   return {json.get<std::vector<std::uint32_t>>(), Tiles::alike};
 }
 
-StateJson puzzle_to_json(const Puzzle& puzzle) {
-  StateJson json{{"goal", position_to_json(puzzle.goal())}};
+Json puzzle_to_json(const Puzzle& puzzle) {
+  Json json{{"goal", position_to_json(puzzle.goal())}};
   if (const std::optional<Shape> shape = puzzle.shape()) {
-    json["board"] = *shape;
-    json["topology"] = puzzle.topology();
-    json["metric"] = puzzle.metric();
+    json["board"] = {{"rows", shape->rows}, {"columns", shape->columns}};
+    json["topology"] = to_string(puzzle.topology());
+    json["metric"] = to_string(puzzle.metric());
   } else {
     json["edges"] = puzzle.graph().edges();
   }
   return json;
 }
 
-Puzzle puzzle_from_json(const StateJson& json) {
+Puzzle board_from_json(const Json& json) {
+  const std::optional<Topology> topology = find_topology(json.at("topology").get<std::string>());
+  const std::optional<Metric> metric = find_metric(json.at("metric").get<std::string>());
+  if (!topology || !metric) {
+    throw InputError("its topology or metric is unknown");
+  }
+  return Puzzle({json.at("board").at("rows"), json.at("board").at("columns")}, *topology, *metric);
+}
+
+Puzzle puzzle_from_json(const Json& json) {
   const Position goal = position_from_json(json.at("goal"));
-  const Puzzle board = json.contains("board")
-                           ? Puzzle(json.at("board"), json.at("topology"), json.at("metric"))
-                           : Puzzle(Graph(goal.cells(), json.at("edges")));
+  const Puzzle board =
+      json.contains("board") ? board_from_json(json) : Puzzle(Graph(goal.cells(), json.at("edges")));
   require_searchable(board);
   return board.with_goal(goal);
 }
 
-template <class Value>
-void write_if_set(StateJson& json, const char* name, const std::optional<Value>& value) {
-  if (value) {
-    json[name] = *value;
-  }
+// Each of these lists serves for writing and for reading.
+
+void visit_layout(auto& layout, const auto& visit) {
+  visit("cell_order", layout.cell_order);
+  visit("classes", layout.classes);
+  visit("fixed_classes", layout.fixed_classes);
+  visit("mirror", layout.mirror);
 }
 
-template <class Value>
-void read_if_set(const StateJson& json, const char* name, std::optional<Value>& value) {
-  if (json.contains(name)) {
-    value = json.at(name).get<Value>();
-  }
+void visit_usage(auto& usage, const auto& visit) {
+  visit("wall_seconds", usage.wall_seconds);
+  visit("cpu_seconds", usage.cpu_seconds);
+  visit("peak_disk_bytes", usage.peak_disk_bytes);
+  visit("peak_memory_bytes", usage.peak_memory_bytes);
+  visit("threads", usage.threads);
+  visit("kernel", usage.kernel);
+  visit("layout", usage.layout);
 }
+
+void visit_required_fields(auto& state, const auto& visit) {
+  visit("purpose", state.purpose);
+  visit("by_blank", state.by_blank);
+  visit("complete", state.complete);
+  visit("notes", state.owner_state);
+  visit("share_done", state.fraction_done);
+}
+
+void visit_optional_fields(auto& state, const auto& visit) {
+  visit("coding_ratios", state.ratios.values);
+  visit("kept_from", state.kept_from);
+  visit("seconds_left", state.seconds_left);
+  visit("max_depth", state.max_depth);
+  visit("disk_limit_bytes", state.disk_limit_bytes);
+  visit("forgotten_depths", state.forgotten_depths);
+  visit("forgotten_states", state.forgotten_states);
+  visit("ranks", state.ranks);
+  visit("revision", state.revision);
+}
+
+struct FieldsToJson {
+  void operator()(const char* name, const auto& value) const { json[name] = value; }
+
+  template <class Value>
+  void operator()(const char* name, const std::optional<Value>& value) const {
+    if (value) {
+      json[name] = *value;
+    }
+  }
+
+  Json& json;
+};
+
+struct FieldsFromJson {
+  void operator()(const char* name, auto& value) const {
+    if (are_required || json.contains(name)) {
+      json.at(name).get_to(value);
+    }
+  }
+
+  template <class Value>
+  void operator()(const char* name, std::optional<Value>& value) const {
+    if (json.contains(name)) {
+      json.at(name).get_to(value.emplace());
+    }
+  }
+
+  const Json& json;
+  bool are_required = true;
+};
 
 /// Before version 4, there was one fixed class.
-LayoutSpec layout_from_json(StateJson json) {
+LayoutSpec layout_from_json(Json json) {
   if (json.contains("fixed_class")) {
-    json["fixed_classes"] = StateJson::array({json.at("fixed_class")});
+    json["fixed_classes"] = Json::array({json.at("fixed_class")});
   }
-  return json;
+  LayoutSpec layout;
+  visit_layout(layout, FieldsFromJson{json});
+  return layout;
 }
 
-void write_slice_counts(StateJson& json, const SliceCounts& counts) {
+void write_slice_counts(Json& json, const SliceCounts& counts) {
   std::vector<std::size_t> gaps;
   std::vector<std::uint64_t> states;
   std::size_t next = 0;
@@ -96,7 +147,7 @@ void write_slice_counts(StateJson& json, const SliceCounts& counts) {
 }
 
 /// Before version 4, the empty slices were listed too, and there were no gaps.
-SliceCounts slice_counts_from_json(const StateJson& json) {
+SliceCounts slice_counts_from_json(const Json& json) {
   const std::vector<std::uint64_t> states = json.at("slice_counts");
   const auto gaps = json.value("slice_gaps", std::vector<std::uint32_t>(states.size()));
   SliceCounts counts;
@@ -113,38 +164,22 @@ SliceCounts slice_counts_from_json(const StateJson& json) {
   return counts;
 }
 
-SearchState state_from_json(const StateJson& json) {
+SearchState state_from_json(const Json& json) {
   SearchState state(puzzle_from_json(json.at("puzzle")), layout_from_json(json.at("layout")));
-  json.at("purpose").get_to(state.purpose);
+  visit_required_fields(state, FieldsFromJson{json});
+  visit_optional_fields(state, FieldsFromJson{.json = json, .are_required = false});
+  visit_usage(state.usage, FieldsFromJson{json.at("usage")});
   state.compression = parse_compression(json.at("compression").get<std::string>());
-  json.at("by_blank").get_to(state.by_blank);
-  json.at("depths").get_to(state.depths);
+  std::ranges::transform(json.at("depths"), std::back_inserter(state.depths), depth_from_json);
+  state.unfinished = depth_from_json(json.at("unfinished"));
   state.slice_counts = slice_counts_from_json(json);
-  json.at("complete").get_to(state.complete);
-  json.at("notes").get_to(state.notes);
-  json.at("usage").get_to(state.usage);
-  json.at("share_done").get_to(state.share_done);
-  json.at("unfinished").get_to(state.unfinished);
-  read_if_set(json, "kept_from", state.kept_from);
-  read_if_set(json, "seconds_left", state.seconds_left);
-  read_if_set(json, "disk_limit_bytes", state.disk_limit_bytes);
   if (const auto bytes = json.value("out_dir", std::vector<std::uint8_t>()); !bytes.empty()) {
     state.out_dir = std::string(bytes.begin(), bytes.end());
-  }
-  state.ranks = json.value("ranks", state.ranks);
-  state.revision = json.value("revision", state.revision);
-  // Version 1 has none of these.
-  read_if_set(json, "max_depth", state.max_depth);
-  state.forgotten_depths = json.value("forgotten_depths", state.forgotten_depths);
-  state.forgotten_states = json.value("forgotten_states", state.forgotten_states);
-  state.ratios.values = json.value("coding_ratios", state.ratios.values);
-  for (std::size_t depth = 0; depth < state.depths.size(); ++depth) {
-    state.depths[depth].packed_bytes = json.at("depths").at(depth).value("packed_bytes", std::uint64_t{0});
   }
   if (json.contains("seed")) {
     require_same_tiles(state.seed.emplace(position_from_json(json.at("seed"))), state.puzzle.goal());
   }
-  for (const StateJson& antipode : json.at("antipodes")) {
+  for (const Json& antipode : json.at("antipodes")) {
     state.antipodes.push_back(position_from_json(antipode));
   }
   const auto fits_puzzle = [&](const auto& counts) { return counts.size() == state.puzzle.cells(); };
@@ -171,50 +206,40 @@ void SearchState::forget_depths() {
   depths.clear();
 }
 
-void SearchState::remember(const SearchOptions& options) {
-  if (options.disk_limit_bytes) {
-    disk_limit_bytes = options.disk_limit_bytes == no_disk_limit ? std::nullopt : options.disk_limit_bytes;
+std::optional<std::uint64_t> SearchState::disk_limit_under(const SearchOptions& options) const {
+  if (options.disk_limit_bytes == no_disk_limit) {
+    return std::nullopt;
   }
+  return options.disk_limit_bytes ? options.disk_limit_bytes : disk_limit_bytes;
+}
+
+void SearchState::take_on(const SearchOptions& options) {
+  if (!complete) {
+    compression = options.compression == Compression::automatic ? compression : options.compression;
+    max_depth = options.max_depth;
+  }
+  disk_limit_bytes = disk_limit_under(options);
   if (options.out_dir) {
     out_dir = options.out_dir->empty() ? std::nullopt : std::optional(absolute(*options.out_dir));
   }
 }
 
 std::string to_text(const SearchState& state) {
-  StateJson json{{"version", state_version},
-                 {"puzzle", puzzle_to_json(state.puzzle)},
-                 {"layout", state.layout},
-                 {"purpose", state.purpose},
-                 {"compression", to_string(state.compression)},
-                 {"coding_ratios", state.ratios.values},
-                 {"by_blank", state.by_blank},
-                 {"depths", state.depths},
-                 {"complete", state.complete},
-                 {"antipodes", StateJson::array()},
-                 {"notes", state.notes},
-                 {"usage", state.usage},
-                 {"share_done", state.share_done},
-                 {"unfinished", state.unfinished}};
-  for (std::size_t depth = 0; depth < state.depths.size(); ++depth) {
-    json["depths"][depth]["packed_bytes"] = state.depths[depth].packed_bytes;
-  }
-  write_slice_counts(json, state.slice_counts);
-  write_if_set(json, "kept_from", state.kept_from);
-  write_if_set(json, "seconds_left", state.seconds_left);
-  write_if_set(json, "max_depth", state.max_depth);
-  write_if_set(json, "disk_limit_bytes", state.disk_limit_bytes);
+  Json json{{"version", state_version},
+            {"puzzle", puzzle_to_json(state.puzzle)},
+            {"compression", to_string(state.compression)},
+            {"depths", Json::array()},
+            {"unfinished", depth_json(state.unfinished)},
+            {"antipodes", Json::array()}};
+  visit_required_fields(state, FieldsToJson{json});
+  visit_optional_fields(state, FieldsToJson{json});
+  visit_layout(state.layout, FieldsToJson{json["layout"]});
+  visit_usage(state.usage, FieldsToJson{json["usage"]});
+  std::ranges::transform(state.depths, std::back_inserter(json["depths"]), depth_json);
   if (state.out_dir) {
     // As bytes, since a path need not be UTF-8.
     json["out_dir"] =
         std::vector<std::uint8_t>(state.out_dir->native().begin(), state.out_dir->native().end());
-  }
-  if (state.forgotten_depths > 0) {
-    json["forgotten_depths"] = state.forgotten_depths;
-    json["forgotten_states"] = state.forgotten_states;
-  }
-  if (state.ranks > 1) {
-    json["ranks"] = state.ranks;
-    json["revision"] = state.revision;
   }
   if (state.seed) {
     json["seed"] = position_to_json(*state.seed);
@@ -222,14 +247,16 @@ std::string to_text(const SearchState& state) {
   for (const Position& antipode : state.antipodes) {
     json["antipodes"].push_back(position_to_json(antipode));
   }
-  // The notes may hold a path, which need not be UTF-8.
-  return json.dump(-1, ' ', false, StateJson::error_handler_t::replace);
+  // Last, since adding a field may copy the others.
+  write_slice_counts(json, state.slice_counts);
+  // The owner's state may hold a path, which need not be UTF-8.
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 SearchState state_from_text(const std::string& text) {
   int version = 0;
   try {
-    const StateJson json = StateJson::parse(text);
+    const Json json = Json::parse(text);
     json.at("version").get_to(version);
     if (version >= 1 && version <= state_version) {
       return state_from_json(json);
@@ -278,7 +305,7 @@ Progress progress_of(const SearchState& state) {
   Progress progress;
   progress.depth = state.next_depth();
   progress.states = state.states();
-  progress.share_done = state.share_done;
+  progress.share_done = state.fraction_done;
   progress.seconds_left = state.seconds_left;
   double seconds = 0;
   for (const DepthReport& depth : state.depths) {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "enumerator/checkpoint/slice_counts.hpp"
+#include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/codec/coding.hpp"
 #include "enumerator/layout/layout_spec.hpp"
 #include "tilecensus/enumerate.hpp"
@@ -20,7 +20,7 @@ inline constexpr std::string_view run_purpose = "run";
 /// That of one from the goal alone, whose result is the positions of its last depth.
 inline constexpr std::string_view listing_purpose = "listing";
 
-/// What a checkpoint says of a search, beside its records. docs/slice-format.md specifies the text.
+/// What a checkpoint says of a search, beside its records. docs/formats.md specifies the text.
 struct SearchState {
   SearchState(Puzzle of_puzzle, LayoutSpec in_layout)
       : puzzle(std::move(of_puzzle)), layout(std::move(in_layout)) {}
@@ -32,8 +32,10 @@ struct SearchState {
   [[nodiscard]] bool last_layer_is_empty() const { return !depths.empty() && depths.back().states == 0; }
   /// Keeps only the totals of the finished depths, so that saving does not grow dearer with each.
   void forget_depths();
-  /// Takes on the disk limit and the folder for the result, if the options name them.
-  void remember(const SearchOptions& options);
+  /// The options' limit if they give one, and else the one that is remembered.
+  [[nodiscard]] std::optional<std::uint64_t> disk_limit_under(const SearchOptions& options) const;
+  /// Takes the options' last depth, and their compression, disk limit and out_dir if they give those.
+  void take_on(const SearchOptions& options);
 
   Puzzle puzzle;
   LayoutSpec layout;
@@ -59,7 +61,7 @@ struct SearchState {
   std::optional<std::filesystem::path> out_dir;
   bool complete = false;
   std::vector<Position> antipodes;
-  std::string notes;  ///< the owner's own
+  std::string owner_state;  ///< what a flood or a table needs in order to resume
 
   /// The ranks whose folders may hold records.
   std::size_t ranks = 1;
@@ -67,7 +69,7 @@ struct SearchState {
   std::size_t revision = 0;
 
   Usage usage;
-  double share_done = 0;  ///< of the unfinished depth
+  double fraction_done = 0;  ///< of the unfinished depth
   DepthReport unfinished;
   std::optional<double> seconds_left;
 };

@@ -44,7 +44,7 @@ class ClusterStart {
 
   bool run(RecordStore* store, const std::stop_token& stop) {
     stores_.push_back(store);
-    note_state_of(store, communicator_.rank());
+    read_state_of(store, communicator_.rank());
     open_former_ranks();
     if (!communicator_.all(std::ranges::count(stores_, nullptr) == 0)) {
       return false;
@@ -66,7 +66,7 @@ class ClusterStart {
     return rank_folder(disk_.folders.front(), rank).string();
   }
 
-  void note_state_of(const RecordStore* store, std::size_t folder) {
+  void read_state_of(const RecordStore* store, std::size_t folder) {
     if (store != nullptr && !store->state().empty()) {
       SearchState state = state_from_text(store->state());
       state.slice_counts = {};
@@ -94,7 +94,7 @@ class ClusterStart {
         };
         former_.push_back(open_disk_store(former));
         stores_.push_back(former_.back().get());
-        note_state_of(stores_.back(), folder);
+        read_state_of(stores_.back(), folder);
       }
     }
   }

@@ -46,7 +46,7 @@ void Communicator::post(std::span<const std::size_t> ranks, const RecordInfo& re
   }
   Lock lock(mutex_);
   news_.wait(lock, [&] { return queued_bytes_ + transit_bytes_ <= backlog_limit_; });
-  // The room is claimed before the copy is made, so that many threads cannot all take the last of it.
+  // The space is claimed before the copy is made, so that many threads cannot all take the last of it.
   queued_bytes_ += bytes.size();
   lock.unlock();
   const auto message = encode_message({MessageKind::record, record, bytes});

@@ -119,8 +119,8 @@ std::vector<Stratum> stratify(const std::vector<Segment>& segments) {
 }
 
 /// Each segment goes to the rank that has least to do at the depths where the segment has most.
-Owners deal_evenly(const std::vector<Segment>& segments, const std::vector<Stratum>& strata,
-                   std::size_t ranks) {
+Owners spread_evenly(const std::vector<Segment>& segments, const std::vector<Stratum>& strata,
+                     std::size_t ranks) {
   Owners owners(segments.size());
   std::vector<std::array<std::size_t, 2>> loads(ranks);
   for (const Stratum& stratum : strata) {
@@ -177,7 +177,7 @@ Partition::Partition(const Layout& layout, const Schedule& schedule, std::size_t
   if (ranks > 1) {
     const std::vector<Segment> segments = survey_segments(layout, schedule);
     const std::vector<Stratum> strata = stratify(segments);
-    owners_ = deal_evenly(segments, strata, ranks);
+    owners_ = spread_evenly(segments, strata, ranks);
     reduce_crossings(segments, strata, owners_);
   }
 }

@@ -2,8 +2,8 @@
 //
 // Ranks own whole segments, since most moves stay within one. The work of a depth lies in the segments at a
 // certain distance from the goal's, and travels outwards, so a rank with a compact region would idle for most
-// of the search. Each rank therefore gets an equal share of the segments at every distance. Within that rule,
-// segments are swapped between ranks until few moves cross from one rank to another.
+// of the search. Each rank therefore gets an equal fraction of the segments at every distance. Within that
+// rule, segments are swapped between ranks until few moves cross from one rank to another.
 //
 // Nothing stored depends on the outcome: a resume takes each record to wherever it is needed.
 #pragma once
@@ -17,7 +17,7 @@
 
 namespace tilecensus {
 
-/// The most that falls to any one rank, as shares of a ball, if all slices are of one size.
+/// The most that falls to any one rank, as fractions of a ball, if all slices are of one size.
 struct RankLoad {
   double made = 1;
   double held = 1;  ///< made or received

@@ -31,8 +31,8 @@ std::vector<std::filesystem::path> rank_folders(std::vector<std::filesystem::pat
   return work_dirs;
 }
 
-std::vector<std::size_t> rank_subfolders(const std::filesystem::path& work_dir, FileSystem& file_system) {
-  std::vector<std::size_t> ranks;
+std::vector<std::size_t> ranks_with_folders(const std::filesystem::path& work_dir, FileSystem& file_system) {
+  std::vector<std::size_t> ranks{0};
   const auto names = file_system.list(file_system.resolve(work_dir));
   for (const std::string& name : names.value_or(std::vector<std::string>())) {
     std::size_t rank = 0;
@@ -48,8 +48,7 @@ std::vector<std::size_t> rank_subfolders(const std::filesystem::path& work_dir, 
 }
 
 std::vector<std::size_t> visible_ranks(const std::filesystem::path& work_dir, FileSystem& file_system) {
-  std::vector<std::size_t> ranks = rank_subfolders(work_dir, file_system);
-  ranks.insert(ranks.begin(), 0);
+  std::vector<std::size_t> ranks = ranks_with_folders(work_dir, file_system);
   std::erase_if(ranks,
                 [&](std::size_t rank) { return !holds_state(rank_folder(work_dir, rank), file_system); });
   return ranks;

@@ -14,9 +14,9 @@ std::filesystem::path rank_folder(const std::filesystem::path& work_dir, std::si
 std::vector<std::filesystem::path> rank_folders(std::vector<std::filesystem::path> work_dirs,
                                                 std::size_t rank);
 
-/// The ranks after which a subfolder is named, in ascending order.
-std::vector<std::size_t> rank_subfolders(const std::filesystem::path& work_dir,
-                                         FileSystem& file_system = *posix_file_system());
+/// Rank 0, and those after which a subfolder is named, in ascending order.
+std::vector<std::size_t> ranks_with_folders(const std::filesystem::path& work_dir,
+                                            FileSystem& file_system = *posix_file_system());
 
 /// The ranks whose checkpoints can be read from here, in ascending order.
 std::vector<std::size_t> visible_ranks(const std::filesystem::path& work_dir,

@@ -63,7 +63,7 @@ BallProfile::BallProfile(const Layout& layout, const Schedule& schedule)
   }
 }
 
-double BallProfile::share_of(const std::function<bool(SliceId)>& is_chosen, std::size_t depth) const {
+double BallProfile::fraction_of(const std::function<bool(SliceId)>& is_chosen, std::size_t depth) const {
   double chosen = 0;
   double all = 0;
   for (const auto [slice, weight] : by_phase_[depth % by_phase_.size()]) {
@@ -73,16 +73,24 @@ double BallProfile::share_of(const std::function<bool(SliceId)>& is_chosen, std:
   return all > 0 ? chosen / all : 1;
 }
 
-double BallProfile::lingering_share() const {
+double BallProfile::lingering_fraction() const {
+  return largest_sum(Entry::as_readers_are_made);
+}
+
+double BallProfile::cached_fraction() const {
+  return largest_sum(Entry::at_first_reader);
+}
+
+double BallProfile::largest_sum(Entry entry) const {
   double most = 0;
   for (const std::vector<WeighedSlice>& inputs : by_phase_) {
-    most = std::max(most, lingering_share(inputs));
+    most = std::max(most, largest_sum(inputs, entry));
   }
   return most;
 }
 
 /// Plays through a depth, in which each output is as large as the mean of its inputs.
-double BallProfile::lingering_share(std::span<const WeighedSlice> inputs) const {
+double BallProfile::largest_sum(std::span<const WeighedSlice> inputs, Entry entry) const {
   struct Stage {
     double made = 0;
     double erased = 0;
@@ -93,12 +101,15 @@ double BallProfile::lingering_share(std::span<const WeighedSlice> inputs) const 
   };
   Stage whole;
   for (const auto [input, weight] : inputs) {
-    SliceId last_reader{};
-    for (const SliceId reader : schedule_.inputs(input)) {
+    const auto readers = schedule_.inputs(input);
+    if (readers.empty()) {
+      continue;
+    }
+    const auto [first_reader, last_reader] = std::ranges::minmax(readers);
+    for (const SliceId reader : readers) {
       const double part = weight / static_cast<double>(schedule_.moves(layout_.blank_cell(reader)).size());
-      stage_of(reader).made += part;
+      stage_of(entry == Entry::at_first_reader ? first_reader : reader).made += part;
       whole.made += part;
-      last_reader = std::max(last_reader, reader);
     }
     stage_of(last_reader).erased += weight;
     whole.erased += weight;
@@ -116,7 +127,7 @@ double BallProfile::lingering_share(std::span<const WeighedSlice> inputs) const 
   return most_excess;
 }
 
-double stored_share_of(const Layout& layout) {
+double stored_fraction_of(const Layout& layout) {
   const std::vector<SliceId> sample = sample_of_slices(layout);
   const auto is_stored = [&](SliceId slice) { return stored_twin(layout, slice) == slice; };
   return static_cast<double>(std::ranges::count_if(sample, is_stored)) / static_cast<double>(sample.size());
@@ -129,20 +140,20 @@ double slack_bytes(double live_bytes) {
   return static_cast<double>(pacing_for(live, 0, least_step).shed_above - live);
 }
 
-double live_room_bytes(double store_bytes, Medium medium) {
-  // A store in memory cannot wait for room, and the balls of small puzzles are uneven.
-  constexpr double live_share_of_memory = 0.85;
+double live_capacity(double store_bytes, Medium medium) {
+  // A store in memory cannot wait for space, and the balls of small puzzles are uneven.
+  constexpr double live_fraction_of_memory = 0.85;
   if (medium == Medium::memory) {
-    return live_share_of_memory * store_bytes;
+    return live_fraction_of_memory * store_bytes;
   }
   // In a tiny store all slices of a ball share a file, so it holds two whole balls and gives up all else.
   return std::max(store_bytes - slack_bytes(store_bytes), store_bytes / 2);
 }
 
-double steady_budget(double live_room, double lingering_share) {
-  // For the tasks under way, the swing of the balance, and the error of the lingering share.
-  constexpr double margin_share = 0.01;
-  return (1 - margin_share) * live_room / (1 + lingering_share);
+double steady_budget(double live_capacity, double lingering_fraction) {
+  // For the tasks under way, the swing of the balance, and the error of the lingering fraction.
+  constexpr double margin_fraction = 0.01;
+  return (1 - margin_fraction) * live_capacity / (1 + lingering_fraction);
 }
 
 double budget_among_kept(double free_bytes, double growth, std::size_t balls_after) {

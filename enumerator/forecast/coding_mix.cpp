@@ -7,19 +7,90 @@
 namespace tilecensus {
 namespace {
 
-/// The balance is spread over this share of the ball.
-constexpr double horizon_share = 0.015;
+/// The balance is spread over this fraction of the ball.
+constexpr double horizon_fraction = 0.015;
 /// A vote costs by the plane and saves by the byte, so large slices aim up to this much lower than others.
 constexpr double size_bias = 0.15;
-/// The smallest coding takes over once the budget left is within this share of the least that the rest needs.
-constexpr double reserve_share = 0.04;
-/// The slices to come are expected to exceed their part of the forecast by no more than this share.
+/// The smallest coding takes over once the budget left is within this fraction of the least that the rest
+/// needs.
+constexpr double reserve_fraction = 0.04;
+/// The slices to come are expected to exceed their part of the forecast by no more than this fraction.
 constexpr double most_surprise = 0.2;
 /// Bounds on a slice's packed size over the mean of its inputs'.
 constexpr double least_growth = 0.25;
 constexpr double most_growth = 4;
 
 }  // namespace
+
+std::vector<Coding> codings_for(Compression compression, Medium medium, bool allows_costly) {
+  std::vector<Coding> codings;
+  for (const CodingTraits& traits : all_codings) {
+    const bool is_wanted = compression == Compression::automatic || compression == traits.compression;
+    const bool is_possible = (traits.coding != Coding::packed || medium == Medium::memory) &&
+                             (!is_costly(traits.coding) || allows_costly);
+    if (is_wanted && is_possible) {
+      codings.push_back(traits.coding);
+    }
+  }
+  return codings.empty() ? std::vector{Coding::small} : codings;
+}
+
+MixReport& MixReport::operator+=(const MixReport& more) {
+  for (const CodingTraits& traits : all_codings) {
+    bytes[traits.coding] += more.bytes[traits.coding];
+  }
+  peak_live_bytes += more.peak_live_bytes;
+  return *this;
+}
+
+ByCoding<double> refit_ratios(const ByCoding<double>& earlier, const ByCoding<CodedBytes>& measured,
+                              double ball_packed_bytes) {
+  // The earlier ratios count as much as a measurement of this many bytes.
+  const double trust = 1 + 0.05 * ball_packed_bytes;
+  double stored = 1;
+  double expected = 1;
+  double packed = 0;
+  for (const CodingTraits& traits : all_codings) {
+    const Coding coding = traits.coding;
+    if (coding != Coding::packed) {
+      stored += static_cast<double>(measured[coding].stored);
+      expected += static_cast<double>(measured[coding].packed) * earlier[coding];
+      packed += static_cast<double>(measured[coding].packed);
+    }
+  }
+  // All codings follow the surprise together. Each departs from the rest only as far as its own differs.
+  const double surprise = stored / expected;
+  const double common_factor = std::lerp(1.0, surprise, packed / (packed + trust));
+  ByCoding<double> ratios;
+  for (const CodingTraits& traits : all_codings) {
+    const Coding coding = traits.coding;
+    const bool follows = coding != Coding::packed;
+    const double own_stored = static_cast<double>(measured[coding].stored) / (follows ? surprise : 1);
+    const double own_ratio =
+        (own_stored + trust * earlier[coding]) / (static_cast<double>(measured[coding].packed) + trust);
+    ratios[coding] = own_ratio * (follows ? common_factor : 1);
+  }
+  return ratios;
+}
+
+std::vector<Coding> worthwhile_codings(std::span<const Coding> codings, const ByCoding<double>& ratios) {
+  const auto saving_rate = [&](Coding from, Coding to) {
+    return (ratios[from] - ratios[to]) /
+           (traits_of(to).costs.nanoseconds - traits_of(from).costs.nanoseconds);
+  };
+  std::vector<Coding> hull;
+  for (const Coding coding : codings) {
+    if (!hull.empty() && ratios[coding] >= ratios[hull.back()]) {
+      continue;
+    }
+    while (hull.size() >= 2 &&
+           saving_rate(hull[hull.size() - 2], hull.back()) < saving_rate(hull.back(), coding)) {
+      hull.pop_back();
+    }
+    hull.push_back(coding);
+  }
+  return hull;
+}
 
 CodingMix::CodingMix(MixPlan plan, std::vector<SliceInputs> slices, CodedBytes made)
     : plan_(std::move(plan)), slices_(std::move(slices)), ratios_(plan_.ratios), charged_(slices_.size()) {
@@ -47,7 +118,7 @@ Coding CodingMix::choose(std::size_t slice, StoreUsage usage) {
   return coding;
 }
 
-void CodingMix::note(std::size_t slice, Coding coding, const RecordInfo& record) {
+void CodingMix::record_result(std::size_t slice, Coding coding, const RecordInfo& record) {
   const std::scoped_lock lock(mutex_);
   balance_ += charged_[slice] - static_cast<double>(record.stored_bytes);
   packed_shortfall_ += weight_of(slice) * packed_per_weight_ - static_cast<double>(record.decoded_bytes);
@@ -81,12 +152,12 @@ double CodingMix::packed_left() const {
 bool CodingMix::must_save(StoreUsage usage) const {
   const double budget_left = balance_ + weight_left_ * budget_per_weight_;
   const double least_needed = packed_left() * ratios_[plan_.codings.back()];
-  return budget_left < (1 + reserve_share) * least_needed || is_tight_ || plan_.is_alarming(usage);
+  return budget_left < (1 + reserve_fraction) * least_needed || is_tight_ || plan_.is_alarming(usage);
 }
 
 /// The coding whose ratio is nearest to the one that the slice can afford.
 Coding CodingMix::by_balance(double weight) const {
-  const double horizon = std::max(horizon_share * total_weight_, weight);
+  const double horizon = std::max(horizon_fraction * total_weight_, weight);
   const double affordable = (budget_per_weight_ + balance_ / horizon) / packed_per_weight_;
   const double mean_weight = total_weight_ / static_cast<double>(slices_.size());
   const double aim = affordable * (1 - size_bias * std::min(weight / mean_weight - 1, 1.0));

@@ -1,19 +1,57 @@
 // Chooses each slice's coding, so that a ball keeps to a budget of bytes at the least cost in time.
 //
-// The budget is dealt out along the slices in proportion to their expected sizes, and a running balance in
+// The budget is spread along the slices in proportion to their expected sizes, and a running balance in
 // real bytes carries each slice's error to the next ones. So the mix is even, which keeps the disk use level
 // while one ball replaces another, and it corrects itself if the forecast was off.
+//
+// Sizes are relative to the packed size, which no coding changes.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <span>
 #include <vector>
 
-#include "enumerator/forecast/coding_costs.hpp"
+#include "enumerator/codec/coding.hpp"
 #include "storage/records/record_store.hpp"
 
 namespace tilecensus {
+
+/// A slice that packs to less gains too little from a costly coding to pay for what that stores about it.
+inline constexpr std::uint64_t usual_least_costly_bytes = 32 << 10;
+
+/// The codings that a search may use, from the quickest to the smallest.
+std::vector<Coding> codings_for(Compression compression, Medium medium, bool allows_costly);
+
+/// The size of some slices.
+struct CodedBytes {
+  std::uint64_t stored = 0;
+  std::uint64_t packed = 0;
+
+  CodedBytes& operator+=(CodedBytes more) {
+    stored += more.stored;
+    packed += more.packed;
+    return *this;
+  }
+};
+
+/// How the slices of one depth were coded.
+struct MixReport {
+  ByCoding<CodedBytes> bytes;
+  std::uint64_t peak_live_bytes = 0;  ///< the most that the store's records took meanwhile
+
+  MixReport& operator+=(const MixReport& more);
+};
+
+/// The ratios after these measurements on a ball of `ball_packed_bytes`. A coding that was hardly used keeps
+/// its proportion to the others.
+ByCoding<double> refit_ratios(const ByCoding<double>& earlier, const ByCoding<CodedBytes>& measured,
+                              double ball_packed_bytes);
+
+/// Those of the codings, given from the quickest on, that no mix of the others beats in both size and time:
+/// the lower convex hull. The cheapest way to any size between theirs mixes two neighbours.
+std::vector<Coding> worthwhile_codings(std::span<const Coding> codings, const ByCoding<double>& ratios);
 
 /// What a ball may take, and how it may be coded.
 struct MixPlan {
@@ -50,7 +88,7 @@ class CodingMix {
   /// Once for each slice, in about their order.
   Coding choose(std::size_t slice, StoreUsage usage);
   /// Tells what came of a choice.
-  void note(std::size_t slice, Coding coding, const RecordInfo& record);
+  void record_result(std::size_t slice, Coding coding, const RecordInfo& record);
   /// Gives all later slices the smallest coding.
   void tighten();
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "enumerator/forecast/ball_budget.hpp"
 #include "enumerator/forecast/growth_model.hpp"
+#include "enumerator/puzzle/component.hpp"
 
 namespace tilecensus {
 namespace {
@@ -18,11 +20,97 @@ constexpr double prior_seconds = 0.005;
 /// So few slices are soon all in use, and counting them all from the start leaves a margin on a tiny disk.
 constexpr std::size_t few_slices = 1 << 14;
 
+/// Stored bits for each bit of entropy under `small`, at half fill, and how that falls with the probit.
+constexpr double small_bits_at_half = 0.336;
+constexpr double small_bits_decay_before_half = 0.02;
+constexpr double small_bits_decay_after_half = 0.06;
+/// The codings' ratios were measured only this far from half fill.
+constexpr double most_z = 5;
+constexpr double curvature_exponent = 2.6;
+
+/// The kernel's time for a plane at half fill, in nanoseconds, and the power of the entropy that scales it.
+constexpr double kernel_cost = 23;
+constexpr double kernel_exponent = 0.68;
+/// Past half fill every time falls more slowly, since a full block takes work and an empty one does not.
+constexpr double tail_exponent = 0.8;
+
+/// The part of the lingering fraction that shows in the peak of a real run.
+constexpr double lingering_at_peak = 0.6;
+
 /// Writing a byte to the file cache and reading it back, on the nominal machine.
 constexpr double copy_seconds_per_byte = 0.4e-9;
 /// Of a ball's time, this much falls in the depth that makes it, and the rest in the one that reads it.
-constexpr double making_share = 0.5;
-constexpr double busy_share_of_threads = 0.95;
+constexpr double making_fraction = 0.5;
+constexpr double busy_fraction_of_threads = 0.95;
+
+double binary_entropy(double fill) {
+  return -(fill * std::log(fill) + (1 - fill) * std::log1p(-fill)) / std::numbers::ln2;
+}
+
+BallCost nominal_cost(double stored_places, double fill) {
+  if (fill <= 0 || fill >= 1) {
+    return {};
+  }
+  const double entropy = binary_entropy(fill);
+  const double z = probit(fill);
+  const double decay = z < 0 ? small_bits_decay_before_half : small_bits_decay_after_half;
+  const double small = stored_places * entropy * small_bits_at_half * std::exp(-decay * z) / 8;
+  const double effort = z < 0 ? entropy : std::pow(entropy, tail_exponent);
+  const auto seconds = [&](double nanoseconds, double exponent) {
+    return stored_places / plane_bits * nanoseconds * std::pow(effort, exponent) * 1e-9;
+  };
+  const double remoteness = std::pow(std::min(std::abs(z), most_z), curvature_exponent);
+  BallCost cost;
+  cost.kernel_seconds = seconds(kernel_cost, kernel_exponent);
+  for (const CodingTraits& traits : all_codings) {
+    const double over_small = traits.costs.ratio / traits_of(Coding::small).costs.ratio;
+    const double off_half = std::exp(traits.costs.ratio_curvature * remoteness);
+    cost.bytes[traits.coding] = small * over_small * off_half;
+    cost.codec_seconds[traits.coding] = seconds(traits.costs.nanoseconds, traits.costs.entropy_exponent);
+  }
+  return cost;
+}
+
+/// Among millions of slices, a state of a very thin ball takes no more bytes than one of a thin ball: the
+/// further emptiness lies in slices that are not stored.
+void discount_empty_slices(BallCost& cost, double fill) {
+  constexpr double thinnest_fill = 3e-6;
+  if (fill <= 0 || fill >= thinnest_fill) {
+    return;
+  }
+  const double fraction = (binary_entropy(thinnest_fill) / thinnest_fill) / (binary_entropy(fill) / fill);
+  for (const CodingTraits& traits : all_codings) {
+    cost.bytes[traits.coding] *= fraction;
+  }
+}
+
+/// Small blocks take their time one by one, from when they are not empty until their whole slice is full.
+void add_block_cost(BallCost& cost, double stored_blocks, double fill) {
+  constexpr double kernel_seconds_per_block = 22e-9;
+  constexpr double kernel_seconds_per_block_at_half = 100e-9;
+  constexpr double codec_seconds_per_block = 10e-9;
+  constexpr double power_for_full_slices = 100;
+  if (stored_blocks == 0 || fill <= 0 || fill >= 1) {
+    return;
+  }
+  const double blocks = stored_blocks * fill * (1 - std::pow(fill, power_for_full_slices));
+  cost.kernel_seconds += blocks * kernel_seconds_per_block;
+  cost.kernel_seconds +=
+      stored_blocks * kernel_seconds_per_block_at_half * std::pow(binary_entropy(fill), kernel_exponent);
+  for (const CodingTraits& traits : all_codings) {
+    cost.codec_seconds[traits.coding] += blocks * codec_seconds_per_block;
+  }
+}
+
+/// The most that the store holds while it makes one ball from another. The sum moves along a line from one
+/// ball's size to the other's, with a bulge that is highest midway.
+double bytes_held(double input_bytes, double output_bytes, double lingering_fraction) {
+  const auto [smaller, larger] = std::minmax(input_bytes, output_bytes);
+  const double bulge_slope = 4 * lingering_at_peak * lingering_fraction * smaller;
+  const double net_slope = bulge_slope - (larger - smaller);
+  const double live = larger + (net_slope > 0 ? net_slope * net_slope / (4 * bulge_slope) : 0);
+  return live + std::min(slack_bytes(live), 2 * smaller);
+}
 
 std::vector<std::uint64_t> layers_of(std::span<const DepthReport> depths) {
   std::vector<std::uint64_t> layers(depths.size());
@@ -32,74 +120,116 @@ std::vector<std::uint64_t> layers_of(std::span<const DepthReport> depths) {
 
 }  // namespace
 
-Forecast::Forecast(StateSpace space, std::span<const DepthReport> known, Coding known_as,
-                   std::optional<std::size_t> max_depth)
+StateSpace::StateSpace(const Layout& layout, const Schedule& schedule)
+    : states(Component(layout.puzzle()).size()), colour_states(schedule.period()) {
+  const BallProfile profile(layout, schedule);
+  lingering_fraction = profile.lingering_fraction();
+  cached_fraction = profile.cached_fraction();
+  const std::size_t cells = layout.puzzle().cells();
+  const std::uint64_t states_per_cell = states / cells;
+  for (Cell cell = 0; cell < cells; ++cell) {
+    colour_states[schedule.period() == 2 && layout.is_odd(cell) ? 1 : 0] +=
+        static_cast<double>(states_per_cell);
+  }
+  stored_fraction = stored_fraction_of(layout);
+  slices = std::llround(stored_fraction * static_cast<double>(layout.slices())) / schedule.period();
+  if (layout.puzzle().goal().has_alike_tiles() && layout.shape().planes() < max_block_planes) {
+    blocks_per_state = 1 / static_cast<double>(layout.shape().states());
+  }
+  // A single cell has no second colour.
+  std::erase(colour_states, 0.0);
+}
+
+Forecast::Forecast(StateSpace space, std::span<const DepthReport> known, std::optional<std::size_t> max_depth)
     : space_(std::move(space)),
+      known_(known.begin(), known.end()),
       fills_(foretell_fills(layers_of(known), space_.colour_states)),
       depths_(std::min(fills_.size() - 1, max_depth.value_or(fills_.size())) + 1) {
-  count_slices(known);
+  count_slices();
   for (std::size_t depth = 0; depth < fills_.size(); ++depth) {
     BallCost& cost = nominal_.emplace_back(nominal_cost(stored_places(depth), fills_[depth]));
     if (space_.slices > few_slices) {
       discount_empty_slices(cost, fills_[depth]);
     }
     add_block_cost(cost, stored_places(depth) * space_.blocks_per_state, fills_[depth]);
-    const bool has_small_slices =
-        cost.bytes[Coding::packed] < static_cast<double>(slices_in_use(depth) * usual_least_costly_bytes);
-    for (const CodingTraits& traits : all_codings) {
-      if (has_small_slices && is_costly(traits.coding)) {
-        cost.bytes[traits.coding] = cost.bytes[Coding::small];
-        cost.codec_seconds[traits.coding] = cost.codec_seconds[Coding::small];
-      }
-    }
   }
-  fit_sizes(known, known_as);
+  fit_sizes(known, Coding::packed);
 }
 
 /// Until all are in use, the slices grow no faster than the square root of the states.
-void Forecast::count_slices(std::span<const DepthReport> known) {
+void Forecast::count_slices() {
   slices_in_use_.assign(fills_.size(), space_.slices);
-  if (space_.slices <= few_slices || known.empty() || known.back().tasks == 0) {
+  if (space_.slices <= few_slices || known_.empty() || known_.back().tasks == 0) {
     return;
   }
   for (std::size_t depth = 0; depth < fills_.size(); ++depth) {
-    const std::size_t nearest = std::min(depth, known.size() - 1);
+    const std::size_t nearest = std::min(depth, known_.size() - 1);
     const double slices =
-        static_cast<double>(known[nearest].tasks) * std::sqrt(fills_[depth] / fills_[nearest]);
+        static_cast<double>(known_[nearest].tasks) * std::sqrt(fills_[depth] / fills_[nearest]);
     slices_in_use_[depth] = std::min<std::size_t>(space_.slices, std::llround(slices));
   }
 }
 
-void Forecast::fit_sizes(std::span<const DepthReport> known, Coding known_as) {
-  double measured = 0;
-  double nominal = 0;
-  for (const DepthReport& report : known) {
-    const std::uint64_t bytes = known_as == Coding::packed ? report.packed_bytes : report.ball_bytes;
-    if (bytes > 0) {
-      measured += std::max(0.0, static_cast<double>(bytes) - overhead(report.depth, report.tasks));
-      nominal += nominal_[report.depth].bytes[known_as];
+void Forecast::fit_sizes(std::span<const DepthReport> measured, Coding coding) {
+  double real = prior_bytes;
+  double nominal = prior_bytes;
+  fitted_probit_ = probit(0);
+  for (const DepthReport& report : measured) {
+    if (const std::uint64_t bytes = coding == Coding::packed ? report.packed_bytes : report.ball_bytes;
+        bytes > 0) {
+      real += std::max(0.0, static_cast<double>(bytes) - overhead(report.depth, report.tasks, coding));
+      nominal += nominal_.at(report.depth).bytes[coding];
+      fitted_probit_ = probit(fills_[report.depth]);
     }
   }
-  size_factor_ = (measured + prior_bytes) / (nominal + prior_bytes);
+  work_factor_ = real / nominal;
+  // A ball that is k times its nominal packed size gains less from a coding: the ratio r becomes about
+  // r^(1/k), and so the size grows about as k^(1 - ln r). A thin ball's packed size does not tell k.
+  const auto exponent = [](Coding of) { return 1 - std::log(traits_of(of).costs.ratio); };
+  const bool gains_less = work_factor_ > 1 && (coding != Coding::packed || is_fitted_near_peak());
+  for (const CodingTraits& traits : all_codings) {
+    if (traits.coding >= coding) {
+      size_factors_[traits.coding] =
+          std::pow(work_factor_, gains_less ? exponent(traits.coding) / exponent(coding) : 1);
+    }
+  }
 }
 
-Pace Forecast::pace_of(std::span<const DepthReport> known, std::size_t threads) const {
+bool Forecast::is_fitted_near_peak() const {
+  constexpr double least_probit = -1.25;
+  return fitted_probit_ >= least_probit;
+}
+
+Pace Forecast::pace_of(std::span<const DepthReport> measured, std::size_t threads) const {
   double kernel = prior_seconds;
   double nominal_kernel = prior_seconds;
   double codec = prior_seconds;
   double nominal_codec = prior_seconds;
-  for (const DepthReport& report : known) {
+  for (const DepthReport& report : measured) {
     kernel += report.kernel_seconds;
     codec += report.codec_seconds;
     // The last ball has been made, but not read.
-    const double share = size_factor_ * (&report == &known.back() ? making_share : 1);
-    nominal_kernel += share * nominal_[report.depth].kernel_seconds;
-    nominal_codec += share * nominal_[report.depth].codec_seconds[Coding::small];
+    const double fraction = work_factor_ * (&report == &measured.back() ? making_fraction : 1);
+    nominal_kernel += fraction * nominal_[report.depth].kernel_seconds;
+    nominal_codec += fraction * nominal_[report.depth].codec_seconds[Coding::small];
   }
   return {.kernel_factor = kernel / nominal_kernel,
           .codec_factor = codec / nominal_codec,
-          .serial_seconds = known.empty() ? 0 : known.back().serial_seconds,
+          .serial_seconds = measured.empty() ? 0 : measured.back().serial_seconds,
           .threads = threads};
+}
+
+double Forecast::slowness(const CodingPolicy& policy, const Pace& pace) const {
+  constexpr double weight_of_depth_before = 0.8;
+  // Depths that take less than this in all tell little about long ones.
+  constexpr double telling_seconds = 0.5;
+  double measured = 0;
+  double modelled = 0;
+  for (const DepthReport& report : known_) {
+    measured = weight_of_depth_before * measured + report.wall_seconds;
+    modelled = weight_of_depth_before * modelled + seconds(report.depth, policy, pace);
+  }
+  return (measured + telling_seconds) / (modelled + telling_seconds);
 }
 
 double Forecast::states(std::size_t depth) const {
@@ -107,23 +237,46 @@ double Forecast::states(std::size_t depth) const {
 }
 
 double Forecast::ball_bytes(std::size_t depth, const CodingPolicy& policy) const {
-  return size_factor_ * mixed(nominal_[depth].bytes, depth, policy) + overhead(depth, slices_in_use(depth));
+  const BallCost cost = cost_of(depth);
+  return mixed(cost.bytes, cost.bytes, policy);
 }
 
-double Forecast::held_bytes(std::size_t depth, const CodingPolicy& policy) const {
-  return bytes_held(depth == 0 ? 0 : ball_bytes(depth - 1, policy), ball_bytes(depth, policy),
-                    space_.lingering_share);
+double Forecast::held_bytes(std::size_t depth, const CodingPolicy& policy, double least_input_bytes) const {
+  // A record's header, and its entries in the checkpoint and in that file's next draft.
+  constexpr double bookkeeping_per_slice = 240;
+  const double input = std::max(least_input_bytes, depth == 0 ? 0 : ball_bytes(depth - 1, policy));
+  const double output = ball_bytes(depth, policy);
+  double bytes = bytes_held(input, output, space_.lingering_fraction);
+  if (kept_from_ && *kept_from_ < depth) {
+    double kept = input + output;
+    const std::size_t first = std::max(*kept_from_, depth - std::min(depth, space_.colour_states.size() + 1));
+    for (std::size_t ball = first; ball + 1 < depth; ++ball) {
+      kept += ball_bytes(ball, policy);
+    }
+    bytes = std::max(bytes, kept);
+  }
+  return bytes + bookkeeping_per_slice * static_cast<double>(slices_in_use(depth));
+}
+
+/// The error grows with the way from the last measured ball, until the balls are at their largest.
+double Forecast::margin(std::size_t depth) const {
+  constexpr double least_margin = 0.08;
+  constexpr double most_margin = 0.4;
+  constexpr double margin_per_probit = 0.2;
+  const double way = std::min(0.0, probit(fills_[depth])) - fitted_probit_;
+  return std::clamp(least_margin + margin_per_probit * way, least_margin, most_margin);
 }
 
 double Forecast::seconds(std::size_t depth, const CodingPolicy& policy, const Pace& pace) const {
   const auto cpu_seconds_of = [&](std::size_t ball) {
-    const double codec = mixed(nominal_[ball].codec_seconds, ball, policy);
-    return pace.kernel_factor * size_factor_ * nominal_[ball].kernel_seconds +
-           pace.codec_factor * (size_factor_ * codec + ball_bytes(ball, policy) * copy_seconds_per_byte);
+    const BallCost cost = cost_of(ball);
+    const double codec = work_factor_ * mixed(cost.codec_seconds, cost.bytes, policy);
+    return pace.kernel_factor * work_factor_ * cost.kernel_seconds +
+           pace.codec_factor * (codec + ball_bytes(ball, policy) * copy_seconds_per_byte);
   };
   const double cpu_seconds =
-      std::lerp(depth == 0 ? 0 : cpu_seconds_of(depth - 1), cpu_seconds_of(depth), making_share);
-  const double compute_seconds = cpu_seconds / (busy_share_of_threads * static_cast<double>(pace.threads));
+      std::lerp(depth == 0 ? 0 : cpu_seconds_of(depth - 1), cpu_seconds_of(depth), making_fraction);
+  const double compute_seconds = cpu_seconds / (busy_fraction_of_threads * static_cast<double>(pace.threads));
   if (!pace.disk) {
     return pace.serial_seconds + compute_seconds;
   }
@@ -152,19 +305,37 @@ double Forecast::total_seconds(const CodingPolicy& policy, const Pace& pace, std
 }
 
 double Forecast::stored_places(std::size_t depth) const {
-  return space_.stored_share * space_.colour_states[depth % space_.colour_states.size()];
+  return space_.stored_fraction * space_.colour_states[depth % space_.colour_states.size()];
 }
 
-double Forecast::overhead(std::size_t depth, std::size_t slices) const {
+/// What slices take beyond what their content explains: the lengths of their streams, and Huffman tables.
+double Forecast::overhead(std::size_t depth, std::size_t slices, Coding coding) const {
+  constexpr double most_for_a_state = 8;
+  const double most_for_a_slice = coding >= Coding::small ? 400 : 60;
   const double exceptions = std::min(fills_[depth], 1 - fills_[depth]) * stored_places(depth);
-  return overhead_bytes(static_cast<double>(slices), exceptions);
+  return std::min(static_cast<double>(slices) * most_for_a_slice, exceptions * most_for_a_state);
 }
 
-double Forecast::mixed(const ByCoding<double>& figure, std::size_t depth, const CodingPolicy& policy) const {
-  const ByCoding<double>& bytes = nominal_[depth].bytes;
-  const double budget =
-      steady_budget(policy.live_room, space_.lingering_share) - overhead(depth, slices_in_use(depth));
-  const double allowed = budget / size_factor_;
+BallCost Forecast::cost_of(std::size_t depth) const {
+  BallCost cost = nominal_[depth];
+  for (const CodingTraits& traits : all_codings) {
+    const Coding coding = traits.coding;
+    cost.bytes[coding] =
+        size_factors_[coding] * cost.bytes[coding] + overhead(depth, slices_in_use(depth), coding);
+    // A slice has at least two inputs of about its own size.
+    const auto least_costly_ball = static_cast<double>(slices_in_use(depth) * usual_least_costly_bytes) / 2;
+    if (is_costly(coding) &&
+        (space_.blocks_per_state > 0 || cost.bytes[Coding::packed] < least_costly_ball)) {
+      cost.bytes[coding] = cost.bytes[Coding::small];
+      cost.codec_seconds[coding] = cost.codec_seconds[Coding::small];
+    }
+  }
+  return cost;
+}
+
+double Forecast::mixed(const ByCoding<double>& figure, const ByCoding<double>& bytes,
+                       const CodingPolicy& policy) const {
+  const double allowed = steady_budget(policy.live_capacity, space_.lingering_fraction);
   if (bytes[policy.codings.front()] <= allowed) {
     return figure[policy.codings.front()];
   }
@@ -173,8 +344,8 @@ double Forecast::mixed(const ByCoding<double>& figure, std::size_t depth, const 
     const Coding looser = ladder[rung - 1];
     const Coding tighter = ladder[rung];
     if (bytes[tighter] <= allowed) {
-      const double tighter_share = (bytes[looser] - allowed) / (bytes[looser] - bytes[tighter]);
-      return std::lerp(figure[looser], figure[tighter], tighter_share);
+      const double tighter_fraction = (bytes[looser] - allowed) / (bytes[looser] - bytes[tighter]);
+      return std::lerp(figure[looser], figure[tighter], tighter_fraction);
     }
   }
   return figure[ladder.back()];

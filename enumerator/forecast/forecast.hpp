@@ -1,4 +1,7 @@
 // The bytes and the time of each depth of a search, foretold from its finished depths. All are estimates.
+//
+// A ball's bytes and CPU time follow the binary entropy of its fill. Those figures are nominal: a forecast
+// scales them by what the finished depths of the same puzzle cost on the same machine.
 #pragma once
 
 #include <cstddef>
@@ -8,16 +11,37 @@
 #include <span>
 #include <vector>
 
-#include "enumerator/forecast/cost_model.hpp"
+#include "enumerator/forecast/coding_mix.hpp"
+#include "enumerator/layout/schedule.hpp"
 #include "tilecensus/census.hpp"
 
 namespace tilecensus {
 
-/// A way of compressing: each ball gets the quickest mix of the codings that keeps it within the room.
+/// All that is known of a search without searching.
+struct StateSpace {
+  StateSpace(const Layout& layout, const Schedule& schedule);
+
+  std::uint64_t states = 0;           ///< in the goal's component
+  std::vector<double> colour_states;  ///< by depth modulo the period, the states of a full ball
+  double stored_fraction = 1;         ///< about a half with a mirror
+  std::size_t slices = 0;             ///< the stored ones of a ball
+  double lingering_fraction = 0;      ///< see BallProfile
+  double cached_fraction = 0;         ///< likewise
+  double blocks_per_state = 0;        ///< 0 unless alike tiles make the blocks small
+};
+
+/// The times are for making the ball and for reading it once, which fall in two depths.
+struct BallCost {
+  ByCoding<double> bytes;
+  double kernel_seconds = 0;
+  ByCoding<double> codec_seconds;
+};
+
+/// A way of compressing: each ball gets the quickest mix of the codings that keeps it within the capacity.
 struct CodingPolicy {
   std::vector<Coding> codings = {Coding::small};  ///< from the quickest to the smallest
   /// For the live records of all ranks, counted once.
-  double live_room = std::numeric_limits<double>::infinity();
+  double live_capacity = std::numeric_limits<double>::infinity();
 };
 
 inline CodingPolicy only(Coding coding) {
@@ -42,22 +66,33 @@ struct Pace {
 
 class Forecast {
  public:
-  /// The sizes are fitted to the known depths' bytes, which are all of the coding `known_as`. Their packed
-  /// bytes are known however they were coded.
-  Forecast(StateSpace space, std::span<const DepthReport> known, Coding known_as,
-           std::optional<std::size_t> max_depth);
+  /// The sizes are fitted to the packed bytes of the known depths, which no coding changes.
+  Forecast(StateSpace space, std::span<const DepthReport> known, std::optional<std::size_t> max_depth);
+
+  /// Fits the sizes under one coding, and under all smaller ones, to depths that were coded in that way.
+  void fit_sizes(std::span<const DepthReport> measured, Coding coding);
+  /// From this depth on, a ball stays until two more than a period are held.
+  void keep_balls_from(std::size_t depth) { kept_from_ = depth; }
 
   /// The pace of depths that were coded `small`.
-  [[nodiscard]] Pace pace_of(std::span<const DepthReport> known, std::size_t threads) const;
+  [[nodiscard]] Pace pace_of(std::span<const DepthReport> measured, std::size_t threads) const;
+  /// How many times longer the latest of the known depths took than the model says.
+  [[nodiscard]] double slowness(const CodingPolicy& policy, const Pace& pace) const;
 
+  [[nodiscard]] std::span<const DepthReport> known() const { return known_; }
+  /// Whether the sizes were fitted to a ball that is nearly as large as any.
+  [[nodiscard]] bool is_fitted_near_peak() const;
   /// One more than the last depth.
   [[nodiscard]] std::size_t depths() const { return depths_; }
   [[nodiscard]] double states(std::size_t depth) const;
   /// The slices of a ball that are not empty.
   [[nodiscard]] std::size_t slices_in_use(std::size_t depth) const { return slices_in_use_[depth]; }
   [[nodiscard]] double ball_bytes(std::size_t depth, const CodingPolicy& policy) const;
-  /// The most that the store holds during one depth.
-  [[nodiscard]] double held_bytes(std::size_t depth, const CodingPolicy& policy) const;
+  /// The most that the store holds during one depth. Its input takes at least `least_input_bytes`.
+  [[nodiscard]] double held_bytes(std::size_t depth, const CodingPolicy& policy,
+                                  double least_input_bytes = 0) const;
+  /// The fraction by which that may be too low.
+  [[nodiscard]] double margin(std::size_t depth) const;
   [[nodiscard]] double seconds(std::size_t depth, const CodingPolicy& policy, const Pace& pace) const;
 
   /// These two cover the depths from `first` on.
@@ -67,19 +102,24 @@ class Forecast {
 
  private:
   [[nodiscard]] double stored_places(std::size_t depth) const;
-  [[nodiscard]] double overhead(std::size_t depth, std::size_t slices) const;
-  void count_slices(std::span<const DepthReport> known);
-  void fit_sizes(std::span<const DepthReport> known, Coding known_as);
+  [[nodiscard]] double overhead(std::size_t depth, std::size_t slices, Coding coding) const;
+  void count_slices();
+  /// With the fitted sizes, and the slices' overhead.
+  [[nodiscard]] BallCost cost_of(std::size_t depth) const;
   /// The mean of a figure over the codings of a ball.
-  [[nodiscard]] double mixed(const ByCoding<double>& figure, std::size_t depth,
+  [[nodiscard]] double mixed(const ByCoding<double>& figure, const ByCoding<double>& bytes,
                              const CodingPolicy& policy) const;
 
   StateSpace space_;
+  std::vector<DepthReport> known_;
   std::vector<double> fills_;
   std::size_t depths_;
   std::vector<std::size_t> slices_in_use_;
   std::vector<BallCost> nominal_;
-  double size_factor_ = 1;
+  std::optional<std::size_t> kept_from_;
+  ByCoding<double> size_factors_;
+  double work_factor_ = 1;    ///< the size factor of the latest fit, which scales the times too
+  double fitted_probit_ = 0;  ///< of the last ball in that fit
 };
 
 }  // namespace tilecensus

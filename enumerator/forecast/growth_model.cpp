@@ -7,19 +7,16 @@
 namespace tilecensus {
 namespace {
 
-// docs/planning.md says what these were fitted on.
 constexpr double usual_step = 0.15;
-constexpr double usual_drift = 0.05;
-constexpr double trust_in_measured_drift = 0.75;
 constexpr double most_drift = 0.2;
 /// It bounds the number of depths that are foretold.
 constexpr double least_step = 0.01;
 /// Nearer to 1, a double is too coarse to show the least step, and the fill would stand still.
-constexpr double least_missing_share = 1e-14;
+constexpr double least_missing_fraction = 1e-14;
 /// Even, as are all distances between depths that are compared, so that the odd/even zigzag cancels.
-constexpr std::size_t drift_window = 8;
+constexpr std::size_t drift_window = 4;
 
-double normal_share_below(double z) {
+double normal_fraction_below(double z) {
   return std::erfc(-z / std::numbers::sqrt2) / 2;
 }
 
@@ -46,10 +43,9 @@ Trend fit_trend(std::span<const double> fills) {
   Trend trend = trend_ending_at(fills, last);
   const std::size_t window = std::min(drift_window, (last - 2) / 4 * 2);
   const Trend before = trend_ending_at(fills, last - window);
-  trend.drift = usual_drift;
   if (trend.anchor > before.anchor) {
     const double measured = std::log(trend.step / before.step) / (trend.anchor - before.anchor);
-    trend.drift = std::clamp(std::lerp(usual_drift, measured, trust_in_measured_drift), 0.0, most_drift);
+    trend.drift = std::clamp(measured, 0.0, most_drift);
   }
   return trend;
 }
@@ -61,7 +57,7 @@ double probit(double probability) {
   constexpr int halvings = 32;
   double z = 0;
   for (int halving = 1; halving <= halvings; ++halving) {
-    z += std::ldexp(normal_share_below(z) < probability ? widest : -widest, -halving);
+    z += std::ldexp(normal_fraction_below(z) < probability ? widest : -widest, -halving);
   }
   return z;
 }
@@ -81,9 +77,9 @@ std::vector<double> foretell_fills(std::span<const std::uint64_t> layers,
     const double earlier = probit(fills[fills.size() - std::min(period, fills.size())]);
     const auto depths = static_cast<double>(period);
     const double midway = earlier + depths * trend.step_at(earlier) / 2;
-    const double fill = normal_share_below(earlier + depths * trend.step_at(midway));
+    const double fill = normal_fraction_below(earlier + depths * trend.step_at(midway));
     const double missing_states = (1 - fill) * colour_states[fills.size() % period];
-    fills.push_back(missing_states < 1 || 1 - fill < least_missing_share ? 1 : fill);
+    fills.push_back(missing_states < 1 || 1 - fill < least_missing_fraction ? 1 : fill);
   }
   return fills;
 }

@@ -1,7 +1,7 @@
 // Foretells the layers of a search from its first ones.
 //
-// A ball's fill is the share of its colour's states that it holds. A histogram is nearly a bell curve, so the
-// fill's probit climbs by nearly equal steps. The law keeps the latest step and its slow drift. The fills
+// A ball's fill is the fraction of its colour's states that it holds. A histogram is nearly a bell curve, so
+// the fill's probit climbs by nearly equal steps. The law keeps the latest step and its slow drift. The fills
 // then end at 1, so the layers add up to the component's size by construction.
 #pragma once
 

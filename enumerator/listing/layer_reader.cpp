@@ -16,8 +16,8 @@ LayerReader::LayerReader(const SearchContext& context, std::size_t depth, std::u
   }
   const Layout& layout = context.setup.layout;
   const std::size_t period = context.setup.schedule.period();
-  const Ball earlier = depth < period ? Ball() : context.share.own_ball(depth - period);
-  const Ball later = context.share.own_ball(depth);
+  const Ball earlier = depth < period ? Ball() : context.part.own_ball(depth - period);
+  const Ball later = context.part.own_ball(depth);
   for (const RecordInfo& record : later.records()) {
     const SliceId slice = slice_of(record);
     const SliceGain gain{earlier[slice], record};
@@ -26,14 +26,14 @@ LayerReader::LayerReader(const SearchContext& context, std::size_t depth, std::u
                          .gain = gain,
                          .positions_per_bit = layout.mirrored(slice) == slice ? 1U : 2U,
                          .first = this->size()});
-      room_bytes_ = std::max(room_bytes_, gain.room_bytes());
+      buffer_bytes_ = std::max(buffer_bytes_, gain.buffer_bytes());
     }
   }
   if (this->size() != size) {
     throw CheckError(
         fmt::format("depth {} has {} positions, but {} of them are stored", depth, size, this->size()));
   }
-  if (room_bytes_ > workers().cache().size()) {
+  if (buffer_bytes_ > workers().cache().size()) {
     workers().budget().throw_slices_too_large();
   }
 }

@@ -37,10 +37,11 @@ class LayerReader {
   [[nodiscard]] std::span<const LayerSlice> slices() const { return slices_; }
   [[nodiscard]] std::uint64_t size() const { return slices_.empty() ? 0 : slices_.back().end(); }
   /// The memory in which any of the slices can be read.
-  [[nodiscard]] std::size_t room_bytes() const { return room_bytes_; }
+  [[nodiscard]] std::size_t buffer_bytes() const { return buffer_bytes_; }
 
   /// Visits the first positions in the order of their numbers.
   void list(const Layer::Visitor& visit, std::uint64_t limit) const;
+  void sample(const Layer::Visitor& visit, std::uint64_t count, std::uint64_t seed) const;
 
   void throw_if_stopped() const;
   /// For a slice that has other bits than its counts say. Throws CheckError.
@@ -50,7 +51,7 @@ class LayerReader {
   const SearchContext& context_;
   std::size_t depth_;
   std::vector<LayerSlice> slices_;
-  std::size_t room_bytes_ = 0;
+  std::size_t buffer_bytes_ = 0;
 };
 
 }  // namespace tilecensus

@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "enumerator/listing/layer_reader.hpp"
-#include "enumerator/listing/sample.hpp"
-#include "enumerator/planning/job_model.hpp"
 #include "enumerator/search/block_search.hpp"
 #include "storage/records/run_files.hpp"
 #include "tilecensus/errors.hpp"
@@ -47,24 +45,16 @@ bool can_give_layer(const SearchState& state, std::size_t depth, const Schedule&
   return depth + 1 >= depths_with_positions && first_needed_ball(depth, schedule) >= first_whole_ball;
 }
 
-OpenSearch open_listing(const Puzzle& puzzle, std::size_t depth, const SearchOptions& options) {
-  OpenSearch search =
-      open_search(puzzle, listing_options(options, depth), {.purpose = std::string(listing_purpose)});
-  if (!search.store) {
-    throw StoppedError("the search was stopped");
-  }
-  if (!can_give_layer(search.state, depth, search.setup->schedule)) {
-    throw InputError(fmt::format("the search in '{}' has gone too far to list depth {}: use another folder",
-                                 options.work_dirs.front().string(), depth));
-  }
-  return search;
-}
-
 /// Returns the size of the layer.
 std::uint64_t search_to_layer(BlockSearch& search, std::size_t depth) {
   const SearchState& state = search.state();
+  const SearchSetup& setup = search.context().setup;
+  if (!can_give_layer(state, depth, setup.schedule)) {
+    throw InputError(fmt::format("the search in '{}' has gone too far to list depth {}: use another folder",
+                                 setup.folders.front().string(), depth));
+  }
   if (!state.last_layer_is_empty()) {
-    search.keep_balls_from(first_needed_ball(depth, search.context().setup.schedule));
+    search.keep_balls_from(first_needed_ball(depth, setup.schedule));
   }
   while (state.next_depth() <= depth && !state.last_layer_is_empty()) {
     if (!search.step()) {
@@ -96,7 +86,7 @@ void remove_search_files(const std::vector<std::filesystem::path>& folders, File
 
 struct Layer::Parts {
   Parts(const Puzzle& puzzle, std::size_t depth, const SearchOptions& options)
-      : search(open_listing(puzzle, depth, options)),
+      : search(puzzle, listing_options(options, depth), {.purpose = std::string(listing_purpose)}),
         reader(search.context(), depth, search_to_layer(search, depth)) {}
 
   BlockSearch search;
@@ -124,7 +114,7 @@ void Layer::list(const Visitor& visit, std::uint64_t limit) {
 }
 
 void Layer::sample(const Visitor& visit, std::uint64_t count, std::uint64_t seed) {
-  sample_layer(parts_->reader, visit, count, seed);
+  parts_->reader.sample(visit, count, seed);
 }
 
 void Layer::remove_work_folders() && {
@@ -144,33 +134,7 @@ void Layer::remove_work_folders() && {
 
 std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, std::size_t depth,
                                                   const SearchOptions& options) {
-  const auto is_in_use = [](const std::filesystem::path& folder) {
-    return !survey_folder(*posix_file_system(), folder).run_files.empty();
-  };
-  if (options.work_dirs.empty() || std::ranges::any_of(options.work_dirs, is_in_use)) {
-    return std::nullopt;
-  }
-  JobModel job(puzzle, listing_options(options, depth), 1);
-  const CodingPolicy tightest = only(job.policy().codings.back());
-  const auto judge = [&](CalibrationLength length) {
-    const Forecast forecast = job.forecast(length);
-    DiskVerdict verdict = job.judge_disk(forecast);
-    double kept_bytes = 0;
-    for (std::size_t ball = first_needed_ball(depth, job.setup().schedule); ball < forecast.depths();
-         ++ball) {
-      kept_bytes += forecast.ball_bytes(ball, tightest);
-    }
-    verdict.needed_bytes = std::max(verdict.needed_bytes, static_cast<std::uint64_t>(kept_bytes));
-    verdict.deepest_fit.reset();
-    return verdict;
-  };
-  constexpr std::uint64_t most_error_of_a_glance = 4;
-  const DiskVerdict rough = judge(CalibrationLength::glance);
-  if (rough.needed_bytes <= rough.available_bytes / most_error_of_a_glance) {
-    return std::nullopt;
-  }
-  const DiskVerdict verdict = judge(CalibrationLength::full);
-  return verdict.fits() || options.stop.stop_requested() ? std::nullopt : std::optional(verdict);
+  return expected_disk_shortage(puzzle, listing_options(options, depth), std::nullopt, Purpose::listing);
 }
 
 }  // namespace tilecensus

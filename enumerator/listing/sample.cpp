@@ -1,5 +1,6 @@
-#include "enumerator/listing/sample.hpp"
-
+// A sample is the start of a shuffle of the positions' numbers. It is looked up a batch at a time, which
+// bounds the memory and changes nothing in the result. The slices' counts lead to the slice of a number, and
+// the counts of its blocks and words to the bit.
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "enumerator/listing/layer_reader.hpp"
 #include "enumerator/listing/shuffle.hpp"
 
 namespace tilecensus {
@@ -36,10 +38,10 @@ std::size_t select_bit(std::uint64_t word, std::uint64_t bits_below) {
 
 /// Finds the addresses of a slice's draws, which are in ascending order.
 void locate_in_slice(const LayerReader& layer, const LayerSlice& slice, std::span<Draw> draws,
-                     std::span<std::uint8_t> room) {
+                     std::span<std::uint8_t> buffer) {
   layer.throw_if_stopped();
   std::uint64_t first_of_word = slice.first;
-  visit_gained_blocks(layer.workers(), slice.gain, room, [&](BlockId block, GainedWords words) {
+  visit_gained_blocks(layer.workers(), slice.gain, buffer, [&](BlockId block, GainedWords words) {
     for (std::size_t word = 0; word < words.size(); ++word) {
       if (words[word] == 0) {
         continue;
@@ -61,9 +63,9 @@ void locate_in_slice(const LayerReader& layer, const LayerSlice& slice, std::spa
   }
 }
 
-/// Each thread reads slices in its own part of `rooms`.
+/// Each thread reads slices in its own part of `buffers`.
 void locate(const LayerReader& layer, std::span<Draw> draws, std::size_t threads,
-            std::span<std::uint8_t> rooms) {
+            std::span<std::uint8_t> buffers) {
   std::vector<std::pair<const LayerSlice*, std::span<Draw>>> tasks;
   for (const LayerSlice& slice : layer.slices()) {
     const std::span own(draws.begin(), std::ranges::lower_bound(draws, slice.end(), {}, &Draw::number));
@@ -74,33 +76,33 @@ void locate(const LayerReader& layer, std::span<Draw> draws, std::size_t threads
   }
   std::atomic<std::size_t> next = 0;
   tbb::parallel_for(std::size_t{0}, threads, [&](std::size_t thread) {
-    const std::span<std::uint8_t> room = rooms.subspan(thread * layer.room_bytes(), layer.room_bytes());
+    const std::span<std::uint8_t> buffer =
+        buffers.subspan(thread * layer.buffer_bytes(), layer.buffer_bytes());
     for (std::size_t task = next++; task < tasks.size(); task = next++) {
-      locate_in_slice(layer, *tasks[task].first, tasks[task].second, room);
+      locate_in_slice(layer, *tasks[task].first, tasks[task].second, buffer);
     }
   });
 }
 
 }  // namespace
 
-void sample_layer(const LayerReader& layer, const Layer::Visitor& visit, std::uint64_t count,
-                  std::uint64_t seed) {
-  count = std::min(count, layer.size());
+void LayerReader::sample(const Layer::Visitor& visit, std::uint64_t count, std::uint64_t seed) const {
+  count = std::min(count, size());
   if (count == 0) {
     return;
   }
-  WorkerPool& workers = layer.workers();
+  WorkerPool& workers = context_.workers;
   const Layout& layout = workers.layout();
   // The threads get up to half of the search's cache, and the draws the rest.
   const std::span<std::uint8_t> cache = workers.cache();
   const std::size_t threads = std::clamp<std::size_t>(
-      cache.size() / 2 / std::max<std::size_t>(layer.room_bytes(), 1), 1, workers.budget().threads);
-  const std::span<std::uint8_t> rest = cache.subspan(threads * layer.room_bytes());
+      cache.size() / 2 / std::max<std::size_t>(buffer_bytes(), 1), 1, workers.budget().threads);
+  const std::span<std::uint8_t> rest = cache.subspan(threads * buffer_bytes());
   const std::size_t batch_draws = std::clamp(rest.size() / sizeof(Draw), least_batch_draws, most_batch_draws);
   std::pmr::monotonic_buffer_resource memory(rest.data(), rest.size());
   std::pmr::vector<Draw> draws(&memory);
 
-  const Shuffle shuffle(layer.size(), seed);
+  const Shuffle shuffle(size(), seed);
   for (std::uint64_t done = 0; done < count; done += draws.size()) {
     draws.resize(std::min<std::uint64_t>(batch_draws, count - done));
     workers.run([&] {
@@ -108,11 +110,11 @@ void sample_layer(const LayerReader& layer, const Layer::Visitor& visit, std::ui
         draws[turn] = {.number = shuffle[done + turn], .turn = static_cast<std::uint32_t>(turn)};
       });
       std::ranges::sort(draws, {}, &Draw::number);
-      locate(layer, draws, threads, cache);
+      locate(*this, draws, threads, cache);
     });
     std::ranges::sort(draws, {}, &Draw::turn);
     for (const Draw& draw : draws) {
-      layer.throw_if_stopped();
+      throw_if_stopped();
       const Position stored = layout.position(draw.address);
       visit(draw.is_image ? layout.mirrored(stored) : stored);
     }

@@ -1,52 +1,59 @@
+// A search as far as it is known before it starts.
+//
+// Its first depths are run in memory, to give a forecast something to fit. The length of that *calibration*
+// is an amount of work and not a time, so that the same sizes are foretold on every call.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 
-#include "enumerator/cluster/partition.hpp"
-#include "enumerator/planning/calibration.hpp"
+#include "enumerator/search/block_search.hpp"
 #include "enumerator/status/stored_run.hpp"
 #include "tilecensus/plan.hpp"
 
 namespace tilecensus {
 
-/// A search as far as it is known before it starts: its setup, and what its work folders hold already.
+enum class CalibrationLength {
+  brief,  ///< just enough states to fit the growth law
+  full,   ///< a few seconds of work
+};
+
+/// Whether these first depths of a search are as much as that.
+bool is_long_enough(std::span<const DepthReport> depths, CalibrationLength length);
+
 class JobModel {
  public:
-  /// Throws InputError for options that cannot work, or folders that hold another search. It reads the
-  /// folders unless it is given what they hold.
-  JobModel(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks,
-           std::shared_ptr<const StoredRun> stored = nullptr);
+  /// `stored` is what the work folders hold, if anything. Throws InputError for options that cannot work.
+  JobModel(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks = 1,
+           const StoredRun* stored = nullptr, Purpose purpose = Purpose::run);
 
+  /// The search so far, as the options would change it.
+  [[nodiscard]] const SearchState& state() const { return state_; }
   [[nodiscard]] const SearchSetup& setup() const { return setup_; }
   [[nodiscard]] const StateSpace& space() const { return space_; }
   [[nodiscard]] const RankLoad& load() const { return load_; }
-  [[nodiscard]] bool is_complete() const { return stored_ && stored_->state.complete; }
-  [[nodiscard]] std::size_t next_depth() const { return stored_ ? stored_->state.next_depth() : 0; }
-  /// The most that the search can hold on its disks, whatever its limit.
-  [[nodiscard]] std::uint64_t free_bytes() const;
   [[nodiscard]] CodingPolicy policy() const;
 
-  /// It is started when it is first needed.
-  Calibration& calibration();
-  /// The depths that a forecast rests on: the run's own if it has come far enough, or else the calibration's.
-  std::span<const DepthReport> known_depths(CalibrationLength length);
-  Forecast forecast(CalibrationLength length);
+  /// Searches on under `fast` or `small` as far as needed, or until a stop is requested.
+  const SearchState& calibrate(Coding coding, CalibrationLength length);
+  /// The sizes under `fast` are measured only if the job can use nothing smaller, or if that is asked for.
+  Forecast forecast(CalibrationLength length, bool measures_fast = false);
 
+  /// For a job that needs no space.
+  [[nodiscard]] DiskVerdict available_space() const;
   [[nodiscard]] DiskVerdict judge_disk(const Forecast& forecast) const;
 
  private:
-  [[nodiscard]] bool has_own_depths(CalibrationLength length) const;
-  [[nodiscard]] std::uint64_t held_bytes() const { return stored_ ? stored_->held_bytes : 0; }
+  [[nodiscard]] std::size_t first_kept_ball(const Forecast& forecast) const;
 
-  std::shared_ptr<const StoredRun> stored_;
+  Purpose purpose_;
+  SearchState state_;
   SearchSetup setup_;
+  StoreBudget budget_;
   StateSpace space_;
   RankLoad load_;
-  std::optional<Calibration> calibration_;
+  ByCoding<std::unique_ptr<BlockSearch>> calibrations_;
 };
 
 }  // namespace tilecensus

@@ -1,11 +1,14 @@
 #include "tilecensus/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <random>
 
-#include "enumerator/planning/disk_probe.hpp"
 #include "enumerator/planning/job_model.hpp"
 #include "enumerator/puzzle/component.hpp"
+#include "storage/system/disks.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -15,28 +18,96 @@ std::uint64_t whole(double estimate) {
   return static_cast<std::uint64_t>(std::llround(estimate));
 }
 
+DiskRates probe_one_disk(FileSystem& file_system, const std::filesystem::path& folder) {
+  constexpr std::size_t chunk_bytes = std::size_t{4} << 20;
+  constexpr std::uint64_t piece_bytes = std::uint64_t{32} << 20;
+  constexpr std::uint64_t most_rounds = 8;
+  constexpr double probe_seconds = 0.5;
+  // Noise, since a file system may compress.
+  std::vector<std::uint8_t> chunk(chunk_bytes);
+  std::ranges::generate(chunk, [random = std::minstd_rand(std::random_device()())]() mutable {
+    return static_cast<std::uint8_t>(random());
+  });
+
+  const std::filesystem::path name = folder / fmt::format(".tilecensus-probe-{:08x}", std::random_device()());
+  const std::unique_ptr<File> file = file_system.create(name);
+  file_system.remove(name);
+  // Each round writes and syncs one piece, `stride` bytes after the one before.
+  const auto rate_of = [&](std::uint64_t stride) {
+    const Stopwatch watch;
+    std::uint64_t rounds = 0;
+    do {
+      for (std::uint64_t offset = 0; offset < piece_bytes; offset += chunk_bytes) {
+        file->write(rounds * stride + offset, {}, chunk);
+        file->start_sync();
+      }
+      file->sync();
+    } while (++rounds < most_rounds && watch.seconds() < probe_seconds);
+    return static_cast<double>(rounds * piece_bytes) / watch.seconds();
+  };
+  return {.growing = rate_of(piece_bytes), .refilling = rate_of(0)};
+}
+
+/// How fast the folders' disks write and sync together, by a short probe that leaves nothing behind. Nothing
+/// if one of them cannot be written, or is nearly full.
+std::optional<DiskRates> probe_disks(std::span<const std::filesystem::path> folders) {
+  // Below this much free space, the probe itself could get in a run's way.
+  constexpr std::uint64_t least_free_bytes = std::uint64_t{1} << 30;
+  const std::shared_ptr<FileSystem> file_system = posix_file_system();
+  DiskRates total;
+  try {
+    for (const std::filesystem::path& folder : one_folder_per_disk(folders)) {
+      if (file_system->free_bytes(folder) < least_free_bytes) {
+        return std::nullopt;
+      }
+      const DiskRates rates = probe_one_disk(*file_system, folder);
+      total = {.growing = total.growing + rates.growing, .refilling = total.refilling + rates.refilling};
+    }
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return total;
+}
+
+/// What the work folders hold, if anything. Throws InputError if it is another search.
+std::shared_ptr<const StoredRun> stored_search(const Puzzle& puzzle, const SearchOptions& options,
+                                               std::string_view purpose,
+                                               std::shared_ptr<const StoredRun> run = nullptr) {
+  if (!run && !options.work_dirs.empty()) {
+    run = read_stored_run(options.work_dirs.front());
+  }
+  if (run && (run->state.puzzle != puzzle || run->state.purpose != purpose)) {
+    throw InputError(fmt::format("'{}' holds a {}{}: use another folder", options.work_dirs.front().string(),
+                                 run->state.purpose,
+                                 run->state.puzzle != puzzle ? " of another puzzle" : ""));
+  }
+  return run;
+}
+
 std::uint64_t memory_use(const JobModel& job, const Forecast& forecast) {
-  // The decoded slices that are in use at once, as a share of the `fast` ball.
-  constexpr double cached_share = 0.13;
+  // The slices are not all of one size, and the cache has gaps between them.
+  constexpr double cache_unevenness = 1;
   const MemoryBudget& budget = job.setup().budget;
-  const double ball = forecast.peak_bytes(only(Coding::fast));
+  const double ball = forecast.peak_bytes(only(Coding::packed));
   const double slice = ball / static_cast<double>(job.space().slices);
   const std::uint64_t records = budget.all_threads() * std::min(budget.record_bytes, whole(2 * slice));
   const std::uint64_t messages = job.load().sent > 0 ? records : 0;
   const double stored =
       job.setup().resources.medium == Medium::memory ? forecast.peak_bytes(job.policy()) : 0;
-  // A rank's messages take their room from the cache.
-  const std::uint64_t cache_room = budget.cache_bytes - std::min(messages, budget.cache_bytes);
+  // A rank's messages take their space from the cache.
+  const std::uint64_t cache_capacity = budget.cache_bytes - std::min(messages, budget.cache_bytes);
   const std::uint64_t slices_in_use =
       job.setup().schedule.period() * forecast.slices_in_use(forecast.depths() - 1);
   const std::uint64_t bookkeeping =
       std::min(budget.bookkeeping_bytes, slices_in_use * bookkeeping_bytes_per_slice);
   return budget.fixed_bytes + bookkeeping + records + messages +
-         std::min(cache_room, whole(cached_share * ball * job.load().held)) + whole(stored * job.load().held);
+         std::min(cache_capacity,
+                  whole(cache_unevenness * job.space().cached_fraction * ball * job.load().held)) +
+         whole(stored * job.load().held);
 }
 
-std::vector<PlannedDepth> planned_depths(JobModel& job, const Forecast& forecast, const Pace& pace) {
-  const std::span<const DepthReport> known = job.known_depths(CalibrationLength::full);
+std::vector<PlannedDepth> planned_depths(const JobModel& job, const Forecast& forecast, const Pace& pace) {
+  const std::span<const DepthReport> known = forecast.known();
   const CodingPolicy policy = job.policy();
   std::vector<PlannedDepth> depths;
   for (std::size_t depth = 0; depth < forecast.depths(); ++depth) {
@@ -57,21 +128,21 @@ std::vector<PlannedDepth> planned_depths(JobModel& job, const Forecast& forecast
 }  // namespace
 
 Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks) {
-  JobModel job(puzzle, options, std::max<std::size_t>(ranks, 1));
+  JobModel job(puzzle, options, std::max<std::size_t>(ranks, 1),
+               stored_search(puzzle, options, run_purpose).get());
   const bool on_disk = job.setup().resources.medium == Medium::disk;
-  const Forecast forecast = job.forecast(CalibrationLength::full);
+  const Forecast forecast = job.forecast(CalibrationLength::full, /*measures_fast=*/true);
   const CodingPolicy policy = job.policy();
   const RankLoad& load = job.load();
 
   Plan plan;
   plan.states = job.space().states;
   plan.threads = job.setup().budget.threads;
-  plan.first_depth = job.next_depth();
+  plan.first_depth = job.state().next_depth();
   plan.memory_bytes = memory_use(job, forecast);
 
-  Calibration& calibration = job.calibration();
-  Pace pace = forecast.pace_of(calibration.depths(CalibrationLength::full),
-                               std::min(plan.threads, calibration.threads()));
+  const SearchState& calibration = job.calibrate(Coding::small, CalibrationLength::full);
+  Pace pace = forecast.pace_of(calibration.depths, std::min(plan.threads, calibration.usage.threads));
   if (on_disk) {
     plan.verdict = job.judge_disk(forecast);
     pace.disk = probe_disks(options.work_dirs);
@@ -80,7 +151,7 @@ Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t r
   }
   plan.depths = planned_depths(job, forecast, pace);
 
-  const std::size_t first = job.is_complete() ? forecast.depths() : job.next_depth();
+  const std::size_t first = job.state().complete ? forecast.depths() : plan.first_depth;
   const auto cost_under = [&](const CodingPolicy& rule) {
     return PlannedCost{.peak_disk_bytes = on_disk ? whole(load.held * forecast.peak_bytes(rule, first)) : 0,
                        .seconds = load.made * forecast.total_seconds(rule, pace, first)};
@@ -97,28 +168,37 @@ Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t r
 
 std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const SearchOptions& options,
                                                   const std::optional<RunStatus>& status, Purpose purpose) {
-  if (purpose != Purpose::run) {
+  constexpr std::uint64_t states_per_ample_byte = 4;
+  constexpr std::uint64_t most_error_of_a_brief_calibration = 4;
+  if (options.work_dirs.empty() || options.engine == Engine::plain) {
     return std::nullopt;
   }
-  constexpr std::uint64_t states_per_byte = 4;
-  constexpr std::uint64_t most_error_of_a_glance = 4;
-  const std::uint64_t ample_bytes = Component(puzzle).size() / states_per_byte;
-  if (options.work_dirs.empty() || ample_bytes <= std::min(free_bytes_of(options.work_dirs),
-                                                           options.disk_limit_bytes.value_or(ample_bytes))) {
+  SearchOptions judged = options;
+  std::shared_ptr<const StoredRun> stored;
+  if (purpose != Purpose::flood) {
+    stored = stored_search(puzzle, options, purpose == Purpose::run ? run_purpose : listing_purpose,
+                           status ? status->stored : nullptr);
+  } else if (read_stored_run(options.work_dirs.front())) {
+    return std::nullopt;  // A flood forgets the depths that would tell what is left.
+  } else {
+    // It needs at least as much as the goal's component takes without a mirror.
+    judged.symmetry = false;
+    judged.max_depth.reset();
+  }
+  JobModel job(puzzle, judged, options.cluster.size(), stored.get(), purpose);
+  const std::uint64_t ample_bytes = job.space().states / states_per_ample_byte;
+  if (job.state().complete || ample_bytes <= job.available_space().available_bytes) {
     return std::nullopt;
   }
-  JobModel job(puzzle, options, options.cluster.size(), status ? status->stored : nullptr);
-  if (job.is_complete()) {
-    return std::nullopt;
-  }
-  // A stop request cuts the calibration short. Its depths still tell something if they make a glance.
+  // A stop request cuts the calibration short. Its depths still tell something if they make a brief one.
   const auto judge = [&](CalibrationLength length) -> std::optional<DiskVerdict> {
+    const Forecast forecast = job.forecast(length);
     const bool is_telling =
-        is_long_enough(job.known_depths(length), CalibrationLength::glance) || !options.stop.stop_requested();
-    return is_telling ? std::optional(job.judge_disk(job.forecast(length))) : std::nullopt;
+        is_long_enough(forecast.known(), CalibrationLength::brief) || !options.stop.stop_requested();
+    return is_telling ? std::optional(job.judge_disk(forecast)) : std::nullopt;
   };
-  const std::optional<DiskVerdict> rough = judge(CalibrationLength::glance);
-  if (!rough || rough->needed_bytes <= rough->available_bytes / most_error_of_a_glance) {
+  const std::optional<DiskVerdict> rough = judge(CalibrationLength::brief);
+  if (!rough || rough->needed_bytes <= rough->available_bytes / most_error_of_a_brief_calibration) {
     return std::nullopt;
   }
   const DiskVerdict verdict = judge(CalibrationLength::full).value_or(*rough);
@@ -137,12 +217,12 @@ bool suits_memory(const Puzzle& puzzle, const SearchOptions& options) {
   SearchOptions in_memory = options;
   in_memory.work_dirs.clear();
   try {
-    JobModel job(puzzle, in_memory, 1);
+    JobModel job(puzzle, in_memory);
     CodingPolicy policy = job.policy();
     // Moving to disk is quicker than a costly coding that was not asked for.
     policy.codings =
         codings_for(options.compression, Medium::memory, is_costly(traits_of(options.compression).coding));
-    const Forecast forecast = job.forecast(CalibrationLength::glance);
+    const Forecast forecast = job.forecast(CalibrationLength::brief);
     return forecast.total_seconds(policy, Pace()) <= most_cpu_seconds &&
            forecast.peak_bytes(policy) <= static_cast<double>(job.setup().resources.store_bytes);
   } catch (const InputError&) {

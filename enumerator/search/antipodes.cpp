@@ -7,12 +7,11 @@
 
 namespace tilecensus {
 
-bool end_is_near(const SearchState& state, std::uint64_t component_size) {
+bool end_is_near(const Puzzle& puzzle, std::uint64_t states_found, std::uint64_t component_size) {
   constexpr std::uint64_t few_states = 1 << 12;
   // A dense graph's histogram can end abruptly; small ones can afford to keep balls from the middle on.
-  const bool may_end_abruptly = !state.puzzle.shape() && state.puzzle.cells() <= 12;
-  return component_size - state.states() <=
-         std::max(few_states, component_size / (may_end_abruptly ? 2 : 64));
+  const bool may_end_abruptly = !puzzle.shape() && puzzle.cells() <= 12;
+  return states_found + std::max(few_states, component_size / (may_end_abruptly ? 2 : 64)) >= component_size;
 }
 
 std::vector<Position> list_antipodes(const SearchContext& context, const SearchState& state) {
@@ -22,8 +21,8 @@ std::vector<Position> list_antipodes(const SearchContext& context, const SearchS
   if (!state.kept_from || *state.kept_from > radius - std::min(radius, period)) {
     return {};
   }
-  const Ball earlier = radius < period ? Ball() : context.share.own_ball(radius - period);
-  const Ball last = context.share.own_ball(radius);
+  const Ball earlier = radius < period ? Ball() : context.part.own_ball(radius - period);
+  const Ball last = context.part.own_ball(radius);
 
   // A later call may ask for more than this one, when the balls are gone.
   const std::size_t limit = std::max(context.setup.options.antipode_limit, SearchOptions().antipode_limit);
@@ -45,7 +44,7 @@ std::vector<Position> list_antipodes(const SearchContext& context, const SearchS
       visit_gained(context.workers, slice_of(record), before, record, admit_with_image);
     }
   }
-  std::ranges::for_each(context.share.gather(first), admit);
+  std::ranges::for_each(context.part.gather(first), admit);
   return {first.begin(), first.end()};
 }
 

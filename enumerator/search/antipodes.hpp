@@ -12,7 +12,7 @@ namespace tilecensus {
 
 /// Whether so few states are left that the search may end within a period. It errs early, which costs disk
 /// space only while the balls are far past their largest.
-bool end_is_near(const SearchState& state, std::uint64_t component_size);
+bool end_is_near(const Puzzle& puzzle, std::uint64_t states_found, std::uint64_t component_size);
 
 /// The first antipodes in numerical order, once a layer is empty; none if their balls were not kept. All
 /// ranks must call it, and all get one answer.

@@ -13,13 +13,13 @@ namespace {
 /// A stored slice, whose blocks are asked for in ascending order.
 class SliceCursor {
  public:
-  SliceCursor(WorkerPool& workers, const RecordInfo& record, std::span<std::uint8_t> room)
+  SliceCursor(WorkerPool& workers, const RecordInfo& record, std::span<std::uint8_t> buffer)
       : kernel_(workers.kernel()), is_full_(record.count == workers.layout().states_per_slice()) {
-    if (record.decoded_bytes > room.size()) {
+    if (record.decoded_bytes > buffer.size()) {
       workers.budget().throw_slices_too_large();
     }
     if (record.count > 0 && !is_full_) {
-      chunks_ = workers.worker().load(record, room);
+      chunks_ = workers.worker().load(record, buffer);
     }
   }
 
@@ -66,7 +66,7 @@ class SliceCursor {
   PackedBlock current_;
 };
 
-std::size_t aligned_room(const RecordInfo& record) {
+std::size_t aligned_size(const RecordInfo& record) {
   return (record.decoded_bytes + plane_bytes - 1) / plane_bytes * plane_bytes;
 }
 
@@ -120,17 +120,17 @@ void decode_records(WorkerPool& workers, std::span<const RecordInfo> records) {
   for_each_cursor(workers, records, [](SliceId /*slice*/, SliceCursor& /*cursor*/) {});
 }
 
-std::size_t SliceGain::room_bytes() const {
-  return aligned_room(earlier) + aligned_room(later);
+std::size_t SliceGain::buffer_bytes() const {
+  return aligned_size(earlier) + aligned_size(later);
 }
 
-void visit_gained_blocks(WorkerPool& workers, const SliceGain& gain, std::span<std::uint8_t> room,
+void visit_gained_blocks(WorkerPool& workers, const SliceGain& gain, std::span<std::uint8_t> buffer,
                          const std::function<bool(BlockId, GainedWords)>& visit) {
-  if (gain.room_bytes() > room.size()) {
+  if (gain.buffer_bytes() > buffer.size()) {
     workers.budget().throw_slices_too_large();
   }
-  SliceCursor before(workers, gain.earlier, room.first(aligned_room(gain.earlier)));
-  SliceCursor after(workers, gain.later, room.subspan(aligned_room(gain.earlier)));
+  SliceCursor before(workers, gain.earlier, buffer.first(aligned_size(gain.earlier)));
+  SliceCursor after(workers, gain.later, buffer.subspan(aligned_size(gain.earlier)));
   std::vector<std::uint64_t> gained(workers.layout().shape().planes() * plane_words);
   const std::size_t blocks = workers.layout().blocks_per_slice();
   for (std::size_t index = after.next_occupied(0); index < blocks; index = after.next_occupied(index + 1)) {

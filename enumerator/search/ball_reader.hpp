@@ -28,15 +28,15 @@ struct SliceGain {
   RecordInfo later;
 
   /// The memory in which both can be decoded: a whole number of planes.
-  [[nodiscard]] std::size_t room_bytes() const;
+  [[nodiscard]] std::size_t buffer_bytes() const;
 };
 
 /// The states that a block has gained, 64 bits to a word.
 using GainedWords = std::span<const std::uint64_t>;
 
 /// Calls `visit` for each block that has gained states, in ascending order, until it returns false. Only
-/// within WorkerPool::run(), and with a room that is aligned as a plane.
-void visit_gained_blocks(WorkerPool& workers, const SliceGain& gain, std::span<std::uint8_t> room,
+/// within WorkerPool::run(), and with a buffer that is aligned as a plane.
+void visit_gained_blocks(WorkerPool& workers, const SliceGain& gain, std::span<std::uint8_t> buffer,
                          const std::function<bool(BlockId, GainedWords)>& visit);
 
 /// Calls `visit` with each bit, from the lowest, until it returns false. Returns false if it did.

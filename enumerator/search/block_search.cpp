@@ -43,33 +43,18 @@ std::vector<std::uint64_t> recount(SliceCounts& counts, const Ball& ball, std::s
 }  // namespace
 
 BlockSearch::BlockSearch(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings)
-    : BlockSearch([&] {
-        OpenSearch search = open_search(puzzle, options, settings);
-        if (!search.store) {
-          throw StoppedWhileOpening(search.stopped_census());
-        }
-        return search;
-      }()) {}
-
-BlockSearch::BlockSearch(OpenSearch search)
-    : setup_(std::move(search.setup)),
-      state_(std::move(search.state)),
-      store_(std::move(search.store)),
+    : state_(puzzle, layout_for(puzzle, options, settings)),
+      store_(open_store(options, settings)),
+      store_budget_(*setup_, state_.disk_limit_bytes),
       routes_(setup_->layout),
-      share_(setup_->options.cluster.communicator(), setup_->layout, setup_->schedule, *store_),
+      part_(setup_->options.cluster.communicator(), setup_->layout, setup_->schedule, *store_),
       workers_(*setup_, *store_),
-      context_{*setup_, routes_, *store_, workers_, share_, share_},
-      planner_(*setup_, *store_, share_, search.ranks_on_disk),
-      meter_(*setup_, *store_, share_, state_) {
-  state_.remember(setup_->options);
+      context_{*setup_, routes_, *store_, workers_, part_},
+      meter_(*setup_, *store_, part_, state_) {
   if (state_.complete) {
     return;
   }
-  const SearchOptions& options = setup_->options;
-  if (options.compression != Compression::automatic) {
-    state_.compression = options.compression;
-  }
-  state_.max_depth = options.max_depth;
+  store_->set_limits(store_budget_.limits(store_->folders()));
   const std::vector<SliceCount>& counts = state_.slice_counts.entries;
   if (!counts.empty() && index_of(counts.back().slice) >= setup_->layout.slices()) {
     throw DamageError(
@@ -78,7 +63,7 @@ BlockSearch::BlockSearch(OpenSearch search)
   state_.usage.threads = setup_->budget.threads * options.cluster.size();
   state_.usage.kernel = to_string(setup_->kernel);
   state_.usage.layout = to_string(state_.layout);
-  meter_.refit_estimate(planner_.policy(state_));
+  meter_.refit_estimate(coding_policy());
   if (store_->state().empty()) {
     commit();  // From here on the folder is this puzzle's, and has a status to show.
   }
@@ -110,7 +95,7 @@ Census BlockSearch::run(const std::function<void()>& after_depth) {
 
 std::optional<std::uint64_t> BlockSearch::step() {
   keep_balls_near_the_end();
-  const CodingPolicy policy = planner_.policy(state_);
+  const CodingPolicy policy = coding_policy();
   if (!make_ball(policy)) {
     commit();
     return std::nullopt;
@@ -122,20 +107,24 @@ std::optional<std::uint64_t> BlockSearch::step() {
   return state_.depths.back().states;
 }
 
+CodingPolicy BlockSearch::coding_policy() const {
+  return store_budget_.policy(state_.compression, store_->usage(), part_.load());
+}
+
 bool BlockSearch::make_ball(const CodingPolicy& policy) {
-  const auto note_task = [this, share_before = state_.share_done](double share) {
-    meter_.note_share_done(std::lerp(share_before, 1.0, share));
+  const auto after_task = [this, done_before = state_.fraction_done](double fraction) {
+    meter_.set_fraction_done(std::lerp(done_before, 1.0, fraction));
     if (since_save_.seconds() >= seconds_between_saves_) {
       save();
     }
   };
   const StepOrder order{.depth = state_.next_depth(),
-                        .mix = planner_.plan(state_, policy),
+                        .mix = plan_mix(*setup_, part_, state_, policy),
                         .seed = state_.seed,
                         .keep_inputs = state_.kept_from && *state_.kept_from < state_.next_depth(),
                         .earlier_counts = state_.slice_counts,
-                        .on_task = note_task,
-                        .on_settled = settled_ ? std::function<void()>() : [&] { note_settled(); }};
+                        .on_task = after_task,
+                        .on_settled = settled_ ? std::function<void()>() : [&] { mark_settled(); }};
   try {
     return run_layer_step(context_, order, state_.unfinished, mix_report_);
   } catch (const OutOfSpaceError&) {
@@ -153,7 +142,7 @@ bool BlockSearch::make_ball(const CodingPolicy& policy) {
 void BlockSearch::count_ball() {
   const Stopwatch watch;
   const std::size_t depth = state_.next_depth();
-  const Ball ball = share_.whole_ball(depth);
+  const Ball ball = part_.whole_ball(depth);
   std::vector<std::uint64_t> by_blank = recount(state_.slice_counts, ball, depth, *setup_);
   for (const RecordInfo& record : ball.records()) {
     state_.unfinished.ball_bytes += record.stored_bytes;
@@ -162,14 +151,14 @@ void BlockSearch::count_ball() {
   state_.unfinished.depth = depth;
   state_.unfinished.states = std::reduce(by_blank.begin(), by_blank.end());
   state_.unfinished.serial_seconds += watch.seconds();
-  meter_.pool_costs(planner_.learn(state_, std::exchange(mix_report_, {})));
+  meter_.pool_costs(std::exchange(mix_report_, {}));
 
   state_.depths.push_back(std::exchange(state_.unfinished, {}));
   state_.by_blank.push_back(std::move(by_blank));
   state_.seed.reset();
-  state_.share_done = 0;
+  state_.fraction_done = 0;
   state_.revision = 0;
-  settled_ = share_.communicator().size() == 1;
+  settled_ = part_.communicator().size() == 1;
 }
 
 void BlockSearch::keep_balls_near_the_end() {
@@ -178,7 +167,7 @@ void BlockSearch::keep_balls_near_the_end() {
   }
   const std::size_t latest = state_.next_depth() - 1;
   const bool keeps_latest = state_.kept_from && *state_.kept_from <= latest;
-  if (!keeps_latest && end_is_near(state_, *setup_->component_size)) {
+  if (!keeps_latest && end_is_near(state_.puzzle, state_.states(), *setup_->component_size)) {
     state_.kept_from = latest;
     ++state_.revision;
     save();
@@ -206,16 +195,16 @@ void BlockSearch::erase_balls_before(std::size_t depth) {
   }
 }
 
-void BlockSearch::add_seed(const Position& position, std::string notes) {
+void BlockSearch::add_seed(const Position& position, std::string owner_state) {
   const bool next_is_odd = state_.next_depth() % 2 == 1;
   const bool fits = setup_->schedule.period() == 1 || setup_->layout.is_odd(position.blank()) == next_is_odd;
   state_.seed = fits ? position : after(position, state_.puzzle.moves(position.blank()).front());
   state_.forget_depths();
-  set_notes(std::move(notes));
+  set_owner_state(std::move(owner_state));
 }
 
-void BlockSearch::set_notes(std::string notes) {
-  state_.notes = std::move(notes);
+void BlockSearch::set_owner_state(std::string owner_state) {
+  state_.owner_state = std::move(owner_state);
   ++state_.revision;
   save();
   settle();
@@ -235,12 +224,12 @@ void BlockSearch::close() {
 /// For all that cannot wait for the next step to do it.
 void BlockSearch::settle() {
   if (!settled_) {
-    share_.settle();
-    note_settled();
+    part_.settle();
+    mark_settled();
   }
 }
 
-void BlockSearch::note_settled() {
+void BlockSearch::mark_settled() {
   settled_ = true;
   save();
 }

@@ -8,9 +8,8 @@
 #include <utility>
 
 #include "enumerator/search/layer_step.hpp"
-#include "enumerator/search/mix_planner.hpp"
-#include "enumerator/search/open_search.hpp"
 #include "enumerator/search/progress_meter.hpp"
+#include "enumerator/search/store_budget.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -31,8 +30,6 @@ class BlockSearch {
   /// Starts a search, or resumes the one in the work folders. Bad options are refused before a folder is
   /// made. Throws StoppedWhileOpening.
   BlockSearch(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings = {});
-  /// The search must have a store.
-  explicit BlockSearch(OpenSearch search);
 
   /// Searches the next depth, and returns the states that it found. If a stop was requested, it commits and
   /// returns nothing.
@@ -43,16 +40,15 @@ class BlockSearch {
   Census run(const std::function<void()>& after_depth = {});
 
   /// Makes the next depth add a position's component to the search: the position, or else a neighbour of
-  /// the right colour. Only between depths, and only without a mirror or halving. The notes are saved with
-  /// it, and the finished depths are forgotten.
-  void add_seed(const Position& position, std::string notes);
+  /// the right colour. Only between depths, and only without a mirror or halving. The owner's state is saved
+  /// with it, and the finished depths are forgotten.
+  void add_seed(const Position& position, std::string owner_state);
   /// Makes the balls of that depth and later outlive the steps that read them, for as long as a layer needs
   /// them. That ball must be still to come, or kept already.
   void keep_balls_from(std::size_t depth);
-  /// Saves the owner's notes with the state. Only between depths.
-  void set_notes(std::string notes);
-  void set_owner_state(std::string text) { set_notes(std::move(text)); }
-  [[nodiscard]] const std::string& owner_state() const { return state_.notes; }
+  /// Saves a text of the caller's with the state. Only between depths.
+  void set_owner_state(std::string owner_state);
+  [[nodiscard]] const std::string& owner_state() const { return state_.owner_state; }
   /// Marks the search complete, and erases its records. A second call erases what a crash left.
   void close();
 
@@ -61,23 +57,26 @@ class BlockSearch {
   [[nodiscard]] const SearchContext& context() const { return context_; }
 
  private:
+  /// Sets `setup_`, and gives `state_` what the folders hold.
+  std::unique_ptr<RecordStore> open_store(SearchOptions options, const SearchSettings& settings);
+  [[nodiscard]] CodingPolicy coding_policy() const;
   bool make_ball(const CodingPolicy& policy);
   void count_ball();
   void keep_balls_near_the_end();
   void erase_balls_before(std::size_t depth);
   void settle();
-  void note_settled();
+  void mark_settled();
   void save();
   void commit();
 
   std::unique_ptr<const SearchSetup> setup_;
   SearchState state_;
   std::unique_ptr<RecordStore> store_;
+  StoreBudget store_budget_;
   Routes routes_;
-  RankShare share_;
+  RankPart part_;
   WorkerPool workers_;
   SearchContext context_;
-  MixPlanner planner_;
   ProgressMeter meter_;
 
   MixReport mix_report_;  ///< of the unfinished depth

@@ -26,7 +26,7 @@ constexpr std::size_t read_ahead_tasks = 8;
 /// Inputs that outlive their use while the ranks settle add to the peak, so a slow rank holds the others up.
 constexpr std::uint64_t inputs_per_deferred_byte = 16;
 /// Recoding goes this far below the alarm, since each pause loses what is in the cache.
-constexpr double relief_share = 0.03;
+constexpr double relief_fraction = 0.03;
 
 /// One state, packed as a slice.
 class PackedSeed {
@@ -55,7 +55,7 @@ class LayerStep {
         routes_(context.routes),
         store_(context.store),
         workers_(context.workers),
-        share_(context.share),
+        part_(context.part),
         inputs_(order.depth == 0 ? Ball() : stored_ball(store_, layout_, order.depth - 1)),
         readers_left_(inputs_.records().size()),
         decoded_(inputs_.records().size()),
@@ -74,15 +74,15 @@ class LayerStep {
     const auto keep = [&](const RecordInfo& record, std::span<const std::uint8_t> bytes) {
       store_.put(record, bytes, expiry_of(slice_of(record)));
     };
-    return share_.communicator().exchange(keep, [&] {
+    return part_.communicator().exchange(keep, [&] {
       if (order_.on_settled) {
-        settling_ = std::async(std::launch::async, [&] { share_.settle(); });
+        settling_ = std::async(std::launch::async | std::launch::deferred, [&] { part_.settle(); });
       }
       release_unread_inputs();
       erase_released_inputs();
       run_tasks(report);
       while (admitted_ < tasks_.size() && !stop_.stop_requested()) {
-        make_room();
+        make_space();
         run_tasks(report);
       }
       return admitted_ == tasks_.size();
@@ -93,11 +93,11 @@ class LayerStep {
 
  private:
   /// Each task passes five stages. The two parallel ones do the work; the others only keep the order.
-  /// It ends early on a stop request, or if the store needs room.
+  /// It ends early on a stop request, or if the store needs space.
   void run_tasks(DepthReport& report) {
     using tbb::filter_mode;
     const auto admit = [&](tbb::flow_control& flow) {
-      if (admitted_ == tasks_.size() || stop_.stop_requested() || needs_room()) {
+      if (admitted_ == tasks_.size() || stop_.stop_requested() || needs_space()) {
         flow.stop();
         return admitted_;
       }
@@ -124,15 +124,15 @@ class LayerStep {
     erase_released_inputs();
   }
 
-  [[nodiscard]] bool needs_room() const {
+  [[nodiscard]] bool needs_space() const {
     const bool may_recode = order_.mix.codings.size() > 1 || is_costly(order_.mix.codings.back());
     return may_recode && !recoder_.is_exhausted() && order_.mix.is_alarming(store_.usage());
   }
 
   /// Recoding changes the inputs' sizes and takes the cache, so the tasks that are left get a new plan.
-  void make_room() {
+  void make_space() {
     mix_->tighten();
-    recoder_.shrink_to(static_cast<std::uint64_t>((1 - relief_share) * order_.mix.alarm_bytes));
+    recoder_.shrink_to(static_cast<std::uint64_t>((1 - relief_fraction) * order_.mix.alarm_bytes));
     for (const RecordInfo& record : store_.list(static_cast<std::uint32_t>(order_.depth - 1))) {
       inputs_.replace(record);
     }
@@ -166,13 +166,13 @@ class LayerStep {
     }
     std::ranges::sort(outputs);
     outputs.erase(std::unique(outputs.begin(), outputs.end()), outputs.end());
-    std::erase_if(outputs, [&](SliceId output) { return !share_.owns(output); });
+    std::erase_if(outputs, [&](SliceId output) { return !part_.owns(output); });
     return outputs;
   }
 
   /// Those that are not made already. One with a full input is full, and reads nothing.
   void list_tasks() {
-    const Ball made = share_.own_ball(order_.depth);
+    const Ball made = part_.own_ball(order_.depth);
     for (const RecordInfo& record : made.records()) {
       made_ += {.stored = record.stored_bytes, .packed = record.decoded_bytes};
     }
@@ -227,10 +227,10 @@ class LayerStep {
   }
 
   [[nodiscard]] Expiry expiry_of(SliceId output) const {
-    const std::uint64_t before_last_reader = bytes_before_[inputs_.count_through(share_.last_reader(output))];
-    const double share =
+    const std::uint64_t before_last_reader = bytes_before_[inputs_.count_through(part_.last_reader(output))];
+    const double fraction =
         static_cast<double>(before_last_reader) / static_cast<double>(bytes_before_.back() + 1);
-    return static_cast<Expiry>(share * index_of(Expiry::last));
+    return static_cast<Expiry>(fraction * index_of(Expiry::last));
   }
 
   [[nodiscard]] std::uint64_t work_of(std::size_t task) const {
@@ -252,7 +252,7 @@ class LayerStep {
   void erase_released_inputs() {
     if (settling_.valid()) {
       const bool can_defer = released_bytes_ <= bytes_before_.back() / inputs_per_deferred_byte;
-      if (can_defer && settling_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+      if (can_defer && settling_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) {
         return;
       }
       settling_.get();
@@ -278,8 +278,8 @@ class LayerStep {
       }
     }
     for (const auto [input, offset] : plan_.loads[task]) {
-      const auto room = workers_.cache().subspan(offset, input_at(input).decoded_bytes);
-      decoded_[input] = workers_.worker().load(input_at(input), room);
+      const auto buffer = workers_.cache().subspan(offset, input_at(input).decoded_bytes);
+      decoded_[input] = workers_.worker().load(input_at(input), buffer);
     }
   }
 
@@ -295,7 +295,7 @@ class LayerStep {
           fmt::format("slice {} went from {} states to {} at depth {}, which no sound search does",
                       index_of(output), earlier, record.count, order_.depth));
     }
-    share_.post(record, worker.store(record, expiry_of(output)));
+    part_.post(record, worker.store(record, expiry_of(output)));
   }
 
   RecordInfo merge_inputs(SliceWorker& worker, std::size_t task) {
@@ -313,7 +313,7 @@ class LayerStep {
     }
     const Coding coding = mix_->choose(task, store_.usage());
     const RecordInfo record = worker.finish(record_id(order_.depth, output), coding);
-    mix_->note(task, coding, record);
+    mix_->record_result(task, coding, record);
     return record;
   }
 
@@ -354,7 +354,7 @@ class LayerStep {
   const Routes& routes_;
   RecordStore& store_;
   WorkerPool& workers_;
-  const RankShare& share_;
+  const RankPart& part_;
   std::optional<Address> seed_;
 
   Ball inputs_;

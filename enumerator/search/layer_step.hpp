@@ -9,8 +9,8 @@
 #include <functional>
 #include <optional>
 
-#include "enumerator/checkpoint/slice_counts.hpp"
-#include "enumerator/cluster/rank_share.hpp"
+#include "enumerator/checkpoint/balls.hpp"
+#include "enumerator/cluster/rank_part.hpp"
 #include "enumerator/forecast/coding_mix.hpp"
 #include "enumerator/layout/routes.hpp"
 #include "enumerator/search/worker_pool.hpp"
@@ -23,8 +23,7 @@ struct SearchContext {
   const Routes& routes;
   RecordStore& store;
   WorkerPool& workers;
-  const RankShare& share;
-  const RankShare& part;
+  const RankPart& part;
 };
 
 struct StepOrder {
@@ -35,7 +34,7 @@ struct StepOrder {
   bool keep_inputs = false;
   /// Throws CheckError if a slice comes out smaller.
   const SliceCounts& earlier_counts;
-  /// Told the share of this call's work that is done, after each task, one call at a time.
+  /// Told the fraction of this call's work that is done, after each task, one call at a time.
   std::function<void(double)> on_task;
   /// Set if the inputs' ball is not yet settled. The step settles it beside its first tasks, and calls this
   /// before it erases any input.

@@ -8,7 +8,6 @@
 #include "enumerator/kernels/gathering.hpp"
 #include "storage/records/disk_store.hpp"
 #include "storage/system/direct_io.hpp"
-#include "storage/system/machine.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -18,7 +17,7 @@ namespace {
 constexpr std::uint64_t least_slices = 1 << 16;
 /// A thread's stack and zstd's contexts.
 constexpr std::uint64_t thread_overhead_bytes = 1 << 20;
-/// The room for a slice with which a search to a limited depth may start.
+/// The space for a slice with which a search to a limited depth may start.
 constexpr std::uint64_t least_slice_bytes = 1 << 20;
 /// What a state takes if it is alone in its block.
 constexpr std::uint64_t most_bytes_per_state = 32;
@@ -63,8 +62,8 @@ std::uint64_t further_bookkeeping(std::uint64_t wanted, std::uint64_t available,
   return all_fits ? wanted : std::min(wanted, (available - least) / 2);
 }
 
-/// Shares out the budget, once it is known to be enough for one thread.
-MemoryBudget share_out(const Footprints& sizes, const Resources& resources, bool allows_costly) {
+/// Divides the budget, once it is known to be enough for one thread.
+MemoryBudget apportion(const Footprints& sizes, const Resources& resources, bool allows_costly) {
   const CodecMemory costly = allows_costly ? sizes.costly : CodecMemory{};
   const std::uint64_t tables = sizes.tables + costly.shared_bytes;
   const std::uint64_t scratch = sizes.thread + costly.thread_bytes;
@@ -80,7 +79,7 @@ MemoryBudget share_out(const Footprints& sizes, const Resources& resources, bool
   // Spare threads may take only memory of which the cache has plenty.
   const bool has_spares = waits && 4 * working <= affordable;
   const std::size_t threads =
-      std::max(working, std::min(has_spares ? working * 3 / 2 : 0, allowed_threads()));
+      std::max(working, std::min(has_spares ? working * 3 / 2 : 0, resources.thread_limit));
   // The buffers of direct transfers come out of the cache, where they never take what one task needs.
   const std::uint64_t cache = spare - threads * (scratch + slice);
   const std::uint64_t buffers =
@@ -97,18 +96,19 @@ MemoryBudget share_out(const Footprints& sizes, const Resources& resources, bool
 }  // namespace
 
 MemoryBudget divide_memory(const Layout& layout, const Schedule& schedule, const Resources& resources,
-                           const MemoryDemands& demands) {
-  const std::uint64_t all_slices = std::min<std::uint64_t>(layout.slices(), demands.most_states);
-  std::uint64_t slices = demands.has_last_depth ? std::min(all_slices, least_slices) : all_slices;
-  Footprints sizes(layout, schedule, demands.most_states, slices);
+                           const SearchOptions& options, std::uint64_t most_states) {
+  const bool needs_costly = is_costly(traits_of(options.compression).coding);
+  const std::uint64_t all_slices = std::min<std::uint64_t>(layout.slices(), most_states);
+  std::uint64_t slices = options.max_depth ? std::min(all_slices, least_slices) : all_slices;
+  Footprints sizes(layout, schedule, most_states, slices);
   const std::uint64_t for_densest = sizes.one_thread(sizes.densest_slice);
   const std::uint64_t costly_bytes = sizes.costly.shared_bytes + sizes.costly.thread_bytes;
   const std::uint64_t to_start =
-      demands.has_last_depth ? std::min(for_densest, sizes.one_thread(least_slice_bytes)) : for_densest;
+      options.max_depth ? std::min(for_densest, sizes.one_thread(least_slice_bytes)) : for_densest;
   // A vote gains nothing on small blocks, and cannot number the shuffles of an axis with alike tiles.
   const bool may_vote =
       !layout.puzzle().goal().has_alike_tiles() || layout.shape().planes() == max_block_planes;
-  const bool must_vote = may_vote && demands.needs_costly;
+  const bool must_vote = may_vote && needs_costly;
   const std::uint64_t least = must_vote ? for_densest + costly_bytes : to_start;
   resources.require_memory(program_bytes + (resources.medium == Medium::memory ? 2 * least : least));
 
@@ -118,11 +118,11 @@ MemoryBudget divide_memory(const Layout& layout, const Schedule& schedule, const
   sizes.bookkeeping += granted;
   slices += granted / bookkeeping_bytes_per_slice;
 
-  MemoryBudget budget = share_out(sizes, resources, false);
+  MemoryBudget budget = apportion(sizes, resources, false);
   if (may_vote && search_bytes(resources) >= for_densest + granted + costly_bytes) {
     // Unless it is asked for, a costly coding must take no thread.
-    const MemoryBudget with_costly = share_out(sizes, resources, true);
-    budget = demands.needs_costly || with_costly.threads == budget.threads ? with_costly : budget;
+    const MemoryBudget with_costly = apportion(sizes, resources, true);
+    budget = needs_costly || with_costly.threads == budget.threads ? with_costly : budget;
   }
   if (slices < all_slices) {
     budget.most_slices = slices;

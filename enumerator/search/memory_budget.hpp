@@ -39,16 +39,11 @@ struct MemoryBudget {
   [[noreturn]] void throw_cannot_read(Coding coding) const;
 };
 
-struct MemoryDemands {
-  std::uint64_t most_states = 0;  ///< that any ball can hold
-  /// A search to the end must have room for the densest slices possible. One with a last depth may never meet
-  /// them, so it starts with less, and throws OutOfMemoryError if it does.
-  bool has_last_depth = false;
-  bool needs_costly = false;
-};
-
-/// Throws InputError if the resources are too small.
+/// No ball can hold more than `most_states`. Throws InputError if the resources are too small.
+///
+/// A search to the end must have memory for the densest slices possible. One with a last depth may never meet
+/// them, so it starts with less, and throws OutOfMemoryError if it does.
 MemoryBudget divide_memory(const Layout& layout, const Schedule& schedule, const Resources& resources,
-                           const MemoryDemands& demands);
+                           const SearchOptions& options, std::uint64_t most_states);
 
 }  // namespace tilecensus

@@ -8,9 +8,9 @@
 
 namespace tilecensus {
 
-ProgressMeter::ProgressMeter(const SearchSetup& setup, const RecordStore& store, RankShare& share,
+ProgressMeter::ProgressMeter(const SearchSetup& setup, const RecordStore& store, RankPart& part,
                              SearchState& state)
-    : setup_(setup), store_(store), share_(share), state_(state), cpu_at_booking_(process_cpu_seconds()) {}
+    : setup_(setup), store_(store), part_(part), state_(state), cpu_at_booking_(process_cpu_seconds()) {}
 
 void ProgressMeter::book() {
   const double wall_seconds = since_booking_.lap();
@@ -23,11 +23,20 @@ void ProgressMeter::book() {
   usage.peak_disk_bytes = std::max(usage.peak_disk_bytes, disk_usage().peak_bytes);
 }
 
-void ProgressMeter::pool_costs(const MixReport& mix) {
+void ProgressMeter::pool_costs(const MixReport& own_mix) {
+  MixReport mix;
+  for (const std::vector<MixReport>& part : part_.communicator().gather<MixReport>({own_mix})) {
+    mix += part.at(0);
+  }
+  // The headers of tiny slices say nothing of large ones.
+  constexpr double least_telling_bytes = 1e9;
+  const auto packed_bytes = static_cast<double>(state_.unfinished.packed_bytes);
+  state_.ratios = refit_ratios(state_.ratios, mix.bytes, std::max(packed_bytes, least_telling_bytes));
+
   book();
-  const SharingCosts sharing = share_.pool_costs(state_.unfinished, state_.usage);
+  const SharingCosts sharing = part_.pool_costs(state_.unfinished, state_.usage);
   details_.clear();
-  if (share_.communicator().size() > 1) {
+  if (part_.communicator().size() > 1) {
     details_ = {{"sent_bytes", static_cast<double>(sharing.sent_bytes)},
                 {"mean_cpu_s", sharing.mean_cpu_seconds},
                 {"most_cpu_s", sharing.most_cpu_seconds}};
@@ -49,18 +58,25 @@ void ProgressMeter::refit_estimate(const CodingPolicy& policy) {
   if (!space_) {
     space_.emplace(setup_.layout, setup_.schedule);
   }
-  estimate_ = estimate_remaining(
-      *space_, state_.depths,
-      {.max_depth = setup_.options.max_depth, .policy = policy, .threads = state_.usage.threads});
-  state_.seconds_left = estimate_->seconds_left(state_.share_done);
+  const Forecast forecast(*space_, state_.depths, setup_.options.max_depth);
+  const Pace pace{.threads = state_.usage.threads};
+  const double slowness = forecast.slowness(policy, pace);
+  const std::size_t next = state_.next_depth();
+  next_depth_seconds_ = next < forecast.depths() ? slowness * forecast.seconds(next, policy, pace) : 0;
+  later_seconds_ = slowness * forecast.total_seconds(policy, pace, next + 1);
+  update_seconds_left();
 }
 
-void ProgressMeter::note_share_done(double share_done) {
-  constexpr double seconds_between_reports = 0.2;
-  state_.share_done = share_done;
-  if (estimate_) {
-    state_.seconds_left = estimate_->seconds_left(share_done);
+void ProgressMeter::update_seconds_left() {
+  if (space_) {
+    state_.seconds_left = (1 - state_.fraction_done) * next_depth_seconds_ + later_seconds_;
   }
+}
+
+void ProgressMeter::set_fraction_done(double fraction) {
+  constexpr double seconds_between_reports = 0.2;
+  state_.fraction_done = fraction;
+  update_seconds_left();
   if (since_report_.seconds() >= seconds_between_reports) {
     report(std::nullopt);
   }
@@ -88,7 +104,7 @@ StoreUsage ProgressMeter::disk_usage() const {
     return {};
   }
   const StoreUsage own = store_.usage();
-  const StoreUsage others = share_.others_usage();
+  const StoreUsage others = part_.others_usage();
   return {.bytes = own.bytes + others.bytes, .peak_bytes = own.peak_bytes + others.peak_bytes};
 }
 

@@ -12,15 +12,15 @@
 namespace tilecensus {
 namespace {
 
-constexpr std::uint64_t room_alignment = 64;
+constexpr std::uint64_t buffer_alignment = 64;
 
 /// Enough for any one of the records, stored or decoded.
-std::uint64_t room_for(std::span<const RecordInfo> records) {
+std::uint64_t buffer_size_for(std::span<const RecordInfo> records) {
   std::uint64_t bytes = 1;
   for (const RecordInfo& record : records) {
     bytes = std::max({bytes, record.stored_bytes, record.decoded_bytes});
   }
-  return (bytes + room_alignment - 1) / room_alignment * room_alignment;
+  return (bytes + buffer_alignment - 1) / buffer_alignment * buffer_alignment;
 }
 
 }  // namespace
@@ -43,13 +43,13 @@ void Recoder::shrink_to(std::uint64_t live_bytes) {
 }
 
 void Recoder::shrink_set(std::span<const RecordInfo> records, std::uint64_t live_bytes) {
-  const std::uint64_t room_bytes = room_for(records);
-  const std::size_t lanes = std::min(workers_.budget().threads, workers_.cache().size() / room_bytes);
+  const std::uint64_t buffer_bytes = buffer_size_for(records);
+  const std::size_t lanes = std::min(workers_.budget().threads, workers_.cache().size() / buffer_bytes);
   std::atomic<std::size_t> next = 0;
   const auto work = [&](std::size_t lane) {
-    const std::span<std::uint8_t> room = workers_.cache().subspan(lane * room_bytes, room_bytes);
+    const std::span<std::uint8_t> buffer = workers_.cache().subspan(lane * buffer_bytes, buffer_bytes);
     for (std::size_t index = next++; index < records.size() && !is_enough(live_bytes); index = next++) {
-      rewrite_file(take_file_of(records[index].id, room_bytes), room);
+      rewrite_file(take_file_of(records[index].id, buffer_bytes), buffer);
     }
   };
   workers_.run([&] { tbb::parallel_for(std::size_t{0}, lanes, work); });
@@ -61,23 +61,23 @@ bool Recoder::is_enough(std::uint64_t live_bytes) const {
 
 /// The records that share a file with this one, except those that were taken before. One that has just
 /// come from another rank may be too large.
-std::vector<RecordInfo> Recoder::take_file_of(RecordId id, std::uint64_t room_bytes) {
+std::vector<RecordInfo> Recoder::take_file_of(RecordId id, std::uint64_t buffer_bytes) {
   const std::scoped_lock lock(mutex_);
   if (taken_.contains(id)) {
     return {};
   }
-  std::vector<RecordInfo> records = store_.file_mates(id);
+  std::vector<RecordInfo> records = store_.records_in_file_of(id);
   std::erase_if(records, [&](const RecordInfo& record) {
-    return room_for({&record, 1}) > room_bytes || !taken_.insert(record.id).second;
+    return buffer_size_for({&record, 1}) > buffer_bytes || !taken_.insert(record.id).second;
   });
   return records;
 }
 
 /// If no record shrinks, the file stays.
-void Recoder::rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> room) {
+void Recoder::rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> buffer) {
   std::vector<RecordInfo> unchanged;
   for (const RecordInfo& record : records) {
-    if (!recode(record, room)) {
+    if (!recode(record, buffer)) {
       unchanged.push_back(record);
     }
   }
@@ -85,17 +85,17 @@ void Recoder::rewrite_file(std::span<const RecordInfo> records, std::span<std::u
     return;
   }
   for (const RecordInfo& record : unchanged) {
-    const std::span<std::uint8_t> bytes = room.first(record.stored_bytes);
+    const std::span<std::uint8_t> bytes = buffer.first(record.stored_bytes);
     store_.read(record.id, bytes);
     store_.put(record, bytes, expiry_of_(slice_of(record)));
   }
 }
 
 /// Replaces the record if that makes it smaller.
-bool Recoder::recode(const RecordInfo& record, std::span<std::uint8_t> room) {
+bool Recoder::recode(const RecordInfo& record, std::span<std::uint8_t> buffer) {
   SliceWorker& worker = workers_.worker();
   const Coding coding = plan_.worthwhile(plan_.codings.back(), record.decoded_bytes);
-  const std::optional<RecordInfo> recoded = worker.recode(record, room.first(record.decoded_bytes), coding);
+  const std::optional<RecordInfo> recoded = worker.recode(record, buffer.first(record.decoded_bytes), coding);
   if (recoded) {
     worker.store(*recoded, expiry_of_(slice_of(record)));
   }

@@ -39,9 +39,9 @@ class Recoder {
  private:
   void shrink_set(std::span<const RecordInfo> records, std::uint64_t live_bytes);
   [[nodiscard]] bool is_enough(std::uint64_t live_bytes) const;
-  std::vector<RecordInfo> take_file_of(RecordId id, std::uint64_t room_bytes);
-  void rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> room);
-  bool recode(const RecordInfo& record, std::span<std::uint8_t> room);
+  std::vector<RecordInfo> take_file_of(RecordId id, std::uint64_t buffer_bytes);
+  void rewrite_file(std::span<const RecordInfo> records, std::span<std::uint8_t> buffer);
+  bool recode(const RecordInfo& record, std::span<std::uint8_t> buffer);
 
   RecordStore& store_;
   WorkerPool& workers_;

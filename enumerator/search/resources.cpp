@@ -14,6 +14,10 @@ namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
 
+std::size_t thread_limit_for(const Cluster& cluster) {
+  return std::max<std::size_t>(1, allowed_threads() / cluster.communicator().placement().ranks_on_host);
+}
+
 std::size_t threads_for(std::optional<std::size_t> wanted, const Cluster& cluster) {
   constexpr std::size_t most_threads = 4096;
   const std::size_t cpus = allowed_cpus();
@@ -25,7 +29,7 @@ std::size_t threads_for(std::optional<std::size_t> wanted, const Cluster& cluste
   }
   // More would only wait for each other.
   const std::size_t most_useful = std::max<std::size_t>(8, 4 * cpus);
-  return std::min({threads, most_useful, allowed_threads()});
+  return std::min({threads, most_useful, thread_limit_for(cluster)});
 }
 
 std::uint64_t memory_for(std::optional<std::uint64_t> wanted, const Cluster& cluster) {
@@ -39,7 +43,9 @@ std::uint64_t memory_for(std::optional<std::uint64_t> wanted, const Cluster& clu
 
 Resources::Resources(std::optional<std::size_t> wanted_threads,
                      std::optional<std::uint64_t> wanted_memory_bytes, const Cluster& cluster)
-    : threads(threads_for(wanted_threads, cluster)), memory_bytes(memory_for(wanted_memory_bytes, cluster)) {}
+    : threads(threads_for(wanted_threads, cluster)),
+      thread_limit(thread_limit_for(cluster)),
+      memory_bytes(memory_for(wanted_memory_bytes, cluster)) {}
 
 Resources::Resources(const SearchOptions& options)
     : Resources(options.threads, options.memory_bytes, options.cluster) {

@@ -26,6 +26,7 @@ struct Resources {
 
   Medium medium = Medium::memory;
   std::size_t threads;
+  std::size_t thread_limit;         ///< the most that the system lets this rank start
   std::uint64_t message_bytes = 0;  ///< for what is on its way between ranks
   std::uint64_t memory_bytes;       ///< for all else
   std::uint64_t store_bytes = 0;    ///< the part of that which holds records

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "enumerator/checkpoint/search_state.hpp"
-#include "enumerator/forecast/coding_costs.hpp"
+#include "enumerator/forecast/coding_mix.hpp"
 #include "enumerator/search/memory_budget.hpp"
 #include "storage/records/disk_store.hpp"
 #include "tilecensus/enumerate.hpp"
@@ -20,7 +20,7 @@ struct SearchSettings {
   std::string purpose{run_purpose};
   /// For a new search. By default, the one that the options ask for.
   std::optional<LayoutSpec> layout = {};
-  /// The folders, the limit and the hooks are filled in from the options.
+  /// The folders and the hooks are filled in from the options.
   DiskStoreOptions disk = {};
   /// A slice with less packed input is too small to gain from a costly coding.
   std::uint64_t least_costly_bytes = usual_least_costly_bytes;
@@ -37,9 +37,6 @@ struct SearchSetup {
               SearchSettings of_settings = {});
   SearchSetup(const SearchSetup&) = delete;
   SearchSetup& operator=(const SearchSetup&) = delete;
-
-  /// The most that this rank's live records should take, if its store holds `held_bytes` now.
-  [[nodiscard]] double live_room(std::uint64_t held_bytes, std::size_t ranks_on_disk = 1) const;
 
   SearchOptions options;
   SearchSettings settings;

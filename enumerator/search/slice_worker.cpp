@@ -38,8 +38,8 @@ SliceWorker::SliceWorker(const CodecTables& tables, RecordStore& store, FreeCore
       codec_(tables),
       record_(budget.record_bytes) {}
 
-PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> room) {
-  return decode(record, read(record), room);
+PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> buffer) {
+  return decode(record, read(record), buffer);
 }
 
 std::span<const std::uint8_t> SliceWorker::read(const RecordInfo& record) {
@@ -54,13 +54,13 @@ std::span<const std::uint8_t> SliceWorker::read(const RecordInfo& record) {
 }
 
 PackedSlice SliceWorker::decode(const RecordInfo& record, std::span<const std::uint8_t> bytes,
-                                std::span<std::uint8_t> room) {
+                                std::span<std::uint8_t> buffer) {
   const std::scoped_lock core(cores_);
   const Stopwatch watch;
   if (const Coding coding = tagged_coding(bytes); is_costly(coding) && !budget_.allows_costly) {
     budget_.throw_cannot_read(coding);
   }
-  PackedSlice slice = codec_.decode(bytes, room).value_or(PackedSlice());
+  PackedSlice slice = codec_.decode(bytes, buffer).value_or(PackedSlice());
   std::uint64_t states = 0;
   for (const Chunk chunk : slice) {
     states += kernel_.count(chunk);
@@ -122,13 +122,13 @@ std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding codi
   return record;
 }
 
-std::optional<RecordInfo> SliceWorker::recode(const RecordInfo& record, std::span<std::uint8_t> room,
+std::optional<RecordInfo> SliceWorker::recode(const RecordInfo& record, std::span<std::uint8_t> buffer,
                                               Coding coding) {
   const std::span<const std::uint8_t> bytes = read(record);
   if (tagged_coding(bytes) >= coding) {
     return std::nullopt;
   }
-  const PackedSlice slice = decode(record, bytes, room);
+  const PackedSlice slice = decode(record, bytes, buffer);
   const std::scoped_lock core(cores_);
   const Stopwatch watch;
   codec_.begin(outline_of(slice_of(record), with_slice({}, slice)), coding, record_.bytes());

@@ -27,17 +27,17 @@ class SliceWorker {
   SliceWorker(const CodecTables& tables, RecordStore& store, FreeCores& cores, std::size_t width,
               const MemoryBudget& budget);
 
-  /// Decodes a record into `room`, which must have its decoded size. Throws DamageError unless it holds as
+  /// Decodes a record into `buffer`, which must have its decoded size. Throws DamageError unless it holds as
   /// many states as were written.
-  PackedSlice load(const RecordInfo& record, std::span<std::uint8_t> room);
+  PackedSlice load(const RecordInfo& record, std::span<std::uint8_t> buffer);
 
   /// Making a slice: begin, add each input, finish, and store.
   void begin();
   void add(const PackedSlice& input, const Route& route);
   /// Packs and encodes the union of the inputs, and describes the record that it makes.
   RecordInfo finish(RecordId id, Coding coding);
-  /// Loads a record into `room`, and encodes it again, for store. Nothing unless that makes it smaller.
-  std::optional<RecordInfo> recode(const RecordInfo& record, std::span<std::uint8_t> room, Coding coding);
+  /// Loads a record into `buffer`, and encodes it again, for store. Nothing unless that makes it smaller.
+  std::optional<RecordInfo> recode(const RecordInfo& record, std::span<std::uint8_t> buffer, Coding coding);
   /// Returns the record's bytes, which last until this worker's next call.
   std::span<const std::uint8_t> store(const RecordInfo& record, Expiry expiry);
 
@@ -47,7 +47,7 @@ class SliceWorker {
  private:
   std::span<const std::uint8_t> read(const RecordInfo& record);
   PackedSlice decode(const RecordInfo& record, std::span<const std::uint8_t> bytes,
-                     std::span<std::uint8_t> room);
+                     std::span<std::uint8_t> buffer);
   /// Nothing if the record outgrows its buffer.
   std::optional<RecordInfo> merge_and_encode(RecordId id, Coding coding);
 

@@ -20,11 +20,11 @@ struct StoredRun {
   std::optional<std::filesystem::path> table = {};
 };
 
-/// The notes by which a run names its table: the path from its first folder, and on a second line the whole
-/// path.
+/// The owner's state by which a run names its table: the path from its first folder, and on a second line the
+/// whole path.
 std::string table_notes(const std::filesystem::path& table, const std::filesystem::path& first_folder);
 
-/// Null if the folder holds no search. Throws InputError if it holds one that is no run.
+/// Null if the folder holds no search.
 std::shared_ptr<const StoredRun> read_stored_run(const std::filesystem::path& work_dir);
 
 }  // namespace tilecensus

@@ -21,7 +21,7 @@ void verify_one_rank(const std::vector<std::filesystem::path>& work_dirs, Verifi
   const SearchState state = state_from_text(store->state());
   SearchOptions options;
   options.work_dirs = work_dirs;
-  options.max_depth = state.next_depth();  // So it needs no room for slices that are not there.
+  options.max_depth = state.next_depth();  // So it needs no space for slices that are not there.
   const SearchSetup setup(state.puzzle, state.layout, options, {.purpose = state.purpose});
   WorkerPool workers(setup, *store);
 

@@ -74,10 +74,10 @@ std::optional<Position> first_missing(const BlockSearch& search) {
   const SearchContext& context = search.context();
   const Layout& layout = context.setup.layout;
   const std::size_t depth = search.state().next_depth() - 1;
-  const Ball ball = context.share.own_ball(depth);
+  const Ball ball = context.part.own_ball(depth);
   const RecordInfo full{.id = {}, .count = layout.states_per_slice()};
   std::set<Position> missing;
-  for (const SliceId slice : context.share.outputs(depth)) {
+  for (const SliceId slice : context.part.outputs(depth)) {
     if (missing.empty() && ball[slice].count < full.count) {
       visit_gained(context.workers, slice, ball[slice], full, [&](Address address) {
         missing.insert(layout.position(address));
@@ -85,7 +85,7 @@ std::optional<Position> first_missing(const BlockSearch& search) {
       });
     }
   }
-  const std::vector<Position> found = context.share.gather(missing);
+  const std::vector<Position> found = context.part.gather(missing);
   const auto slice_with = [&](const Position& position) { return layout.address(position).slice; };
   return found.empty() ? std::nullopt : std::optional(std::ranges::min(found, {}, slice_with));
 }
@@ -94,12 +94,12 @@ Tally tally_latest_ball(const BlockSearch& search, const Invariant& invariant) {
   const SearchContext& context = search.context();
   const InvariantPlanes planes(context.setup.layout, invariant);
   std::vector<Tally> by_slice(context.setup.layout.slices());
-  visit_blocks(context.workers, context.share.own_ball(search.state().next_depth() - 1),
+  visit_blocks(context.workers, context.part.own_ball(search.state().next_depth() - 1),
                [&](SliceId slice, BlockId block, const BlockBits& bits) {
                  add_to(by_slice[index_of(slice)], planes.tally(slice, block, bits));
                });
   Tally sum{};
-  for (const std::vector<Tally>& part : context.share.communicator().gather<Tally>({sum_of(by_slice)})) {
+  for (const std::vector<Tally>& part : context.part.communicator().gather<Tally>({sum_of(by_slice)})) {
     add_to(sum, sum_of(part));
   }
   return sum;
@@ -123,7 +123,7 @@ Tally step_until_still(FloodState& state, BlockSearch& search, const std::option
     }
     state.still_depth = depth;
     state.still_tally = tally;
-    search.set_notes(to_notes(state));
+    search.set_owner_state(to_notes(state));
   }
   throw_stopped();
 }
@@ -158,19 +158,15 @@ std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<In
                                     const SearchOptions& options) {
   const LayoutSpec layout =
       choose_layout(puzzle, {.halve = false, .mirror = false, .variant = options.layout_variant});
-  OpenSearch opened = open_search(puzzle, options, {.purpose = "flood", .layout = layout});
-  if (!opened.store) {
-    throw_stopped();
-  }
-  BlockSearch search(std::move(opened));
-  FloodState state = from_notes(search.state().notes, puzzle.goal());
+  BlockSearch search(puzzle, options, {.purpose = "flood", .layout = layout});
+  FloodState state = from_notes(search.owner_state(), puzzle.goal());
   while (state.components.back().size == 0) {
     flood_last(state, search, invariant);
     if (const std::optional<Position> missing = first_missing(search)) {
       state.components.push_back({*missing});
       search.add_seed(*missing, to_notes(state));
     } else {
-      search.set_notes(to_notes(state));
+      search.set_owner_state(to_notes(state));
     }
   }
   search.close();

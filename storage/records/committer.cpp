@@ -14,9 +14,8 @@ Committer::Committer(const DiskStoreOptions& options, std::mutex& mutex, Ledger&
     try {
       committing_ = std::thread(&Committer::keep_committing, this);
       cleaning_up_ = std::thread(&Committer::keep_cleaning_up, this);
-    } catch (...) {
-      stop_threads();
-      throw;
+    } catch (const std::exception&) {
+      stop_threads();  // The system allows no more, so the writers do this work themselves.
     }
   }
 }
@@ -41,7 +40,7 @@ void Committer::make_durable() {
 
 void Committer::commit() {
   Lock lock(mutex_);
-  // Shedding first makes room for the checkpoint on a full disk.
+  // Shedding first makes space for the checkpoint on a full disk.
   for (const auto step : {&Committer::shed_all, &Committer::write_checkpoint, &Committer::shed_all}) {
     if (!attempt(lock, step)) {
       rethrow_failure(lock);
@@ -50,7 +49,7 @@ void Committer::commit() {
 }
 
 void Committer::pace(Lock& lock) {
-  if (options_.background_commits) {
+  if (committing_.joinable()) {
     notice_change(lock);
     space_freed_.wait(lock, [&] { return failure_ || !ledger_.is_overfull(); });
   } else if (!commit_is_due() || attempt(lock, &Committer::write_checkpoint)) {

@@ -13,7 +13,8 @@
 namespace tilecensus {
 
 /// Makes the ledger durable and does its cleanups, each in a thread of its own so that a slow deletion
-/// never delays a commit. Its first failure, or the first that it is told of, stops both for good.
+/// never delays a commit. Without threads, pace() does both. Its first failure, or the first that it is told
+/// of, stops both for good.
 ///
 /// `mutex` guards the ledger and is never held during I/O. Methods that take a Lock need it held.
 class Committer {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bitset>
 #include <cerrno>
 #include <mutex>
@@ -43,17 +44,12 @@ class DiskStore final : public RecordStore {
     ledger_.set_state(std::move(state));
   }
 
-  [[nodiscard]] std::vector<RecordInfo> list() const override {
+  [[nodiscard]] std::vector<RecordInfo> list(std::optional<std::uint32_t> set) const override {
     const Lock lock(mutex_);
-    return ledger_.records().list();
+    return ledger_.records().list(set);
   }
 
-  [[nodiscard]] std::vector<RecordInfo> list(std::uint32_t set) const override {
-    const Lock lock(mutex_);
-    return ledger_.records().of_set(set);
-  }
-
-  [[nodiscard]] std::vector<RecordInfo> file_mates(RecordId id) const override {
+  [[nodiscard]] std::vector<RecordInfo> records_in_file_of(RecordId id) const override {
     const Lock lock(mutex_);
     const StoredRecord& record = ledger_.record(id);
     return record.file == FileNumber::none ? std::vector{record.info}
@@ -75,14 +71,15 @@ class DiskStore final : public RecordStore {
       std::rethrow_exception(out_of_space_);
     }
     committer_.pace(lock);
-    if (bytes.empty()) {
-      ledger_.add_empty(info);
-      return;
-    }
     try {
+      if (bytes.empty()) {
+        stay_within_limit(lock, 0);
+        ledger_.add_empty(info);
+        return;
+      }
       commit_if_nearly_full(lock, record_header_bytes + bytes.size());
       stay_within_limit(lock, record_header_bytes + bytes.size());
-      append_where_there_is_room(lock, record);
+      append_where_there_is_space(lock, record);
     } catch (const OutOfSpaceError&) {
       out_of_space_ = std::current_exception();
       throw;
@@ -150,6 +147,8 @@ class DiskStore final : public RecordStore {
 
   [[nodiscard]] std::vector<std::filesystem::path> folders() const override { return folders_; }
 
+  void set_limits(const DiskLimits& limits) override { limits_ = limits; }
+
  private:
   using Lock = Committer::Lock;
   using FolderSet = std::bitset<most_folders>;
@@ -185,6 +184,15 @@ class DiskStore final : public RecordStore {
            ledger_.usage().bytes > options_.direct_above_bytes;
   }
 
+  [[nodiscard]] std::uint64_t reserve_in(std::size_t folder) const {
+    return limits_.reserves.empty() ? 0 : limits_.reserves.at(folder);
+  }
+
+  [[nodiscard]] std::uint64_t usable_bytes_in(std::size_t folder) const {
+    const std::uint64_t free_bytes = options_.file_system->free_bytes(folders_[folder]);
+    return free_bytes - std::min(free_bytes, reserve_in(folder));
+  }
+
   /// Frees the space of dead files and tails. False if there are none.
   bool reclaim(Lock& lock) {
     if (ledger_.reclaimable_bytes() == 0) {
@@ -196,7 +204,7 @@ class DiskStore final : public RecordStore {
   }
 
   /// Only a commit frees dead files, so it must come while its checkpoint still fits. Several folders keep
-  /// room for that instead.
+  /// space for that instead.
   void commit_if_nearly_full(Lock& lock, std::uint64_t more_bytes) {
     if (folders_.size() > 1 || !ledger_.has_dead_files()) {
       return;
@@ -204,22 +212,24 @@ class DiskStore final : public RecordStore {
     // Twice the need, since other threads write too.
     const std::uint64_t needed_bytes = 2 * (more_bytes + ledger_.next_checkpoint_bytes());
     const Unlocked unlocked(lock);
-    if (options_.file_system->free_bytes(folders_.front()) < needed_bytes) {
+    if (usable_bytes_in(0) < needed_bytes) {
       committer_.commit();
     }
   }
 
   void stay_within_limit(Lock& lock, std::uint64_t more_bytes) {
-    while (options_.limit_bytes && ledger_.usage().bytes + more_bytes > *options_.limit_bytes) {
+    const auto held_bytes = [&] { return ledger_.usage().bytes + ledger_.usage().checkpoint_bytes; };
+    while (held_bytes() + limits_.other_bytes + more_bytes > limits_.bytes) {
       if (!reclaim(lock)) {
-        throw OutOfSpaceError(fmt::format("the run in {} has reached its disk limit of {}",
-                                          folders_.front().string(), format_size(*options_.limit_bytes)));
+        throw OutOfSpaceError(fmt::format(
+            "the run in {} has reached its disk limit of {}: resume it with a higher --disk-limit",
+            folders_.front().string(), format_size(limits_.bytes)));
       }
     }
   }
 
   /// Tries every folder, and then all of them once more if dead files could be deleted.
-  void append_where_there_is_room(Lock& lock, const NewRecord& record) {
+  void append_where_there_is_space(Lock& lock, const NewRecord& record) {
     FolderSet full;
     bool reclaimed = false;
     while (true) {
@@ -257,7 +267,8 @@ class DiskStore final : public RecordStore {
       const auto loan = claim.exists ? pool_.open(claim.file) : pool_.create(claim.file);
       claim.exists = true;
       try {
-        leave_room_for_checkpoints(claim, checkpoint_bytes, loan.path());
+        leave_space_for_checkpoints(claim, checkpoint_bytes, loan.path());
+        leave_reserve(claim, checkpoint_bytes);
         loan.file().set_direct(direct);
         loan.file().write(stored.offset, encode_record_header(run_, stored), record.bytes);
       } catch (const OutOfSpaceError&) {
@@ -274,8 +285,8 @@ class DiskStore final : public RecordStore {
   }
 
   /// Records can go to another folder but checkpoints cannot, so the first folder counts as full early.
-  void leave_room_for_checkpoints(const Ledger::Claim& claim, std::uint64_t checkpoint_bytes,
-                                  const std::filesystem::path& path) const {
+  void leave_space_for_checkpoints(const Ledger::Claim& claim, std::uint64_t checkpoint_bytes,
+                                   const std::filesystem::path& path) const {
     const std::uint64_t reserve = 2 * checkpoint_bytes + options_.least_commit_bytes / 4;
     if (folders_.size() > 1 && claim.file.folder == 0 &&
         options_.file_system->free_bytes(folders_.front()) < claim.bytes + reserve) {
@@ -283,14 +294,26 @@ class DiskStore final : public RecordStore {
     }
   }
 
-  /// Files go round the folders, to share the traffic, but skip those with little room for them to grow.
+  /// A disk that is down to its reserve counts as full.
+  void leave_reserve(const Ledger::Claim& claim, std::uint64_t checkpoint_bytes) const {
+    const std::size_t folder = claim.file.folder;
+    if (reserve_in(folder) > 0 && claim.new_space_bytes > 0 &&
+        usable_bytes_in(folder) < claim.new_space_bytes + checkpoint_bytes) {
+      throw OutOfSpaceError(fmt::format(
+          "out of disk space in {}, but for the {} that a run leaves to others: free some space, or give "
+          "--disk-limit to let it use that too",
+          folders_[folder].string(), format_size(reserve_in(folder))));
+    }
+  }
+
+  /// Files go round the folders, to share the traffic, but skip those with little space for them to grow.
   [[nodiscard]] std::uint32_t choose_folder(FileNumber number, FolderSet full,
                                             std::uint64_t peak_bytes) const {
     if (folders_.size() == 1) {
       return 0;
     }
     const std::uint64_t ample_bytes = peak_bytes / 8 + options_.least_commit_bytes;
-    std::optional<std::uint32_t> roomiest;
+    std::optional<std::uint32_t> emptiest;
     std::uint64_t most_free = 0;
     for (std::size_t turn = 0; turn < folders_.size() && most_free < ample_bytes; ++turn) {
       const auto folder =
@@ -298,19 +321,19 @@ class DiskStore final : public RecordStore {
       if (full[folder]) {
         continue;
       }
-      if (const std::uint64_t free = options_.file_system->free_bytes(folders_[folder]);
-          !roomiest || free > most_free) {
-        roomiest = folder;
+      if (const std::uint64_t free = usable_bytes_in(folder); !emptiest || free > most_free) {
+        emptiest = folder;
         most_free = free;
       }
     }
-    return roomiest.value_or(0);
+    return emptiest.value_or(0);
   }
 
   DiskStoreOptions options_;
   std::vector<std::unique_ptr<FolderLock>> locks_;
   RunId run_;
   std::vector<std::filesystem::path> folders_;
+  DiskLimits limits_;
 
   mutable std::mutex mutex_;
   Ledger ledger_;

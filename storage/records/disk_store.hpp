@@ -19,9 +19,7 @@ struct DiskStoreOptions {
   /// One to sixteen, in any order. A new run creates those that are missing.
   std::vector<std::filesystem::path> folders;
   std::shared_ptr<FileSystem> file_system = posix_file_system();
-  /// The most that the frontier files may hold, spares and tails included.
-  std::optional<std::uint64_t> limit_bytes;
-  /// Commits come after a small share of the largest set, but no sooner than this.
+  /// Commits come after a small fraction of the largest set, but no sooner than this.
   std::uint64_t least_commit_bytes = std::uint64_t{2} << 20;
   std::chrono::milliseconds commit_interval = std::chrono::seconds(20);
   /// While the files hold more than this, large records bypass the system's file cache, which could not keep

@@ -17,6 +17,11 @@ std::uint64_t bytes_on_disk(const RecordInfo& info) {
   return info.stored_bytes == 0 ? 0 : record_header_bytes + info.stored_bytes;
 }
 
+std::uint64_t in_whole_pages(std::uint64_t bytes) {
+  constexpr std::uint64_t page_bytes = 4096;
+  return (bytes + page_bytes - 1) / page_bytes * page_bytes;
+}
+
 }  // namespace
 
 Ledger::Ledger(const Checkpoint& checkpoint, std::uint64_t least_commit_bytes)
@@ -39,6 +44,12 @@ void Ledger::set_state(std::string state) {
   has_changes_ = true;
 }
 
+StoreUsage Ledger::usage() const {
+  const std::uint64_t draft = next_checkpoint_bytes();
+  const std::uint64_t labels = head_.folders.size() * ample_checkpoint_bytes({}, 0);
+  return {bytes_, head_.peak_bytes, live_bytes_, std::max(checkpoint_bytes_, draft) + draft + labels};
+}
+
 Ledger::Claim Ledger::claim(const RecordInfo& info, Expiry expiry, bool needs_new_file) {
   const ExpiryGroup group = group_of(info.id, expiry);
   Claim claim;
@@ -53,8 +64,9 @@ Ledger::Claim Ledger::claim(const RecordInfo& info, Expiry expiry, bool needs_ne
   LiveFile& live = files_.at(claim.file.number);
   live.claimed = true;
   const std::uint64_t size = std::max(live.size, live.file.length + claim.bytes);
+  claim.new_space_bytes = in_whole_pages(size) - in_whole_pages(live.size);
   bytes_ += size - std::exchange(live.size, size);
-  head_.peak_bytes = std::max(head_.peak_bytes, bytes_);
+  head_.peak_bytes = std::max(head_.peak_bytes, bytes_ + usage().checkpoint_bytes);
   if (!claim.exists || bytes_ - cleanup_bytes_ > pacing().shed_above) {
     shed_excess();
   }
@@ -116,7 +128,7 @@ void Ledger::seal(FileNumber number) {
 }
 
 bool Ledger::commit_is_due() const {
-  // Below the peak there is room to commit less often, and files that die young are then never synced.
+  // Below the peak there is space to commit less often, and files that die young are then never synced.
   const std::uint64_t headroom = head_.peak_live_bytes - live_bytes_;
   return std::max(written_bytes_, held_bytes_) >= std::max(pacing().step, headroom / 2) ||
          (held_bytes_ > 0 && is_overfull());

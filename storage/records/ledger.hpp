@@ -20,13 +20,14 @@ namespace tilecensus {
 /// A file is *live* until its last record is erased. It is then *held* if a checkpoint may name it, until one
 /// without it is durable, and then *spare*. Overwriting costs far less than deleting and growing anew, so a
 /// spare gets a new number and is refilled from its start; what is left of its old content is its *tail*.
-/// Spares and tails for which there is no room become *cleanups*. A dead file's length is its whole size.
+/// Spares and tails for which there is no space become *cleanups*. A dead file's length is its whole size.
 class Ledger {
  public:
   /// The end of a file, lent to one writer for one record.
   struct Claim {
     FrontierFile file;  ///< its length is the record's offset
     std::uint64_t bytes = 0;
+    std::uint64_t new_space_bytes = 0;  ///< the whole pages by which the file grows
     bool exists = false;                ///< if not, the writer makes the file, and sets this and its folder
     std::optional<FrontierFile> spare;  ///< to be renamed, instead of creating a file
   };
@@ -53,7 +54,7 @@ class Ledger {
   [[nodiscard]] bool contains(RecordId id) const { return records_.contains(id); }
   [[nodiscard]] const StoredRecord& record(RecordId id) const { return records_.at(id); }
   [[nodiscard]] const FrontierFile& file(FileNumber number) const { return files_.at(number).file; }
-  [[nodiscard]] StoreUsage usage() const { return {bytes_, head_.peak_bytes, live_bytes_}; }
+  [[nodiscard]] StoreUsage usage() const;
   [[nodiscard]] std::uint64_t next_checkpoint_bytes() const {
     return ample_checkpoint_bytes(head_.state, files_.size() + records_.size());
   }
@@ -125,7 +126,7 @@ class Ledger {
   std::uint64_t least_commit_bytes_;
   RecordTable records_;
   std::map<FileNumber, LiveFile> files_;
-  std::multimap<ExpiryGroup, FileNumber> takers_;  ///< the unclaimed files that have room
+  std::multimap<ExpiryGroup, FileNumber> takers_;  ///< the unclaimed files that have space
   std::vector<FrontierFile> held_;
   std::deque<FrontierFile> spares_;  ///< the oldest comes first
   std::deque<Cleanup> cleanups_;

@@ -1,5 +1,3 @@
-#include "storage/records/memory_store.hpp"
-
 #include <fmt/format.h>
 #include <malloc.h>
 
@@ -9,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "storage/records/record_table.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -37,27 +36,16 @@ class MemoryStore final : public RecordStore {
     state_ = std::move(state);
   }
 
-  [[nodiscard]] std::vector<RecordInfo> list() const override {
+  [[nodiscard]] std::vector<RecordInfo> list(std::optional<std::uint32_t> set) const override {
     const std::scoped_lock lock(mutex_);
     std::vector<RecordInfo> infos;
-    infos.reserve(records_.size());
-    for (const auto& [id, record] : records_) {
-      infos.push_back(record->info);
-    }
-    return infos;
-  }
-
-  [[nodiscard]] std::vector<RecordInfo> list(std::uint32_t set) const override {
-    const std::scoped_lock lock(mutex_);
-    std::vector<RecordInfo> infos;
-    for (auto next = records_.lower_bound({set, 0}); next != records_.end() && next->first.set == set;
-         ++next) {
+    for (auto [next, end] = entries_of_set(records_, set); next != end; ++next) {
       infos.push_back(next->second->info);
     }
     return infos;
   }
 
-  [[nodiscard]] std::vector<RecordInfo> file_mates(RecordId id) const override {
+  [[nodiscard]] std::vector<RecordInfo> records_in_file_of(RecordId id) const override {
     const std::scoped_lock lock(mutex_);
     return {records_.at(id)->info};
   }

@@ -5,7 +5,7 @@
 
 namespace tilecensus {
 
-/// The sizes by which the disk store trades room for time. All follow from the most that the records ever
+/// The sizes by which the disk store trades space for time. All follow from the most that the records ever
 /// took, because a run needs that much disk anyway.
 struct Pacing {
   std::uint64_t step = 0;        ///< is written, or dies, between two commits
@@ -24,9 +24,9 @@ constexpr Pacing pacing_for(std::uint64_t peak_live_bytes, std::uint64_t checkpo
   constexpr std::uint64_t steps_of_slack = 3;
   constexpr std::uint64_t files_per_step = 8;
 
-  const std::uint64_t share =
+  const std::uint64_t fraction =
       std::clamp(ample_step, peak_live_bytes / most_steps_per_set, peak_live_bytes / least_steps_per_set);
-  const std::uint64_t step = std::max({least_step, share, least_step_in_checkpoints * checkpoint_bytes});
+  const std::uint64_t step = std::max({least_step, fraction, least_step_in_checkpoints * checkpoint_bytes});
   const std::uint64_t wait_above = peak_live_bytes + steps_of_slack * step;
   return {.step = step,
           .file_bytes = std::max(least_step, step / files_per_step),

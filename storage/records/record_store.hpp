@@ -4,9 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "storage/system/file_system.hpp"
 
 namespace tilecensus {
 
@@ -45,6 +49,15 @@ struct StoreUsage {
   std::uint64_t bytes = 0;       ///< held now, including erased records whose space is not yet free
   std::uint64_t peak_bytes = 0;  ///< the most ever held, in this process or an earlier one
   std::uint64_t live_bytes = 0;  ///< of the records that are not erased
+  /// The most that the checkpoint, its next draft and the labels take. Of the others, only the peak has this.
+  std::uint64_t checkpoint_bytes = 0;
+};
+
+/// What a store on disk must keep to.
+struct DiskLimits {
+  std::uint64_t bytes = unlimited_bytes;  ///< for all its files, and `other_bytes`
+  std::uint64_t other_bytes = 0;
+  std::vector<std::uint64_t> reserves = {};  ///< for each of its folders in turn, the bytes to leave free
 };
 
 /// Records, and one opaque text that says what they mean. Every method may be called from any thread.
@@ -63,13 +76,12 @@ class RecordStore {
   [[nodiscard]] virtual std::string state() const = 0;
   virtual void set_state(std::string state) = 0;
 
-  /// Every record, in order of id.
-  [[nodiscard]] virtual std::vector<RecordInfo> list() const = 0;
-  /// Those of one set.
-  [[nodiscard]] virtual std::vector<RecordInfo> list(std::uint32_t set) const = 0;
+  /// The records of one set, or else of all, in order of id.
+  [[nodiscard]] virtual std::vector<RecordInfo> list(std::optional<std::uint32_t> set) const = 0;
+  [[nodiscard]] std::vector<RecordInfo> list() const { return list(std::nullopt); }
 
   /// The records that must all go before this one's space is free, with itself.
-  [[nodiscard]] virtual std::vector<RecordInfo> file_mates(RecordId id) const = 0;
+  [[nodiscard]] virtual std::vector<RecordInfo> records_in_file_of(RecordId id) const = 0;
 
   /// Adds a record; `bytes` has info.stored_bytes bytes, perhaps none. It may wait for the disk. The id is
   /// new, or that of a record which it may_replace and nobody is reading. It does so in one instant.
@@ -88,6 +100,12 @@ class RecordStore {
   [[nodiscard]] virtual StoreUsage usage() const = 0;
   /// Where its files are, if it has any.
   [[nodiscard]] virtual std::vector<std::filesystem::path> folders() const { return {}; }
+  /// Only while no other thread is in a call.
+  virtual void set_limits(const DiskLimits& /*limits*/) {}
 };
+
+/// A store that keeps nothing past its own life. put() throws OutOfMemoryError rather than hold more than
+/// `limit_bytes` of records.
+std::unique_ptr<RecordStore> make_memory_store(std::uint64_t limit_bytes);
 
 }  // namespace tilecensus

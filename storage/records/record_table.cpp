@@ -5,18 +5,9 @@
 
 namespace tilecensus {
 
-std::vector<RecordInfo> RecordTable::list() const {
+std::vector<RecordInfo> RecordTable::list(std::optional<std::uint32_t> set) const {
   std::vector<RecordInfo> infos;
-  infos.reserve(by_id_.size());
-  for (const auto& [id, record] : by_id_) {
-    infos.push_back(record.info);
-  }
-  return infos;
-}
-
-std::vector<RecordInfo> RecordTable::of_set(std::uint32_t set) const {
-  std::vector<RecordInfo> infos;
-  for (auto next = by_id_.lower_bound({set, 0}); next != by_id_.end() && next->first.set == set; ++next) {
+  for (auto [next, end] = entries_of_set(by_id_, set); next != end; ++next) {
     infos.push_back(next->second.info);
   }
   return infos;

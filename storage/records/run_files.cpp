@@ -100,6 +100,17 @@ FolderSurvey survey_folder(FileSystem& file_system, const std::filesystem::path&
   return survey;
 }
 
+std::uint64_t run_file_bytes(FileSystem& file_system, const std::filesystem::path& folder) {
+  std::uint64_t bytes = 0;
+  for (const std::string& name : file_system.list(folder).value_or(std::vector<std::string>())) {
+    const bool is_of_a_run = name == checkpoint_name || RunFileName::parse(name);
+    if (const auto file = is_of_a_run ? file_system.open(folder / name, Access::read) : nullptr) {
+      bytes += file->size();
+    }
+  }
+  return bytes;
+}
+
 Checkpoint read_checkpoint_file(FileSystem& file_system, const std::filesystem::path& path) {
   const auto file = file_system.open(path, Access::read);
   if (!file) {
@@ -116,15 +127,15 @@ Checkpoint read_checkpoint_file(FileSystem& file_system, const std::filesystem::
 
 void replace_run_file(FileSystem& file_system, RunId run, const std::filesystem::path& path,
                       std::span<const std::uint8_t> bytes, bool sync,
-                      const std::function<void()>& make_room) {
+                      const std::function<void()>& make_space) {
   const auto draft = path.parent_path() / RunFileName{RunFileName::Kind::draft, run}.text();
   try {
     replace_through_draft(file_system, draft, path, bytes, {}, sync);
   } catch (const OutOfSpaceError&) {
-    if (!make_room) {
+    if (!make_space) {
       throw;
     }
-    make_room();
+    make_space();
     replace_through_draft(file_system, draft, path, bytes, {}, sync);
   }
   if (sync) {

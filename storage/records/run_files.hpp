@@ -57,13 +57,16 @@ struct FolderSurvey {
 /// Throws DamageError for a damaged checkpoint.
 FolderSurvey survey_folder(FileSystem& file_system, const std::filesystem::path& folder);
 
+/// What the files of runs take in a folder, committed or not.
+std::uint64_t run_file_bytes(FileSystem& file_system, const std::filesystem::path& folder);
+
 /// Reads a checkpoint, or a label, which has the same format. Throws DamageError if it is missing.
 Checkpoint read_checkpoint_file(FileSystem& file_system, const std::filesystem::path& path);
 
 /// Replaces a file in one step, through a draft beside it. With `sync`, the change is durable on return.
-/// If the draft finds no space, `make_room` is called and a new draft is tried once.
+/// If the draft finds no space, `make_space` is called and a new draft is tried once.
 void replace_run_file(FileSystem& file_system, RunId run, const std::filesystem::path& path,
                       std::span<const std::uint8_t> bytes, bool sync,
-                      const std::function<void()>& make_room = {});
+                      const std::function<void()>& make_space = {});
 
 }  // namespace tilecensus

@@ -32,8 +32,8 @@ class MadeUpDepth {
   struct Outcome {
     double ratio = 0;
     double first_half_ratio = 0;
-    ByCoding<double> byte_shares;
-    ByCoding<double> slice_shares;
+    ByCoding<double> byte_fractions;
+    ByCoding<double> slice_fractions;
   };
 
   /// Codes the slices from `first` on, to a budget of `ratio` times the packed size of all.
@@ -51,11 +51,11 @@ class MadeUpDepth {
     for (std::size_t slice = first; slice < slices; ++slice) {
       const Coding coding = mix.choose(slice - first, {.live_bytes = made.stored});
       const CodedBytes bytes = bytes_of(slice, coding);
-      mix.note(slice - first, coding,
-               {.id = {}, .stored_bytes = bytes.stored, .decoded_bytes = bytes.packed});
+      mix.record_result(slice - first, coding,
+                        {.id = {}, .stored_bytes = bytes.stored, .decoded_bytes = bytes.packed});
       made += bytes;
-      outcome.byte_shares[coding] += packed_[slice] / all_packed_;
-      outcome.slice_shares[coding] += 1.0 / slices;
+      outcome.byte_fractions[coding] += packed_[slice] / all_packed_;
+      outcome.slice_fractions[coding] += 1.0 / slices;
       outcome.ratio = static_cast<double>(made.stored) / static_cast<double>(made.packed);
       outcome.first_half_ratio = slice < slices / 2 ? outcome.ratio : outcome.first_half_ratio;
     }
@@ -89,15 +89,15 @@ TEST(CodingMix, MeetsItsBudgetEvenlyAlthoughTheForecastIsOff) {
 
 TEST(CodingMix, UsesNoSlowerCodingThanItNeeds) {
   const MadeUpDepth depth;
-  EXPECT_GT(depth.code(0.9).byte_shares[Coding::fast], 0.999);
-  EXPECT_LT(depth.code(0.65).byte_shares[Coding::voted], 0.01);
-  EXPECT_LT(depth.code(0.42).byte_shares[Coding::fast], 0.01);
-  EXPECT_GT(depth.code(0.3).byte_shares[Coding::voted], 0.999);
+  EXPECT_GT(depth.code(0.9).byte_fractions[Coding::fast], 0.999);
+  EXPECT_LT(depth.code(0.65).byte_fractions[Coding::voted], 0.01);
+  EXPECT_LT(depth.code(0.42).byte_fractions[Coding::fast], 0.01);
+  EXPECT_GT(depth.code(0.3).byte_fractions[Coding::voted], 0.999);
 }
 
 TEST(CodingMix, VotesOnTheLargeSlices) {
   const MadeUpDepth::Outcome outcome = MadeUpDepth().code(0.43);
-  EXPECT_GT(outcome.byte_shares[Coding::voted], 1.3 * outcome.slice_shares[Coding::voted]);
+  EXPECT_GT(outcome.byte_fractions[Coding::voted], 1.3 * outcome.slice_fractions[Coding::voted]);
 }
 
 TEST(CodingMix, MakesUpForWhatAnEarlierProcessSpent) {

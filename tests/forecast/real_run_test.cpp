@@ -30,23 +30,23 @@ std::vector<DepthReport> logged_depths() {
 Forecast forecast_from(std::span<const DepthReport> known) {
   const Puzzle puzzle(Shape{4, 4});
   const Layout layout(puzzle, choose_layout(puzzle, {}));
-  return {StateSpace(layout, Schedule(layout)), known, Coding::packed, std::nullopt};
+  return {StateSpace(layout, Schedule(layout)), known, std::nullopt};
 }
 
-constexpr double busy_share = 0.95;
+constexpr double busy_fraction = 0.95;
 
 TEST(Complete4x4, IsForetoldFromItsFirstDepths) {
   const std::vector<DepthReport> real = logged_depths();
   ASSERT_EQ(real.size(), 82U);
   // That run coded nothing `small`.
   const CodingPolicy policy{.codings = {Coding::fast, Coding::voted},
-                            .live_room = live_room_bytes(77.3e9, Medium::disk)};
+                            .live_capacity = live_capacity(77.3e9, Medium::disk)};
   for (const std::size_t known : {26U, 40U}) {
     SCOPED_TRACE(known);
     const Forecast forecast = forecast_from(std::span(real).first(known));
     EXPECT_NEAR(forecast.peak_bytes(policy) / 77.3e9, 1, 0.05);
     EXPECT_NEAR(forecast.ball_bytes(52, policy) / static_cast<double>(real[52].ball_bytes), 1, 0.05);
-    EXPECT_NEAR(busy_share * forecast.total_seconds(policy, Pace()) / 16'628, 1, 0.15);
+    EXPECT_NEAR(busy_fraction * forecast.total_seconds(policy, Pace()) / 16'628, 1, 0.15);
   }
 }
 
@@ -55,7 +55,7 @@ TEST(Complete4x4, HasTheTailOfTheModel) {
   const Forecast forecast = forecast_from(real);
   for (std::size_t depth = 60; depth <= 67; ++depth) {
     const double kernel_seconds =
-        busy_share * forecast.seconds(depth, only(Coding::fast), {.codec_factor = 0});
+        busy_fraction * forecast.seconds(depth, only(Coding::fast), {.codec_factor = 0});
     EXPECT_NEAR(kernel_seconds / real.at(depth).kernel_seconds, 1, 0.2) << depth;
   }
 }

@@ -1,7 +1,6 @@
 #include "tilecensus/listing.hpp"
 
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -19,6 +18,7 @@
 #include "tests/search/search_helpers.hpp"
 #include "tests/support/alike_samples.hpp"
 #include "tests/support/refusal.hpp"
+#include "tests/support/temporary_folder.hpp"
 #include "tests/theorem/sample_puzzles.hpp"
 #include "tilecensus/status.hpp"
 
@@ -278,12 +278,11 @@ TEST(Sample, ThreadsMemoryKernelsAndCompressionChangeNothing) {
 class ListingOnDisk : public testing::Test {
  protected:
   ListingOnDisk() { options.work_dirs = {folder}; }
-  ~ListingOnDisk() override { std::filesystem::remove_all(folder); }
 
   const Puzzle puzzle{Shape{2, 3}};
   const std::vector<Positions> layers = plain_layers(puzzle);
-  const std::filesystem::path folder =
-      std::filesystem::temp_directory_path() / ("tilecensus-listing-" + std::to_string(::getpid()));
+  const TemporaryFolder parent;
+  const std::filesystem::path folder = parent.path() / "work";
   SearchOptions options = one_thread();
 };
 
@@ -317,6 +316,24 @@ TEST_F(ListingOnDisk, AFolderServesItsDepthAgainAndAnyLaterOne) {
   expect_layer(puzzle, 30, {}, options);
   expect_layer(puzzle, 22, {}, options);
   EXPECT_TRUE(is_refused([&] { return Layer(puzzle, 20, options); }, "too far"));
+}
+
+TEST_F(ListingOnDisk, FitsTheLeastLimitThatItsVerdictAllows) {
+  const Puzzle torus(Shape{3, 4}, Topology::torus);
+  options.compression = Compression::fast;
+  options.max_depth = 17;
+  options.disk_limit_bytes = 1;
+  const DiskVerdict verdict =
+      expected_disk_shortage(torus, options, std::nullopt, Purpose::listing).value_or(DiskVerdict());
+  options.disk_limit_bytes = verdict.needed_bytes + verdict.margin_bytes;
+  EXPECT_GT(Layer(torus, 17, options).size(), 0U);
+}
+
+TEST_F(ListingOnDisk, AFailedWriteOfTheListKeepsTheSearch) {
+  const auto fail = [](const Position& /*position*/) { throw OutOfSpaceError("the output is full"); };
+  EXPECT_THROW(Layer(puzzle, 9, options).list(fail), OutOfSpaceError);
+  options.on_progress = [](const Progress& /*progress*/) { ADD_FAILURE() << "it searched again"; };
+  expect_layer(puzzle, 9, layers[9], options);
 }
 
 TEST_F(ListingOnDisk, ASearchThatFoundTheRadiusStillGivesTheAntipodes) {

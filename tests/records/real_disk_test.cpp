@@ -127,8 +127,8 @@ TEST_F(RealDisk, AFolderThatIsMovedFromUnderARunIsNotCalledDamaged) {
   const auto store = open_disk_store(options);
   std::filesystem::rename(options.folders[0], root / "moved");
   try {
-    Bytes room(bytes.size());
-    store->read(record.id, room);
+    Bytes space(bytes.size());
+    store->read(record.id, space);
     FAIL() << "the record was read";
   } catch (const StorageError& error) {
     EXPECT_NE(std::string(error.what()).find("has gone"), std::string::npos) << error.what();

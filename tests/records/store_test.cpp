@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "storage/records/frontier_file.hpp"
-#include "storage/records/memory_store.hpp"
 #include "storage/records/pacing.hpp"
 #include "storage/records/run_files.hpp"
 #include "tests/records/store_helpers.hpp"
@@ -49,7 +48,7 @@ int write_set(RecordStore& store, std::uint32_t set, int thread_count) {
 void expect_a_replacement_to_free_space(RecordStore& store, RecordId id, std::uint64_t size) {
   const std::uint64_t live_bytes = store.usage().live_bytes;
   RecordInfo info = info_of(id, size);
-  EXPECT_EQ(store.file_mates(id), std::vector{info});
+  EXPECT_EQ(store.records_in_file_of(id), std::vector{info});
   info.stored_bytes = 10;
   store.put(info, payload_of(info), Expiry::first);
   store.commit();
@@ -128,7 +127,7 @@ TEST(DiskStore, PeaksWithinATenthOfASet) {
     for (std::uint32_t set = 0; set < 3; ++set) {
       EXPECT_EQ(write_set(*store, set, 2), 0);
     }
-    EXPECT_LT(store->usage().peak_bytes,
+    EXPECT_LT(store->usage().peak_bytes - store->usage().checkpoint_bytes,
               records_per_set * (record_header_bytes + bytes_per_record) * 11 / 10);
     store->commit();
     EXPECT_EQ(store->usage().bytes, rig.frontier_bytes());
@@ -228,12 +227,11 @@ TEST(DiskStore, FreesSpaceBeforeItGivesUp) {
   for (const bool by_limit : {false, true}) {
     Rig rig;
     rig.options.least_commit_bytes = 1 << 20;
-    if (by_limit) {
-      rig.options.limit_bytes = 25'000;
-    } else {
+    if (!by_limit) {
       rig.disk->set_capacity("/a", 25'000);
     }
     auto store = rig.open();
+    store->set_limits({.bytes = by_limit ? 25'000 : unlimited_bytes});
     put_record(*store, {0, 0}, 10'000);
     store->commit();
     put_record(*store, {1, 0}, 10'000);
@@ -249,7 +247,8 @@ TEST(DiskStore, FreesSpaceBeforeItGivesUp) {
 }
 
 TEST(DiskStore, FreesDeadFilesWhileACheckpointStillFits) {
-  // Two sets fit and three do not. A record is smaller than a checkpoint, so records could take all the room.
+  // Two sets fit and three do not. A record is smaller than a checkpoint, so records could take all the
+  // space.
   constexpr std::uint32_t set_records = 50;
   Rig rig;
   rig.options.least_commit_bytes = 1 << 20;

@@ -49,8 +49,7 @@ class Ranks : public testing::Test {
         settings.disk.background_commits = false;
       }
       adjust(cluster.rank(), own);
-      OpenSearch opened = open_search(puzzle, own, settings);
-      return opened.store ? BlockSearch(std::move(opened)).run() : opened.stopped_census();
+      return run_block_search(puzzle, own, settings);
     });
   }
 
@@ -224,7 +223,12 @@ TEST_F(Ranks, AllEndWhenOneDiskIsFull) {
   const Hosts hosts = hosts_with_own_disks(3);
   adjust = [](std::size_t rank, SearchOptions& own) { own.disk_limit_bytes = rank == 1 ? 500 : 1 << 30; };
   EXPECT_THROW(search(3, hosts), OutOfSpaceError);
+  // That rank remembers its own limit, and the others theirs.
   adjust = [](std::size_t, SearchOptions&) {};
+  EXPECT_THROW(search(3, hosts), OutOfSpaceError);
+  adjust = [](std::size_t rank, SearchOptions& own) {
+    own.disk_limit_bytes = rank == 1 ? std::optional(no_disk_limit) : std::nullopt;
+  };
   expect_right(search(3, hosts));
 }
 
@@ -254,8 +258,9 @@ TEST_F(Ranks, ShareTheFreeSpaceOfTheirDisk) {
   options.work_dirs = {"/w"};
   SearchSettings settings;
   settings.disk.file_system = shared[0];
-  const double room = SearchSetup(puzzle, layout_for(puzzle, options), options, settings).live_room(0, 3);
-  EXPECT_NEAR(room / static_cast<double>(shared[0]->free_bytes("/w")), 0.32, 0.02);
+  const SearchSetup setup(puzzle, layout_for(puzzle, options), options, settings);
+  shared[0]->set_capacity("/w", 30'000'000);
+  EXPECT_NEAR(static_cast<double>(StoreBudget(setup, std::nullopt, 3).usable_bytes()), 9e6, 1e5);
 }
 
 }  // namespace

@@ -211,7 +211,7 @@ TEST(Resume, StoredRunsOfVersion1ThatStoppedWithinADepth) {
     run.options.max_depth = max_depth;
     const auto search = run.open();
     EXPECT_GT(search->state().next_depth(), 10U);
-    EXPECT_GT(search->state().share_done, 0);
+    EXPECT_GT(search->state().fraction_done, 0);
     return search->run().histogram;
   };
   EXPECT_EQ(resumed("v1-4x4", {4, 4}, 16), published_histogram("4x4", 16));

@@ -49,7 +49,7 @@ struct SimulatedRun {
   }
 
   [[nodiscard]] std::unique_ptr<BlockSearch> open() const {
-    return std::make_unique<BlockSearch>(open_search(puzzle, options, settings));
+    return std::make_unique<BlockSearch>(puzzle, options, settings);
   }
   [[nodiscard]] Census run() const { return open()->run(); }
 

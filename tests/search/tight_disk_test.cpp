@@ -46,7 +46,7 @@ TEST(TightDisk, AutomaticCompressionFitsWhereFastDoesNot) {
   EXPECT_GT(codings.stored("voted"), 0);
 }
 
-/// A `fast` ball, and a limit that leaves too little room for the next one beside it.
+/// A `fast` ball, and a limit that leaves too little space for the next one beside it.
 SimulatedRun cornered_run(std::size_t depth) {
   SimulatedRun run(Puzzle({3, 4}));
   run.options.compression = Compression::fast;
@@ -67,7 +67,7 @@ SimulatedRun cornered_run(std::size_t depth) {
 }
 
 /// The stored bytes that the last depth read: less than the ball before it took, if that was recoded.
-double share_read(const BlockSearch& search) {
+double fraction_read(const BlockSearch& search) {
   const auto depths = std::span(search.state().depths).last(2);
   return static_cast<double>(depths[1].decoded_bytes) / static_cast<double>(depths[0].ball_bytes);
 }
@@ -79,7 +79,7 @@ TEST(TightDisk, RecodesTheStoredBall) {
     run.settings.disk.background_commits = threads > 1;
     const auto search = run.open();
     EXPECT_EQ(search->run().histogram, published_histogram("3x4", 28));
-    EXPECT_LT(share_read(*search), 0.8);
+    EXPECT_LT(fraction_read(*search), 0.8);
   }
 }
 
@@ -87,7 +87,7 @@ TEST(TightDisk, GivesUpWhenNothingShrinksAndResumesWithMore) {
   SimulatedRun run = run_of_3x4(Compression::automatic, 26);
   run.options.disk_limit_bytes = 200'000;
   EXPECT_THROW(static_cast<void>(run.run()), OutOfSpaceError);
-  run.options.disk_limit_bytes.reset();
+  run.options.disk_limit_bytes = no_disk_limit;
   codings_of(run);
 }
 
@@ -100,7 +100,7 @@ TEST(TightDisk, SurvivesFaultsWhileItRecodes) {
   {
     const auto search = clean.open();
     EXPECT_EQ(search->run().histogram, expected);
-    ASSERT_LT(share_read(*search), 0.95);
+    ASSERT_LT(fraction_read(*search), 0.95);
   }
   for (std::uint64_t fault = 0; fault < faults && !HasFailure(); ++fault) {
     SCOPED_TRACE(fault);
@@ -118,7 +118,7 @@ TEST(TightDisk, SurvivesFaultsWhileItRecodes) {
       EXPECT_GT(run.disk->faults_struck(), 0U);
     }
     cuts_power ? run.disk->reboot(fault) : run.disk->heal();
-    run.options.disk_limit_bytes.reset();
+    run.options.disk_limit_bytes = no_disk_limit;
     EXPECT_EQ(run.run().histogram, expected);
   }
 }

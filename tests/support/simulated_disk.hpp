@@ -164,7 +164,7 @@ class SimulatedDisk final : public FileSystem {
 
   std::uint64_t free_bytes(const Path& folder) override {
     const Lock lock = step("find the free space of", folder);
-    return room_in(normal(folder));
+    return space_in(normal(folder));
   }
 
   std::unique_ptr<FolderLock> try_lock(const Path& folder, Access access) override {
@@ -243,7 +243,7 @@ class SimulatedDisk final : public FileSystem {
       const auto fault = disk_.next_fault(Space::needed);
       const std::uint64_t in_place =
           node_->visible.size() - std::min<std::uint64_t>(offset, node_->visible.size());
-      std::size_t count = std::min<std::size_t>(bytes.size(), in_place + disk_.room_in(path_.parent_path()));
+      std::size_t count = std::min<std::size_t>(bytes.size(), in_place + disk_.space_in(path_.parent_path()));
       if (fault) {
         count = fault == Fault::short_write ? count / 2 : 0;
       }
@@ -357,19 +357,19 @@ class SimulatedDisk final : public FileSystem {
     names_.try_emplace(normal(path), 1).first->second.push_back(std::move(node));
   }
 
-  [[nodiscard]] std::uint64_t room_in(const Path& folder) const {
+  [[nodiscard]] std::uint64_t space_in(const Path& folder) const {
     constexpr std::uint64_t plenty = std::uint64_t{1} << 50;
     const auto capacity = capacities_.find(folder);
     if (capacity == capacities_.end()) {
       return plenty;
     }
-    std::uint64_t room = capacity->second;
+    std::uint64_t space = capacity->second;
     for (const auto& [path, history] : names_) {
       if (history.back() && path.parent_path() == folder) {
-        room -= std::min<std::uint64_t>(room, history.back()->visible.size());
+        space -= std::min<std::uint64_t>(space, history.back()->visible.size());
       }
     }
-    return room;
+    return space;
   }
 
   mutable std::mutex mutex_;

@@ -2,6 +2,7 @@
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
+#include "tilecensus/json_values.hpp"
 #include "tilecensus/plan.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/work_folder.hpp"
@@ -65,22 +66,41 @@ std::string format_verdict(const DiskVerdict& verdict) {
   if (verdict.fits()) {
     return "it should fit";
   }
+  const std::string doubt = verdict.may_fit()
+                                ? fmt::format("it may need up to {}, and so may not fit",
+                                              format_size(verdict.needed_bytes + verdict.margin_bytes))
+                                : "it is not expected to fit";
   const std::string less =
-      verdict.deepest_fit ? fmt::format(", but --max-depth {} is", *verdict.deepest_fit) : "";
-  return fmt::format("it is not expected to fit{}; run would {}", less,
+      verdict.deepest_fit ? fmt::format(", but --max-depth {} should", *verdict.deepest_fit) : "";
+  return fmt::format("{}{}; run would {}", doubt, less,
                      verdict.fits_free_space() ? "warn and start" : "refuse it");
+}
+
+/// Nothing in memory, or if neither the file system nor a limit gives a size.
+std::optional<std::uint64_t> available_bytes(const Plan& plan) {
+  const std::optional<DiskVerdict>& verdict = plan.verdict;
+  const bool is_known =
+      verdict && (verdict->knows_free_space || verdict->available_bytes < verdict->free_bytes / 2);
+  return is_known ? std::optional(verdict->available_bytes) : std::nullopt;
 }
 
 std::string format_planned_disk(const JobPlan& plan) {
   if (!plan.verdict) {
     return "peak disk   none: the job stays in memory\n";
   }
+  const std::optional<std::uint64_t> available = available_bytes(plan);
+  const std::string reserve =
+      plan.verdict->reserve_bytes == 0
+          ? ""
+          : fmt::format("reserve     {} more is left to others, unless --disk-limit is given\n",
+                        format_size(plan.verdict->reserve_bytes));
   return fmt::format("peak disk   ~{}  (fast ~{}, small ~{}, smallest ~{})\n",
                      format_size(plan.chosen.peak_disk_bytes), format_size(plan.fast.peak_disk_bytes),
                      format_size(plan.small.peak_disk_bytes), format_size(plan.smallest.peak_disk_bytes)) +
-         fmt::format("available   {} for '{}': {}\n", format_size(plan.verdict->available_bytes),
-                     plan.options.work_dirs.front().string(), format_verdict(*plan.verdict)) +
-         fmt::format("disk rate   {}\n", format_disk_rates(plan));
+         fmt::format("available   {} for '{}': {}\n", available ? format_size(*available) : "unknown",
+                     plan.options.work_dirs.front().string(),
+                     available ? format_verdict(*plan.verdict) : "its file system reports no size") +
+         reserve + fmt::format("disk rate   {}\n", format_disk_rates(plan));
 }
 
 std::string format_plan_table(const JobPlan& plan) {
@@ -113,6 +133,7 @@ Json estimates_document(const Plan& plan) {
   document["peak_memory_bytes"] = plan.memory_bytes;
   document["sent_bytes"] = plan.sent_bytes;
   document["fits"] = !plan.verdict || plan.verdict->fits();
+  document["disk_margin_bytes"] = plan.verdict ? plan.verdict->margin_bytes : 0;
   document["deepest_fit"] = plan.verdict ? or_null(plan.verdict->deepest_fit) : Json(nullptr);
   document["fast"] = cost_document(plan.fast);
   document["small"] = cost_document(plan.small);
@@ -128,7 +149,8 @@ std::string format_plan_json(const JobPlan& plan) {
   document["ranks"] = plan.ranks;
   document["work_dirs"] = plan.options.work_dirs;
   document["first_depth"] = plan.first_depth;
-  document["available_bytes"] = plan.verdict ? Json(plan.verdict->available_bytes) : Json(nullptr);
+  document["available_bytes"] = or_null(available_bytes(plan));
+  document["reserve_bytes"] = plan.verdict ? plan.verdict->reserve_bytes : 0;
   document["disk_bytes_per_second"] =
       plan.growing_rate > 0 ? Json{{"growing", plan.growing_rate}, {"refilling", plan.refilling_rate}}
                             : Json(nullptr);

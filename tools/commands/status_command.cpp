@@ -2,6 +2,7 @@
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
+#include "tilecensus/json_values.hpp"
 #include "tilecensus/status.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/output/console.hpp"
@@ -39,6 +40,12 @@ std::string format_status_table(const RunStatus& status) {
   text += fmt::format("rate           {}\n", format_rate(progress.states_per_second));
   text += fmt::format("disk           {} (peak {})\n", format_size(progress.disk_bytes),
                       format_size(usage.peak_disk_bytes));
+  if (status.disk_limit_bytes) {
+    text += fmt::format("disk limit     {}\n", format_size(*status.disk_limit_bytes));
+  }
+  if (status.out_dir) {
+    text += fmt::format("out            '{}'\n", status.out_dir->string());
+  }
   if (status.table) {
     text += fmt::format("table          '{}', unfinished\n", status.table->string());
   }
@@ -50,22 +57,6 @@ std::string format_status_table(const RunStatus& status) {
   return text;
 }
 
-Json depth_document(const DepthReport& report) {
-  Json document;
-  document["depth"] = report.depth;
-  document["states"] = report.states;
-  document["wall_seconds"] = report.wall_seconds;
-  document["serial_seconds"] = report.serial_seconds;
-  document["kernel_seconds"] = report.kernel_seconds;
-  document["codec_seconds"] = report.codec_seconds;
-  document["io_seconds"] = report.io_seconds;
-  document["ball_bytes"] = report.ball_bytes;
-  document["packed_bytes"] = report.packed_bytes;
-  document["decoded_bytes"] = report.decoded_bytes;
-  document["tasks"] = report.tasks;
-  return document;
-}
-
 Json status_document(const RunStatus& status) {
   Json document = census_json(status.puzzle, status.census);
   document["live"] = status.live;
@@ -74,10 +65,12 @@ Json status_document(const RunStatus& status) {
   document["share_done"] = status.progress.share_done;
   document["states_per_second"] = status.progress.states_per_second;
   document["disk_bytes"] = status.progress.disk_bytes;
+  document["disk_limit_bytes"] = or_null(status.disk_limit_bytes);
+  document["out_dir"] = or_null(status.out_dir);
   document["seconds_left"] = or_null(status.progress.seconds_left);
   document["depths"] = Json::array();
   for (const DepthReport& report : status.depths) {
-    document["depths"].push_back(depth_document(report));
+    document["depths"].push_back(depth_json(report));
   }
   return document;
 }

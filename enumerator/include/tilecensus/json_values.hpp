@@ -24,7 +24,7 @@ Json census_json(const Puzzle& puzzle, const Census& census);
 /// Each figure of a depth under its name, for the checkpoint, the log and the status. The names of times end
 /// in "_seconds", and all other figures are whole numbers.
 Json depth_json(const DepthReport& report);
-/// The reverse. A figure that is missing is 0.
+/// The reverse.
 DepthReport depth_from_json(const Json& json);
 
 }  // namespace tilecensus

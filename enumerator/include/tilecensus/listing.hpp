@@ -50,8 +50,7 @@ class Layer {
   std::unique_ptr<Parts> parts_;
 };
 
-/// As expected_disk_shortage() for a run, but with the room that a Layer needs. Nothing for a search that has
-/// begun.
+/// As expected_disk_shortage() for a run, but with the space that a Layer needs.
 std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, std::size_t depth,
                                                   const SearchOptions& options);
 

@@ -1,4 +1,4 @@
-// What a search would take on this machine. All are estimates; docs/planning.md describes the model.
+// What a search would take on this machine. All are estimates; docs/overnight.md describes the model.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@
 namespace tilecensus {
 
 /// Whether a search can fit its disk. In a cluster this is for one rank, and each is taken to have as much
-/// room.
+/// space.
 struct DiskVerdict {
   /// The estimated peak, compressed as tightly as the options allow.
   std::uint64_t needed_bytes = 0;
@@ -75,7 +75,8 @@ enum class Purpose { run, listing, flood };
 
 /// The plan's verdict on the work folders' disks, if that is against the search. It is quick where the search
 /// clearly fits. If the status of their run is given, they are not read again. After a stop request the
-/// verdict is rougher, or there is none.
+/// verdict is rougher, or there is none. For a flood it is a lower bound, and there is none once that has
+/// begun.
 std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const SearchOptions& options,
                                                   const std::optional<RunStatus>& status = std::nullopt,
                                                   Purpose purpose = Purpose::run);

@@ -1,5 +1,3 @@
-#include "enumerator/forecast/forecast.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -8,7 +6,6 @@
 #include <string>
 #include <utility>
 
-#include "enumerator/forecast/remaining_estimate.hpp"
 #include "enumerator/planning/job_model.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "tilecensus/errors.hpp"
@@ -25,21 +22,22 @@ double foretold_states(const Forecast& forecast) {
 }
 
 /// What a short calibration tells of a puzzle.
-struct Glance {
-  explicit Glance(JobModel&& job) : space(job.space()), forecast(job.forecast(CalibrationLength::glance)) {
-    std::ranges::copy(job.known_depths(CalibrationLength::glance), std::back_inserter(depths));
-  }
-  explicit Glance(const Puzzle& puzzle, const SearchOptions& options = {})
-      : Glance(JobModel(puzzle, options, 1)) {}
+struct BriefLook {
+  explicit BriefLook(JobModel&& job)
+      : space(job.space()),
+        forecast(job.forecast(CalibrationLength::brief)),
+        depths(forecast.known().begin(), forecast.known().end()) {}
+  explicit BriefLook(const Puzzle& puzzle, const SearchOptions& options = {})
+      : BriefLook(JobModel(puzzle, options)) {}
 
   StateSpace space;
   Forecast forecast;
   std::vector<DepthReport> depths;
 };
 
-const Glance& glance_at_2x7() {
-  static const Glance glance(Puzzle(Shape{2, 7}));
-  return glance;
+const BriefLook& brief_look_at_2x7() {
+  static const BriefLook look(Puzzle(Shape{2, 7}));
+  return look;
 }
 
 TEST(Forecast, AddsUpToTheComponentFromAnyNumberOfDepths) {
@@ -51,12 +49,11 @@ TEST(Forecast, AddsUpToTheComponentFromAnyNumberOfDepths) {
                                        Puzzle(Shape{2, 4}, Topology::plane, Metric::multi_tile),
                                        Puzzle(Graph(4, {{0, 3}, {1, 3}, {2, 3}}))};
   for (const Puzzle& puzzle : puzzles) {
-    const Glance glance(puzzle);
-    for (std::size_t known = 0; known <= glance.depths.size(); ++known) {
+    const BriefLook look(puzzle);
+    for (std::size_t known = 0; known <= look.depths.size(); ++known) {
       SCOPED_TRACE(to_string(puzzle) + " from " + std::to_string(known));
-      const Forecast forecast(glance.space, std::span(glance.depths).first(known), Coding::small,
-                              std::nullopt);
-      EXPECT_NEAR(foretold_states(forecast), static_cast<double>(glance.space.states), 0.01);
+      const Forecast forecast(look.space, std::span(look.depths).first(known), std::nullopt);
+      EXPECT_NEAR(foretold_states(forecast), static_cast<double>(look.space.states), 0.01);
       EXPECT_LE(forecast.peak_bytes(only(Coding::small)), forecast.peak_bytes(only(Coding::fast)));
       EXPECT_LT(forecast.total_seconds(only(Coding::small), Pace()), 1);
     }
@@ -72,17 +69,17 @@ TEST(Forecast, ForetellsTheBytesOfLaterBalls) {
     last_ball_bytes = progress.finished ? progress.finished->ball_bytes : last_ball_bytes;
   };
   enumerate(Puzzle(Shape{2, 7}), options);
-  ASSERT_LT(glance_at_2x7().depths.size(), 25U);
+  ASSERT_LT(brief_look_at_2x7().depths.size(), 25U);
   EXPECT_NEAR(
-      glance_at_2x7().forecast.ball_bytes(31, only(Coding::small)) / static_cast<double>(last_ball_bytes), 1,
-      0.25);
+      brief_look_at_2x7().forecast.ball_bytes(31, only(Coding::small)) / static_cast<double>(last_ball_bytes),
+      1, 0.25);
 }
 
 TEST(Forecast, AutomaticCompressionTakesTheRoomAndSavesTime) {
-  const Forecast& forecast = glance_at_2x7().forecast;
-  const auto within = [](double room) {
+  const Forecast& forecast = brief_look_at_2x7().forecast;
+  const auto within = [](double space) {
     return CodingPolicy{.codings = codings_for(Compression::automatic, Medium::disk, true),
-                        .live_room = room};
+                        .live_capacity = space};
   };
   const double least = forecast.peak_bytes(only(Coding::voted));
   const double most = forecast.peak_bytes(only(Coding::fast));
@@ -90,10 +87,10 @@ TEST(Forecast, AutomaticCompressionTakesTheRoomAndSavesTime) {
   EXPECT_DOUBLE_EQ(forecast.peak_bytes(within(2 * most)), most);
 
   double seconds = forecast.total_seconds(only(Coding::voted), Pace());
-  for (const double share : {0.1, 0.5, 0.9}) {
-    const double room = std::lerp(least, most, share);
-    EXPECT_NEAR(forecast.peak_bytes(within(room)) / room, 1, 0.1);
-    const double before = std::exchange(seconds, forecast.total_seconds(within(room), Pace()));
+  for (const double fraction : {0.1, 0.5, 0.9}) {
+    const double space = std::lerp(least, most, fraction);
+    EXPECT_NEAR(forecast.peak_bytes(within(space)) / space, 1, 0.1);
+    const double before = std::exchange(seconds, forecast.total_seconds(within(space), Pace()));
     EXPECT_LT(seconds, before);
   }
 }
@@ -102,13 +99,13 @@ TEST(Calibration, ForetellsTheSameSizesWithAnyThreads) {
   const auto peak_with = [](std::size_t threads) {
     SearchOptions options;
     options.threads = threads;
-    return Glance(Puzzle(Shape{2, 7}), options).forecast.peak_bytes(only(Coding::voted));
+    return BriefLook(Puzzle(Shape{2, 7}), options).forecast.peak_bytes(only(Coding::voted));
   };
   EXPECT_EQ(peak_with(1), peak_with(3));
 }
 
 TEST(Forecast, TheSlowerOfDiskAndProcessorsSetsTheTime) {
-  const Forecast& forecast = glance_at_2x7().forecast;
+  const Forecast& forecast = brief_look_at_2x7().forecast;
   constexpr std::size_t shrinking = 80;
   constexpr std::size_t growing = 50;
   const auto seconds = [&](std::size_t depth, DiskRates rates) {
@@ -173,10 +170,49 @@ TEST(Plan, AStopRequestKeepsTheVerdictThatIsKnownAlready) {
   EXPECT_FALSE(expected_disk_shortage(puzzle, options));
 }
 
+// Its slices gain more from `small` than those of any flat board, so `fast` must be measured by itself.
+TEST(Plan, AWrappedBoardRunsWithinTheLeastLimitThatIsSaidToFit) {
+  const Puzzle puzzle(Shape{4, 3}, Topology::cylinder);
+  const TemporaryFolder folder;
+  SearchOptions options;
+  options.work_dirs = {folder.path()};
+  options.compression = Compression::fast;
+  options.max_depth = 32;
+  options.disk_limit_bytes = 1;
+  const DiskVerdict verdict = expected_disk_shortage(puzzle, options).value_or(DiskVerdict());
+  const std::uint64_t limit = verdict.needed_bytes + verdict.margin_bytes;
+  options.disk_limit_bytes = limit;
+  const Census census = enumerate(puzzle, options);
+  EXPECT_EQ(census.outcome, Outcome::depth_reached);
+  EXPECT_GT(census.usage.peak_disk_bytes, limit / 10 * 7);
+}
+
+TEST(Plan, AResumeIsAdvisedNoDepthThatWouldStopAtOnce) {
+  const Puzzle puzzle(Shape{3, 4});
+  const TemporaryFolder folder;
+  SearchOptions options;
+  options.work_dirs = {folder.path()};
+  options.compression = Compression::fast;
+  options.disk_limit_bytes = 4 << 20;
+  EXPECT_THROW(enumerate(puzzle, options), OutOfSpaceError);
+
+  // The stored ball is larger than one in this compression, and leaves no space to write the first slice.
+  options.compression = Compression::smallest;
+  options.disk_limit_bytes.reset();
+  const DiskVerdict verdict = expected_disk_shortage(puzzle, options).value_or(DiskVerdict());
+  EXPECT_EQ(verdict.available_bytes, 4U << 20);
+  EXPECT_FALSE(verdict.deepest_fit);
+
+  options.disk_limit_bytes = 11 << 20;
+  options.max_depth = expected_disk_shortage(puzzle, options).value_or(DiskVerdict()).deepest_fit;
+  ASSERT_TRUE(options.max_depth);
+  EXPECT_EQ(enumerate(puzzle, options).outcome, Outcome::depth_reached);
+}
+
 TEST(Calibration, EndsByItsWorkEvenIfItFindsFewStates) {
   const std::vector<DepthReport> thin_depths(100, {.states = 10, .tasks = 5000});
   EXPECT_TRUE(is_long_enough(thin_depths, CalibrationLength::full));
-  EXPECT_FALSE(is_long_enough(std::span(thin_depths).first(2), CalibrationLength::glance));
+  EXPECT_FALSE(is_long_enough(std::span(thin_depths).first(2), CalibrationLength::brief));
 }
 
 TEST(Calibration, IsShortOnARingWithAChord) {
@@ -186,23 +222,21 @@ TEST(Calibration, IsShortOnARingWithAChord) {
   }
   SearchOptions options;
   options.threads = 1;
-  const Glance glance(Puzzle(Graph(16, edges)), options);
+  const BriefLook look(Puzzle(Graph(16, edges)), options);
   std::uint64_t tasks = 0;
-  for (const DepthReport& depth : glance.depths) {
+  for (const DepthReport& depth : look.depths) {
     tasks += depth.tasks;
   }
   EXPECT_LT(tasks, 60'000U);
 }
 
-TEST(RemainingEstimate, FollowsThePaceOfTheFinishedDepthsAndCountsDown) {
-  const auto outlook_at = [](double seconds_a_depth) {
-    std::vector<DepthReport> depths = glance_at_2x7().depths;
+TEST(RemainingEstimate, FollowsThePaceOfTheFinishedDepths) {
+  const auto slowness_at = [](double seconds_a_depth) {
+    std::vector<DepthReport> depths = brief_look_at_2x7().depths;
     std::ranges::for_each(depths, [&](DepthReport& report) { report.wall_seconds = seconds_a_depth; });
-    return estimate_remaining(glance_at_2x7().space, depths, {.max_depth = 50});
+    return Forecast(brief_look_at_2x7().space, depths, 50).slowness({}, {});
   };
-  const RemainingEstimate slow = outlook_at(100);
-  EXPECT_NEAR(slow.seconds_left(0) / outlook_at(10).seconds_left(0), 10, 0.5);
-  EXPECT_GT(slow.seconds_left(0.2), slow.seconds_left(0.8));
+  EXPECT_NEAR(slowness_at(100) / slowness_at(10), 10, 0.5);
 }
 
 TEST(RemainingEstimate, ComesWithEveryReportAndEndsAtZero) {

@@ -1,4 +1,4 @@
-// One rank's part in a search. A process that works alone has the whole share, and all this costs it nothing.
+// One rank's part in a search. A process that works alone has the whole of it, and all this costs it nothing.
 //
 // A rank makes the slices that it owns, and posts each at once to the ranks that will read it in the next
 // depth. They keep it in their own stores, so a depth finds all its inputs at home, and the transfers overlap
@@ -26,13 +26,13 @@ struct SharingCosts {
   double most_cpu_seconds = 0;
 };
 
-class RankShare {
+class RankPart {
  public:
-  RankShare(Communicator& communicator, const Layout& layout, const Schedule& schedule, RecordStore& store);
+  RankPart(Communicator& communicator, const Layout& layout, const Schedule& schedule, RecordStore& store);
 
   [[nodiscard]] Communicator& communicator() const { return communicator_; }
   [[nodiscard]] bool owns(SliceId slice) const { return partition_.owner(slice) == communicator_.rank(); }
-  /// This rank's share of the schedule's outputs.
+  /// This rank's part of the schedule's outputs.
   [[nodiscard]] std::vector<SliceId> outputs(std::size_t depth) const;
   /// The last of this rank's outputs that reads a slice, or the first of all slices if none does.
   [[nodiscard]] SliceId last_reader(SliceId slice) const;

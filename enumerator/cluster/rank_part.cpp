@@ -1,4 +1,4 @@
-#include "enumerator/cluster/rank_share.hpp"
+#include "enumerator/cluster/rank_part.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -28,8 +28,8 @@ void add_work(DepthReport& sum, const DepthReport& part) {
 
 }  // namespace
 
-RankShare::RankShare(Communicator& communicator, const Layout& layout, const Schedule& schedule,
-                     RecordStore& store)
+RankPart::RankPart(Communicator& communicator, const Layout& layout, const Schedule& schedule,
+                   RecordStore& store)
     : communicator_(communicator),
       layout_(layout),
       schedule_(schedule),
@@ -39,13 +39,13 @@ RankShare::RankShare(Communicator& communicator, const Layout& layout, const Sch
       cpu_at_pooling_(process_cpu_seconds()),
       posted_at_pooling_(communicator_.posted_bytes()) {}
 
-std::vector<SliceId> RankShare::outputs(std::size_t depth) const {
+std::vector<SliceId> RankPart::outputs(std::size_t depth) const {
   std::vector<SliceId> slices = schedule_.outputs(depth);
   std::erase_if(slices, [&](SliceId slice) { return !owns(slice); });
   return slices;
 }
 
-SliceId RankShare::last_reader(SliceId slice) const {
+SliceId RankPart::last_reader(SliceId slice) const {
   SliceId last{};
   for (const SliceId reader : schedule_.inputs(slice)) {
     last = owns(reader) ? std::max(last, reader) : last;
@@ -53,7 +53,7 @@ SliceId RankShare::last_reader(SliceId slice) const {
   return last;
 }
 
-Ball RankShare::own_ball(std::size_t depth) const {
+Ball RankPart::own_ball(std::size_t depth) const {
   const Ball ball = stored_ball(store_, layout_, depth);
   std::vector<RecordInfo> own;
   std::ranges::copy_if(ball.records(), std::back_inserter(own),
@@ -61,18 +61,18 @@ Ball RankShare::own_ball(std::size_t depth) const {
   return Ball(std::move(own));
 }
 
-void RankShare::post(const RecordInfo& record, std::span<const std::uint8_t> bytes) const {
+void RankPart::post(const RecordInfo& record, std::span<const std::uint8_t> bytes) const {
   if (communicator_.size() > 1) {
     communicator_.post(partition_.other_readers(slice_of(record)), record, bytes);
   }
 }
 
-void RankShare::settle() const {
+void RankPart::settle() const {
   store_.make_durable();
   communicator_.meet();
 }
 
-Ball RankShare::whole_ball(std::size_t depth) const {
+Ball RankPart::whole_ball(std::size_t depth) const {
   if (communicator_.size() == 1) {
     return stored_ball(store_, layout_, depth);
   }
@@ -84,7 +84,7 @@ Ball RankShare::whole_ball(std::size_t depth) const {
   return Ball(std::move(all));
 }
 
-std::vector<Position> RankShare::gather(const std::set<Position>& own) const {
+std::vector<Position> RankPart::gather(const std::set<Position>& own) const {
   std::vector<Rank> lehmer_ranks;
   std::ranges::transform(own, std::back_inserter(lehmer_ranks), rank);
   std::vector<Position> all;
@@ -96,7 +96,7 @@ std::vector<Position> RankShare::gather(const std::set<Position>& own) const {
   return all;
 }
 
-SharingCosts RankShare::pool_costs(DepthReport& report, Usage& usage) {
+SharingCosts RankPart::pool_costs(DepthReport& report, Usage& usage) {
   const double cpu_before = std::exchange(cpu_at_pooling_, process_cpu_seconds());
   const std::uint64_t posted_before = std::exchange(posted_at_pooling_, communicator_.posted_bytes());
   const auto costs = communicator_.gather<RankCosts>({{.report = report,

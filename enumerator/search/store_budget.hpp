@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "enumerator/cluster/rank_part.hpp"
+#include "enumerator/forecast/forecast.hpp"
+#include "enumerator/search/search_setup.hpp"
+
+namespace tilecensus {
+
+/// How many bytes one rank's store may hold, and so how it compresses. A search and its plan both ask this.
+class StoreBudget {
+ public:
+  /// Without a limit, it settles each disk's reserve. The disks serve the ranks whose folders are on them, or
+  /// `least_ranks` if those are more.
+  StoreBudget(const SearchSetup& setup, std::optional<std::uint64_t> limit_bytes,
+              std::size_t least_ranks = 1);
+
+  /// For a store with these folders.
+  [[nodiscard]] DiskLimits limits(std::span<const std::filesystem::path> folders) const;
+  /// What the limit leaves for the store.
+  [[nodiscard]] std::uint64_t limit_bytes() const;
+  /// What a rank held when this was made.
+  [[nodiscard]] std::uint64_t held_bytes() const { return held_bytes_ / ranks_; }
+  /// What the disks can give a rank beyond that, as they are now. At least unlimited_bytes if it is unknown.
+  [[nodiscard]] std::uint64_t usable_bytes() const;
+  [[nodiscard]] std::uint64_t reserved_bytes() const;
+
+  /// For all ranks together, if the busiest has this load and its store this usage.
+  [[nodiscard]] CodingPolicy policy(Compression compression, StoreUsage usage, const RankLoad& load) const;
+
+ private:
+  struct Disk {
+    std::filesystem::path folder;
+    std::uint64_t reserve_bytes = 0;
+  };
+
+  const SearchSetup* setup_;
+  std::uint64_t limit_bytes_;
+  std::vector<Disk> disks_;
+  std::uint64_t held_bytes_ = 0;
+  std::size_t ranks_ = 1;
+};
+
+/// One rank's plan for the next depth.
+MixPlan plan_mix(const SearchSetup& setup, const RankPart& part, const SearchState& state,
+                 const CodingPolicy& policy);
+
+}  // namespace tilecensus
