@@ -2,50 +2,27 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
-namespace {
-
-/// For each tile, the labels of the goal's cells that have it.
-using Labels = std::map<Tile, std::vector<std::uint32_t>>;
-
-Labels labels_of(const Position& goal) {
-  const Position labelled = labelled_goal(goal);
-  Labels labels;
-  for (Cell cell = 0; cell < goal.cells(); ++cell) {
-    labels[goal[cell]].push_back(number(labelled[cell]));
-  }
-  return labels;
-}
-
-Position with_labels(const Position& position, Labels labels) {
-  std::vector<std::uint32_t> numbers(position.cells());
-  for (Cell cell = position.cells(); cell-- > 0;) {
-    std::vector<std::uint32_t>& left = labels.at(position[cell]);
-    numbers[cell] = left.back();
-    left.pop_back();
-  }
-  return Position(numbers);
-}
-
-/// Counts on as an odometer does. False once it is back at the start.
-bool advance(Labels& labels) {
-  return std::ranges::any_of(labels,
-                             [](auto& tile) { return std::ranges::next_permutation(tile.second).found; });
-}
-
-}  // namespace
 
 Position labelled_goal(const Position& goal) {
   return Position::ordered(goal.cells(), goal.blank());
 }
 
 Position first_labelling(const Position& position, const Position& goal) {
-  return with_labels(position, labels_of(goal));
+  const Position labelled = labelled_goal(goal);
+  std::multimap<Tile, Tile> unused_labels;
+  for (Cell cell = 0; cell < goal.cells(); ++cell) {
+    unused_labels.emplace(goal[cell], labelled[cell]);
+  }
+  std::vector<std::uint32_t> numbers;
+  for (const Tile tile : position.tiles()) {
+    numbers.push_back(number(unused_labels.extract(unused_labels.lower_bound(tile)).mapped()));
+  }
+  return Position(numbers);
 }
 
 void require_few_labellings(const Position& goal) {
@@ -62,12 +39,17 @@ void require_few_labellings(const Position& goal) {
   }
 }
 
+/// Each tile in turn keeps its label, or exchanges it with one of the earlier tiles that are like it.
 std::vector<Position> all_labellings(const Position& position, const Position& goal) {
-  std::vector<Position> labellings;
-  Labels labels = labels_of(goal);
-  do {
-    labellings.push_back(with_labels(position, labels));
-  } while (advance(labels));
+  std::vector labellings{first_labelling(position, goal)};
+  for (Cell cell = 0; cell < position.cells(); ++cell) {
+    const std::size_t count = labellings.size();
+    for (Cell earlier = 0; earlier < cell; ++earlier) {
+      for (std::size_t index = 0; index < count && position[earlier] == position[cell]; ++index) {
+        labellings.emplace_back(labellings[index]).exchange(earlier, cell);
+      }
+    }
+  }
   return labellings;
 }
 

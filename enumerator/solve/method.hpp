@@ -66,7 +66,7 @@ void replay(const Solution& solution, Position position, const Position& goal, c
 
 inline void throw_if_stopped(const std::stop_token& stop) {
   if (stop.stop_requested()) {
-    throw StoppedError("the solver was stopped");
+    throw StoppedError("stopped before the work was done");
   }
 }
 

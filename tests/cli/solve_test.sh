@@ -199,7 +199,7 @@ test_a_late_fault_leaves_no_answer() {
   refused 'limit is' solve --file large --format csv
 }
 
-test_a_stop_holds_while_nobody_reads() {
+test_a_stop_holds_while_nobody_reads_or_writes() {
   { yes '1 2/0 3' | head -n 5000 || true; } >many
   expect 0 run 2x2 --save-table table
   mkfifo pipe
@@ -209,6 +209,8 @@ test_a_stop_holds_while_nobody_reads() {
     # shellcheck disable=SC2086
     "$program" $words --file many --time-limit 0.1s 1<>pipe 2>err || status=$?
     ((status == 75)) || fail "$words exited $status: $(cat err)"
+    # shellcheck disable=SC2086
+    expect 75 $words --file - --time-limit 0.1s 0<>pipe
   done
 }
 

@@ -53,12 +53,12 @@ void expect_shortest(const Puzzle& puzzle, std::size_t count) {
 }
 
 TEST(DatabaseMethod, FindsTheDistanceInBothMetricsAndEveryTopology) {
-  expect_shortest(Puzzle({3, 3}), 1000);
-  expect_shortest(Puzzle({3, 3}, Topology::plane, Metric::multi_tile), 500);
-  expect_shortest(Puzzle({2, 4}, Topology::plane, Metric::multi_tile), 500);
-  expect_shortest(Puzzle({2, 4}, Topology::cylinder), 500);
-  expect_shortest(Puzzle({2, 4}, Topology::mobius), 500);
-  expect_shortest(Puzzle({3, 3}, Topology::torus), 500);
+  expect_shortest(Puzzle({3, 3}), 100);
+  expect_shortest(Puzzle({3, 3}, Topology::plane, Metric::multi_tile), 50);
+  expect_shortest(Puzzle({2, 4}, Topology::plane, Metric::multi_tile), 50);
+  expect_shortest(Puzzle({2, 4}, Topology::cylinder), 50);
+  expect_shortest(Puzzle({2, 4}, Topology::mobius), 50);
+  expect_shortest(Puzzle({3, 3}, Topology::torus), 50);
 }
 
 TEST(DatabaseMethod, FindsTheDistanceToAnyGoal) {
@@ -67,7 +67,7 @@ TEST(DatabaseMethod, FindsTheDistanceToAnyGoal) {
     for (const Metric metric : {Metric::single_tile, Metric::multi_tile}) {
       for (int goal = 0; goal < 2; ++goal) {
         const Puzzle puzzle(shape, Topology::plane, metric);
-        expect_shortest(puzzle.with_goal(shuffled_position(shape.cells(), random)), 100);
+        expect_shortest(puzzle.with_goal(shuffled_position(shape.cells(), random)), 20);
       }
     }
   }

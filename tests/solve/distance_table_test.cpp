@@ -140,6 +140,19 @@ TEST_F(DistanceTableTest, EndsItsWalkThroughNoiseWithSoundChecksums) {
   }
 }
 
+TEST_F(DistanceTableTest, AStopEndsTheListingAndKeepsTheCensus) {
+  std::stop_source stop;
+  SearchOptions options;
+  options.stop = stop.get_token();
+  const auto on_census = [&](const Census& census) {
+    EXPECT_EQ(census.states(), 42);
+    stop.request_stop();
+  };
+  EXPECT_THROW(enumerate_with_table(Puzzle({1, 7}, Topology::cylinder), options, path(), on_census),
+               StoppedError);
+  EXPECT_TRUE(std::filesystem::is_empty(path().parent_path()));
+}
+
 /// A run on a simulated disk, whose steps come in a repeatable order.
 struct SimulatedTableRun {
   std::shared_ptr<SimulatedDisk> disk = std::make_shared<SimulatedDisk>();

@@ -15,7 +15,6 @@ enum class AnswerKind { solvable, unsolvable, stopped };
 
 class AnswerLoop {
  public:
-  /// Until the input is read, a signal ends the program as usual.
   explicit AnswerLoop(const Arguments& arguments);
 
   [[nodiscard]] std::stop_token stop() const { return watcher_.token(); }
@@ -32,8 +31,8 @@ class AnswerLoop {
  private:
   void throw_if_overdue();
 
-  GivenPositions positions_;
   SignalWatcher watcher_;
+  GivenPositions positions_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   std::string unprinted_;
   std::size_t answered_ = 0;

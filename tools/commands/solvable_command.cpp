@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "tilecensus/json_values.hpp"
 #include "tools/commands/answer_loop.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/options/search_options.hpp"

@@ -1,14 +1,16 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <cstdlib>
 #include <utility>
 
+#include "tilecensus/solver.hpp"
 #include "tools/commands/answer_loop.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
+#include "tools/output/json.hpp"
 #include "tools/output/progress_display.hpp"
-#include "tools/output/solution_text.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -19,6 +21,187 @@ constexpr Option notation_option{"--notation", "NAME",
                                  "tile (default) or blank: whose direction the letters give"};
 constexpr Option solution_format_option{"--format", "NAME",
                                         "text (default), csv, or json: one object a line"};
+
+enum class SolutionFormat { text, csv, json };
+
+struct SolutionStyle {
+  SolutionFormat format;
+  std::string_view notation;  ///< "tile" or "blank": whose direction a letter names
+  bool is_quick;              ///< then a solution need not be a shortest one, and there is no lower bound
+};
+
+/// Opposite directions are two apart.
+enum class Heading { up, left, down, right };
+
+/// Where a step within the board and one across a seam join the same cells, it is the former.
+Heading heading_of(Cell from, Cell to, Shape shape, Topology topology) {
+  const std::size_t column = from % shape.columns;
+  if (to + shape.columns == from) {
+    return Heading::up;
+  }
+  if (from + shape.columns == to) {
+    return Heading::down;
+  }
+  if (topology == Topology::torus && column == to % shape.columns) {
+    return to < from ? Heading::down : Heading::up;
+  }
+  if (to + 1 == from && column > 0) {
+    return Heading::left;
+  }
+  if (from + 1 == to && column + 1 < shape.columns) {
+    return Heading::right;
+  }
+  return column == 0 ? Heading::left : Heading::right;
+}
+
+/// "U L2 D": a count follows the letter if several tiles slide.
+std::string solution_letters(const GivenPosition& given, const Solution& solution,
+                             std::string_view notation) {
+  const std::string_view letters = notation == "blank" ? "ULDR" : "DRUL";
+  std::string text;
+  Cell blank = given.position.blank();
+  for (const Move& move : solution) {
+    text += text.empty() ? "" : " ";
+    text += letters[static_cast<std::size_t>(
+        heading_of(blank, move.front(), given.puzzle->shape, given.puzzle->topology))];
+    text += move.size() > 1 ? std::to_string(move.size()) : "";
+    blank = move.back();
+  }
+  return text;
+}
+
+/// For each move, the tile that is pushed. Any tiles between it and the blank slide with it.
+std::string solution_tiles(Position position, const Solution& solution, std::string_view separator) {
+  std::string text;
+  for (const Move& move : solution) {
+    text += text.empty() ? "" : separator;
+    text += std::to_string(number(position[move.back()]));
+    position = after(std::move(position), move);
+  }
+  return text;
+}
+
+/// UTF-8 text, with JSON's escape in place of each control character, line separator and paragraph separator.
+std::string without_controls(std::string_view text) {
+  std::string line;
+  while (!text.empty()) {
+    const auto byte = [&](std::size_t index) { return static_cast<std::uint8_t>(text[index]); };
+    if (byte(0) < 0x20 || byte(0) == 0x7f) {
+      line += fmt::format("\\u{:04x}", byte(0));
+    } else if (text >= "\u0080" && text < "\u00a0") {
+      line += fmt::format("\\u{:04x}", byte(1));
+      text.remove_prefix(1);
+    } else if (text.starts_with("\u2028") || text.starts_with("\u2029")) {
+      line += text.starts_with("\u2028") ? "\\u2028" : "\\u2029";
+      text.remove_prefix(2);
+    } else {
+      line += text.front();
+    }
+    text.remove_prefix(1);
+  }
+  return line;
+}
+
+/// An apostrophe keeps a spreadsheet from running a user's text as a formula, and quotes keep a reader from
+/// taking it for a comment.
+std::string csv_text(std::string_view text) {
+  std::string field = text.find_first_of("=+-@") == text.find_first_not_of(' ') ? "'" : "";
+  for (const char letter : text) {
+    field.append(letter == '"' ? 2 : 1, letter);
+  }
+  const bool is_plain =
+      field.find_first_of(",;\"#%") == std::string::npos && field.find("//") == std::string::npos;
+  return is_plain ? field : '"' + field + '"';
+}
+
+std::string answer_text(const GivenPosition& given, const Answer& answer, SolutionStyle style) {
+  GivenPuzzle& puzzle = *given.puzzle;
+  const std::optional<Solution>& solution = answer.solution;
+  std::string text = to_string(given.position, puzzle.shape.columns);
+  if (!answer.solvable) {
+    text += ": unsolvable\n";
+  } else if (!solution) {
+    text += fmt::format(": stopped; the distance is at least {}\n", answer.lower_bound);
+  } else if (style.is_quick) {
+    text += fmt::format(": quick solution of length {}, perhaps not the shortest\n", solution->size());
+  } else {
+    text += fmt::format(": distance {}\n", solution->size());
+  }
+  if (!given.id.empty()) {
+    text += fmt::format("  Id: {}\n", without_controls(given.id));
+  }
+  text += puzzle.graph ? fmt::format("  Puzzle: {}\n", to_string(puzzle.puzzle()))
+                       : fmt::format("  Puzzle: {} {}, {}, {}goal {}\n", to_string(puzzle.shape),
+                                     to_string(puzzle.topology), to_string(puzzle.metric),
+                                     puzzle.goal.has_alike_tiles() ? "alike " : "",
+                                     to_string(puzzle.goal, puzzle.shape.columns));
+  if (solution && !solution->empty()) {
+    text += fmt::format("  Tiles: {}\n", solution_tiles(given.position, *solution, " "));
+    if (!puzzle.graph) {
+      text += fmt::format("  Moves (the {}'s direction): {}\n", style.notation,
+                          solution_letters(given, *solution, style.notation));
+    }
+  }
+  return text;
+}
+
+using Field = std::pair<std::string_view, std::string>;
+
+/// Each value as CSV or JSON spells it. To build a JSON object would take longer than to solve from a table.
+auto answer_fields(const GivenPosition& given, const Answer& answer, SolutionStyle style) {
+  const PuzzleFacts& puzzle = *given.puzzle;
+  const std::optional<Solution>& solution = answer.solution;
+  const bool is_json = style.format == SolutionFormat::json;
+  const std::string null = is_json ? "null" : "";
+  const auto text = [&](const std::string& plain) { return is_json ? '"' + plain + '"' : plain; };
+  const std::string length = solution ? std::to_string(solution->size()) : null;
+  const std::string tiles = solution ? solution_tiles(given.position, *solution, is_json ? "," : " ") : null;
+  return std::to_array<Field>(
+      {{"id", given.id.empty() ? null
+              : is_json        ? without_controls(on_one_line(given.id))
+                               : csv_text(without_controls(given.id))},
+       {"line", std::to_string(given.line)},
+       {"position", text(to_string(given.position, puzzle.shape.columns))},
+       {"solvable", fmt::to_string(answer.solvable)},
+       {"optimal", solution ? fmt::to_string(!style.is_quick) : null},
+       {"distance", style.is_quick ? null : length},
+       {"length", length},
+       {"lower_bound", answer.solvable && !style.is_quick ? std::to_string(answer.lower_bound) : null},
+       {"tiles", solution && is_json ? '[' + tiles + ']' : tiles},
+       {"moves", solution && !puzzle.graph ? text(solution_letters(given, *solution, style.notation)) : null},
+       {"notation", text(std::string(style.notation))},
+       {"board", puzzle.graph ? null : text(to_string(puzzle.shape))},
+       {"topology", puzzle.graph ? null : text(to_string(puzzle.topology))},
+       {"metric", text(to_string(puzzle.metric))},
+       {"goal", text(to_string(puzzle.goal, puzzle.shape.columns))}});
+}
+
+/// CSV has its heading before the first answer.
+std::string format_answer(const GivenPosition& given, const Answer& answer, SolutionStyle style,
+                          bool is_first) {
+  if (style.format == SolutionFormat::text) {
+    return answer_text(given, answer, style);
+  }
+  const bool is_json = style.format == SolutionFormat::json;
+  std::string heading;
+  std::string line;
+  for (const auto& [name, value] : answer_fields(given, answer, style)) {
+    if (is_json) {
+      line.append(",\"").append(name).append("\":").append(value);
+    } else {
+      heading.append(",").append(name);
+      line.append(",").append(value);
+    }
+  }
+  if (!is_json) {
+    return (is_first ? heading.substr(1) + '\n' : "") + line.substr(1) + '\n';
+  }
+  line.front() = '{';
+  if (given.puzzle->graph) {
+    line += ",\"graph\":" + on_one_line(puzzle_json(given.puzzle->puzzle()).at("graph"));
+  }
+  return line + (given.puzzle->goal.has_alike_tiles() ? ",\"alike\":true}\n" : "}\n");
+}
 
 using PrintAnswer = std::function<void(const GivenPosition&, const Answer&)>;
 

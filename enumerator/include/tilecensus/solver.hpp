@@ -18,7 +18,7 @@ namespace tilecensus {
 
 /// enumerate(), which also saves the distance table if the search completes. With work folders, a stopped run
 /// leaves the folder TABLE.partial, and the same call resumes both. `on_census` is given the complete census
-/// before the table is finished, so that a failure to finish it need not lose the counts.
+/// before the table is finished, so that a failure or a StoppedError from then on need not lose the counts.
 ///
 /// Throws InputError, before it searches, if this search cannot give a whole table.
 Census enumerate_with_table(const Puzzle& puzzle, const SearchOptions& options,

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
-#include <algorithm>
 #include <atomic>
-#include <limits>
+#include <utility>
 
 #include "enumerator/search/resources.hpp"
 #include "enumerator/solve/cache.hpp"

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/solve/method.hpp"
 #include "storage/records/fields.hpp"
-#include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 
 namespace tilecensus {
@@ -65,7 +65,7 @@ Solution descend(const Puzzle& puzzle, const Position& position, std::size_t mos
 }  // namespace
 
 /// The layers follow each other in one list, each in ascending order.
-StateList list_states(const Puzzle& puzzle, std::uint64_t states) {
+StateList list_states(const Puzzle& puzzle, std::uint64_t states, const std::stop_token& stop) {
   StateList entries{entry_of(puzzle.goal(), 0)};
   entries.reserve(listing_bytes(states) / list_entry_bytes);
   std::size_t previous = 0;
@@ -76,6 +76,7 @@ StateList list_states(const Puzzle& puzzle, std::uint64_t states) {
       return listed_residue(std::span(entries).subspan(first, end - first), entry).has_value();
     };
     for (std::size_t index = latest; index < next; ++index) {
+      throw_if_stopped(stop);
       const Position position = unrank(Rank{entries[index] / list_modulus}, puzzle.goal());
       for (const Move& move : puzzle.moves(position.blank())) {
         if (entries.size() == entries.capacity()) {

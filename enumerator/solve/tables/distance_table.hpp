@@ -24,8 +24,8 @@ constexpr std::uint64_t listing_bytes(std::uint64_t states) {
   return (states + states / 4 + max_cells) * list_entry_bytes;
 }
 
-/// Lists one layer after another, until it has this many states or there are no more.
-StateList list_states(const Puzzle& puzzle, std::uint64_t states);
+/// Lists one layer after another, until it has this many states or there are no more. Throws StoppedError.
+StateList list_states(const Puzzle& puzzle, std::uint64_t states, const std::stop_token& stop = {});
 
 class DistanceTable {
  public:

@@ -106,9 +106,9 @@ bool holds_table_of(const Puzzle& puzzle, FileSystem& file_system, const std::fi
   }
 }
 
-void write_list(Draft& draft, const TableHeader& header) {
+void write_list(Draft& draft, const TableHeader& header, const std::stop_token& stop) {
   draft.start(table_file_bytes(header));
-  const StateList entries = list_states(header.puzzle, header.body_bytes / list_entry_bytes);
+  const StateList entries = list_states(header.puzzle, header.body_bytes / list_entry_bytes, stop);
   const std::unique_ptr<File> file = draft.open();
   file->write(to_bytes(header).size(),
               {reinterpret_cast<const std::uint8_t*>(entries.data()), header.body_bytes}, {});
@@ -158,7 +158,7 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
   }
   if (!header.layout) {
     on_census(census);
-    write_list(draft, header);
+    write_list(draft, header, options.stop);
   }
   header.radius = static_cast<std::uint32_t>(census.histogram.size() - 1);
   const std::unique_ptr<File> file = draft.open();
