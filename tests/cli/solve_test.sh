@@ -126,7 +126,7 @@ test_a_stopped_run_resumes_its_table() {
   expect 0 status work
   has out "table', unfinished"
   refused "to give the table up" run 2x5 --work-dir work --max-depth 50
-  expect 0 run --work-dir work
+  expect 0 run --work-dir work --disk-limit none
   has err "goes on saving the table"
   cmp table fresh
   [[ ! -e table.partial ]]
@@ -140,10 +140,10 @@ test_a_stopped_table_is_kept_from_other_runs_and_moves_with_its_own() {
   refused "belongs to the run in" run 2x3 --save-table here/table --work-dir mistyped
   cp -a here copy
   mv copy/one copy/first
-  expect 0 run --work-dir copy/two --work-dir copy/first
+  expect 0 run --work-dir copy/two --work-dir copy/first --disk-limit none
   cmp copy/table fresh
   mv here moved
-  expect 0 run --work-dir moved/one --work-dir moved/two
+  expect 0 run --work-dir moved/one --work-dir moved/two --disk-limit none
   cmp moved/table fresh
 
   spoil moved/table 9000
@@ -221,7 +221,7 @@ test_small_disks_and_disks_of_no_size() {
   printf '%s\n' start,goal '0 9 8 7 6/5 4 3 2 1,'{'1 2 3 4 5/6 7 8 9 0','1 2 3 4 5/6 7 0 8 9','0 1 2 3 4/5 6 7 8 9'} \
     '0 9 8 7 6/5 4 3 1 2,'{'1 2 3 4 5/6 7 8 9 0','1 2 3 4 5/6 7 0 8 9','0 1 2 3 4/5 6 7 8 9'} >pairs.csv
   # shellcheck disable=SC2016
-  unshare -rm bash -ec 'mount -t ramfs none sizeless; mount -t tmpfs -o size=700K none small
+  unshare -rm bash -ec 'mount -t ramfs none sizeless; mount -t tmpfs -o size=560K none small
     "$0" run 3x3 --save-table sizeless/table --quiet
     XDG_CACHE_HOME=$PWD/small "$0" solve --file pairs.csv
     ls small/tilecensus >kept' "$program" >out 2>err
