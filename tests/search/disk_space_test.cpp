@@ -4,7 +4,6 @@
 #include "tests/support/published.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "tilecensus/errors.hpp"
-#include "tilecensus/status.hpp"
 
 namespace tilecensus {
 namespace {
@@ -95,8 +94,8 @@ TEST(Resume, KeepsTheLimitAndTheFolderOfTheResultUntilOthersAreGiven) {
     options.max_depth = max_depth;
     std::tie(options.disk_limit_bytes, options.out_dir) = given;
     enumerate(Puzzle({2, 3}), options);
-    const std::optional<RunStatus> status = read_status(folder.path());
-    return status ? Remembered(status->disk_limit_bytes, status->out_dir) : Remembered(0, "no run");
+    const SearchState state = state_from_text(read_snapshot(folder.path()).value_or(StoreSnapshot()).state);
+    return Remembered(state.disk_limit_bytes, state.out_dir);
   };
   const Remembered first(1 << 20, std::filesystem::current_path() / "caf\xe9");
   EXPECT_EQ(after_start_with(3, {1 << 20, "caf\xe9"}), first);
