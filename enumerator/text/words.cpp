@@ -1,34 +1,58 @@
 #include "enumerator/text/words.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <bitset>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "tilecensus/errors.hpp"
 
-namespace tilecensus {
+namespace tilecensus::reading {
+namespace {
 
-Words words_of(std::string_view text, std::string_view separators) {
-  std::bitset<std::numeric_limits<unsigned char>::max() + 1> separates;
-  for (const char separator : separators) {
-    separates.set(static_cast<unsigned char>(separator));
-  }
-  Words words;
-  std::size_t begin = 0;
-  for (std::size_t end = 0; end <= text.size(); ++end) {
-    if (end == text.size() || separates[static_cast<unsigned char>(text[end])]) {
-      if (begin < end) {
-        words.push_back(text.substr(begin, end - begin));
-      }
-      begin = end + 1;
+char look_alike(std::string_view character) {
+  static constexpr auto families = std::to_array<std::pair<std::string_view, char>>({
+      {"\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", ' '},
+      {"‐‑‒–—―−─━═", '-'},
+      {"│┃║¦", '|'},
+      {"“”„«»", '"'},
+      {"‘’", '\''},
+      {"×✕", 'x'},
+      {"·•", '_'},
+      {"→←↔", '>'},
+  });
+  for (const auto& [members, ascii] : families) {
+    if (contains(members, character)) {
+      return ascii;
     }
   }
-  return words;
+  if (character >= "！" && character <= "～") {  // Full-width forms come in the order of ASCII, 64 to a byte.
+    return static_cast<char>(' ' + (character[1] == '\xbd' ? 64 : 0) + (character[2] - '\x80'));
+  }
+  if (character >= "─" && character <= "╿") {
+    return '+';
+  }
+  return character >= "∀" && character <= "⯿" ? '_' : character.front();
+}
+
+}  // namespace
+
+Character first_character(std::string_view text) {
+  const auto size = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text.front())));
+  return size < 2 || size > text.size() ? Character{text.front()}
+                                        : Character{look_alike(text.substr(0, size)), size};
+}
+
+std::string folded(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const auto [ascii, size] = first_character(text);
+    plain += ascii >= 'A' && ascii <= 'Z' ? static_cast<char>(ascii - 'A' + 'a') : ascii;
+    text.remove_prefix(size);
+  }
+  return plain;
 }
 
 std::string_view trimmed(std::string_view text, std::string_view padding) {
@@ -36,14 +60,8 @@ std::string_view trimmed(std::string_view text, std::string_view padding) {
   return text.substr(0, text.find_last_not_of(padding) + 1);
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') {
-      letter = static_cast<char>(letter - 'A' + 'a');
-    }
-  }
-  return lower;
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
 }
 
 bool has_any_of(std::string_view text, std::string_view characters) {
@@ -54,22 +72,17 @@ bool has_only(std::string_view text, std::string_view characters) {
   return text.find_first_not_of(characters) == std::string_view::npos;
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
+bool is_one_of(std::string_view word, Choices choices) {
   return std::ranges::find(choices, word) != choices.end();
 }
 
 bool has_digit(std::string_view text) {
-  return std::ranges::any_of(text, [](char letter) { return letter >= '0' && letter <= '9'; });
-}
-
-bool is_foreign(char letter) {
-  return letter == '?' || static_cast<unsigned char>(letter) > '~';
+  return has_any_of(text, "0123456789");
 }
 
 bool has_letter(std::string_view text) {
-  return std::ranges::any_of(text, [](char letter) {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || is_foreign(letter);
-  });
+  return std::ranges::any_of(
+      folded(text), [](unsigned char letter) { return (letter >= 'a' && letter <= 'z') || letter > '~'; });
 }
 
 std::optional<std::uint64_t> exact_number(std::string_view word) {
@@ -86,27 +99,19 @@ std::optional<std::uint64_t> exact_number(std::string_view word) {
   return is_whole ? std::optional(static_cast<std::uint64_t>(value)) : std::nullopt;
 }
 
-std::optional<std::uint32_t> whole_number(std::string_view word) {
-  const std::optional<std::uint64_t> number = exact_number(word);
-  return number && std::in_range<std::uint32_t>(*number) ? std::optional(static_cast<std::uint32_t>(*number))
-                                                         : std::nullopt;
-}
-
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 32;
-  text = trimmed(text);
-  std::string shown(text.substr(0, longest));
-  std::erase_if(shown,
-                [](char byte) { return (static_cast<unsigned char>(byte) >> 6U) == 2; });  // UTF-8's tails
-  for (char& letter : shown) {
-    letter = letter == '\n' || letter == '\t' ? ' ' : letter;
-    letter = letter < ' ' || letter > '~' ? '?' : letter;
+  std::string shown;
+  for (text = trimmed(text); !text.empty() && shown.size() < longest;) {
+    const std::string_view character = text.substr(0, first_character(text).size);
+    shown += character < " " ? " " : character;
+    text.remove_prefix(character.size());
   }
-  return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
+  return fmt::format("'{}{}'", shown, text.empty() ? "" : "...");
 }
 
 void reject_line(std::size_t line, std::string_view cause) {
   throw InputError(fmt::format("line {}: {}", line, cause));
 }
 
-}  // namespace tilecensus
+}  // namespace tilecensus::reading

@@ -1,4 +1,4 @@
-// Small questions about plain text, and the wording of a refusal.
+// Small questions about UTF-8 text, and the wording of a refusal.
 #pragma once
 
 #include <fmt/format.h>
@@ -9,30 +9,34 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-namespace tilecensus {
+namespace tilecensus::reading {
 
-using Words = std::vector<std::string_view>;
+using Choices = std::initializer_list<std::string_view>;
 
-/// The pieces between the separators, none of them empty.
-Words words_of(std::string_view text, std::string_view separators);
+struct Character {
+  char ascii = 0;        ///< itself or its look-alike; failing that, its first byte
+  std::size_t size = 1;  ///< in bytes
+};
+
+/// Typographic spaces, dashes and quotes, box drawing and full-width forms have look-alikes. Other symbols
+/// look like the blank, '_'.
+Character first_character(std::string_view text);
+/// The text for comparing: ASCII in lower case, with look-alikes.
+std::string folded(std::string_view text);
 
 std::string_view trimmed(std::string_view text, std::string_view padding = " \t");
-std::string lower_case(std::string_view text);
+bool contains(std::string_view text, std::string_view part);
 bool has_any_of(std::string_view text, std::string_view characters);
 bool has_only(std::string_view text, std::string_view characters);
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices);
+bool is_one_of(std::string_view word, Choices choices);
 bool has_digit(std::string_view text);
-/// A byte of a character outside ASCII, or the '?' that other programs put for one. It counts as a letter.
-bool is_foreign(char letter);
+/// Any character outside ASCII that has no look-alike is a letter.
 bool has_letter(std::string_view text);
 
-/// "7" and "07", and as numeric software saves them: "7.", "7.0" and "7.000e+00".
-/// Such a form is exact only below 2^53.
+/// "7" and "07", and as numeric software saves them: "7.", "7.0" and "7.000e+00", which are exact only below
+/// 2^53.
 std::optional<std::uint64_t> exact_number(std::string_view word);
-/// The same, up to 32 bits.
-std::optional<std::uint32_t> whole_number(std::string_view word);
 
 /// The start of a user's text, in quotes, fit for a one-line message.
 std::string excerpt(std::string_view text);
@@ -46,4 +50,4 @@ template <typename First, typename... Rest>
   reject_line(line, fmt::format(cause, first, rest...));
 }
 
-}  // namespace tilecensus
+}  // namespace tilecensus::reading

@@ -26,11 +26,20 @@ TEST(AlikeReader, ReadsSlashesGridsListsAndJson) {
 }
 
 TEST(AlikeReader, TakesNoNumberForAnExtraOrTheBlank) {
-  EXPECT_EQ(read_as(Tiles::alike, "2 2\n2 1\n1 0"), "2 2/2 1/1 0;");
+  EXPECT_EQ(read_as(Tiles::alike, "2 2/2 1/1 0"), "2 2/2 1/1 0;");
+  EXPECT_TRUE(is_refused([] { return read_as(Tiles::alike, "2 2\n2 1\n1 0"); }, "a heading or a size"));
   EXPECT_EQ(read_as(Tiles::alike, "1 2 3\n2 1 3\n3 2 0"), "1 2 3/2 1 3/3 2 0;");
   EXPECT_TRUE(is_refused([] { return read_as(Tiles::alike, "1 1/2 4"); }, "one blank"));
   EXPECT_TRUE(is_refused([] { return read_as(Tiles::alike, "5 1 1 2 0"); }, "5 cells"));
-  EXPECT_TRUE(is_refused([] { return read_as(Tiles::alike, "1 1 1 1/2 2 2/3 3 0"); }, "row 1 has 4 cells"));
+  EXPECT_TRUE(is_refused([] { return read_as(Tiles::alike, "1 1 1 1/2 2 2/3 3 0"); }, "row 1 has 4"));
+}
+
+TEST(AlikeReader, DropsNoRowAndTakesNoHeadingForTiles) {
+  for (const char* text :
+       {",0,1,2\n0,5,5,5\n1,6,6,6\n2,7,0,7", "1 2 3\n5 5 5\n6 6 6\n7 0 7", "G G G\n1 1 2\n2 0 2",
+        "red red red\n1 1 2\n2 0 2", "1 1 2\n2 0 2\n? ? ?", "| - | - |\n| 1 | 1 |\n| 2 | 0 |"}) {
+    EXPECT_THROW(read_as(Tiles::alike, text), InputError) << text;
+  }
 }
 
 TEST(AlikeReader, AResultSaysThatItsTilesAreAlike) {

@@ -57,6 +57,24 @@ TEST(HistogramReader, ReadsATableWithItsSummary) {
   EXPECT_TRUE(histogram.complete);
 }
 
+TEST(HistogramReader, NeverCallsAResultThatContradictsItselfEqual) {
+  const auto result_with = [](const std::string& fields) {
+    return read_histogram(R"({"complete": true, "histogram": [1, 2, 1], )" + fields + "}");
+  };
+  const SavedHistogram sound = result_with(
+      R"("states": 4, "radius": 2, "mean_distance": 1.0, "antipode_count": 1, "files": {"a.csv": "0f"}, "hash": "1e")");
+  EXPECT_FALSE(first_difference(sound, sound));
+  for (const char* field :
+       {R"("states": 5)", R"("radius": 1)", R"("radius": null)", R"("mean_distance": 1.1)",
+        R"("antipode_count": 2)", R"("antipodes": ["0 1", "1 0"])", R"("outcome": "stopped")",
+        R"("histogram_by_blank": [[1, 0], [0, 2], [1, 1]])"}) {
+    EXPECT_THROW(first_difference(sound, result_with(field)), InputError) << field;
+  }
+  for (const std::string line : {"total 5", "radius 3", "antipodes 2", "mean distance 1.500"}) {
+    EXPECT_THROW(first_difference(read_histogram("0 1\n1 2\n2 1\n" + line), sound), InputError) << line;
+  }
+}
+
 TEST(HistogramReader, AnEmptyLayerMarksTheEnd) {
   const SavedHistogram histogram = read_histogram("0 1\n1 1\n2 0\n");
   EXPECT_EQ(histogram.layers.size(), 2U);
@@ -72,7 +90,7 @@ TEST(HistogramReader, NamesTheCauseOfARefusal) {
       {"0,1\n1,\n", "line 2: ''"},
       {"0,1\n1,2.5\n", "line 2: '2.5'"},
       {"0;1\n1;2.000\n", "line 2: '2.000'"},
-      {"0,1\n1,7.84E+11\n", "line 2: '7.84E+11'"},
+      {"0,1\n1,7.84E+11\n", "line 2: '7.84e+11'"},
       {"0,1\n1,99999999999999999999\n", "line 2"},
       {"depth,states\n0,1\n1,24,047\n", "line 3: there are more cells than headings"},
       {"0 1\n77\n1 2\n", "line 2: 77 stands alone"},

@@ -119,6 +119,32 @@ TEST(PositionReader, ReadsAnyEncodingAndLineEnd) {
   expect_all_mean(oblong, {little, big, std::string_view(little).substr(2)});
 }
 
+TEST(PositionReader, ReadsValidUtf8AsUtf8) {
+  const std::string long_comment = "# " + std::string(100'000, 'a') + "\n";
+  for (const std::string id : {"Søren", "Inês", "Łucja", "Noël", "数", "🧩 one"}) {
+    EXPECT_EQ(read_positions("name,position\n" + id + ",412/530").front().id, id);
+    EXPECT_EQ(read_positions(long_comment + id + ": 412/530").front().id, id);
+  }
+  EXPECT_EQ(read_positions(long_comment + "No\xebl: 412/530").front().id, "Noël");
+  EXPECT_EQ(reading_of("412/530\nFinal\u00a0state:\n0 1 2\n3 4 5"), "4 1 2/5 3 0 to 0 1 2/3 4 5");
+  EXPECT_EQ(reading_of("# 🧩\n1×4\n2 3 1 0"), "2 3 1 0");
+}
+
+TEST(PositionReader, ObeysOrRefusesAStatedMetric) {
+  for (const std::string metric :
+       {"metric: Multi-Tile", "metric = multi tile", "Metric MTM", "move metric: mtm"}) {
+    EXPECT_EQ(read_positions(metric + "\n412/530").front().stated.metric, Metric::multi_tile) << metric;
+  }
+  expect_all_refused("metric", {"metric: slides\n412/530", "metric:\nmtm\n412/530",
+                                R"({"metric": 2, "position": "412/530"})"});
+}
+
+TEST(PositionReader, ReadsBackPrintedAnswers) {
+  EXPECT_EQ(reading_of("1 2/0 3: distance 1\n  Puzzle: 2x2 plane, stm, goal 1 2/3 0\n  Tiles: 3\n"
+                       "4 1 2/5 3 0: unsolvable\n  N1 = 5 (inversions), N2 = 2 (the blank's row)\n"),
+            "1 2/0 3 to 1 2/3 0; 4 1 2/5 3 0");
+}
+
 TEST(PositionReader, ReadsManyPositions) {
   expect_all_mean(
       two_squares,
@@ -200,7 +226,8 @@ TEST(PositionReader, LeavesOutIdsAndResults) {
                            "tiles: 413705826\nmoves: 1 4 5 2 3"});
   expect_all_mean(
       oblong, {"c3,c2,c1\n2,1,4\n0,3,5", "c1,c2,c3\n-,-,-\n4,1,2\n5,3,0", "c1,c2,c3,note\n4,1,2,top\n5,3,,"});
-  expect_all_refused("make no square", {"1 2 3 4 5 6 7 8 0 0", "1 2 3 4 5 6 7 8 0 9 10 11"});
+  expect_all_refused("make no square", {"1 2 3 4 5 6 7 8 0 9 10 11"});
+  expect_all_refused("the blank appears twice", {"1 2 3 4 5 6 7 8 0 0"});
   expect_all_refused("line 3", {"0 1 2\n3 4 5\n6 7 8 is the last row"});
   expect_all_refused("outside the lists", {"[0,1,2], [3,4,5], 6,7,8"});
 }
@@ -296,12 +323,13 @@ TEST(PositionReader, NamesTheLineAndTheCause) {
       {"1 2 3\n4 5 0\n7 8 16", "line 3: tile 16 is out of range"},
       {"1 2 3\n4 5 0\n6 7 8o", "line 3: '8o' is neither a tile nor the blank"},
       {"1 2 3\n4 5 6\n7 8", "line 3: row 3 has 2 cells, not 3, and nothing shows"},
-      {"1 2 3\n4 0 5 9\n6 7 8", "line 2: row 2 has 4 cells"},
+      {"1 2 3\n4 0 5 9\n6 7 8", "line 1: row 1 has 3 cells, but row 2 has 4"},
       {"1 2 3 4\n10 11 9\n5 6 7 8", "line 2: row 2 has 3 cells, not 4"},
-      {"1 2/3 0\n1", "line 2: a single cell stands apart"},
+      {"1 2/3 0\n0", "line 2: a single cell stands apart"},
+      {"1 2/3 0\n1", "the stated size is 1"},
       {"1 2 3 4 5 0", "6 cells make no square"},
       {"9 0 1 2 3 4 5 6 7 8", "10 cells make no square"},
-      {"2\n1 2 3\n4 5 0", "the size line says 2x2 but the position has 2 rows of 3"},
+      {"2\n1 2 3\n4 5 0", "the stated size is 2, but the position is 2x3"},
       {"1234567891011121314150", "ambiguous"},
       {"1,1 2 3 0,5\n2,1 2 three 0,6", "line 2: 'three'"},
       {"1 2 3/4 5 0\n1 2 3/4 5 O", "line 2: 'O'"},
@@ -329,7 +357,7 @@ TEST(PositionReader, DoesNotCallAGraphABoard) {
   const std::string expected = "line 1: the puzzle is one list of 7 cells, but the ";
   EXPECT_EQ(reading_of("1 2 3 0", graph), expected + "position has 4");
   EXPECT_EQ(reading_of("1 2/3 0", graph), expected + "position has 2 rows of 2");
-  EXPECT_EQ(reading_of("2x2: 1 2 3 0", graph), expected + "size line says 2x2");
+  EXPECT_EQ(reading_of("2x2: 1 2 3 0", graph), expected + "position has 4");
 }
 
 TEST(PositionReader, NeverCutsPositionsDownToFitTheBoard) {

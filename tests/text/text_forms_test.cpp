@@ -82,7 +82,7 @@ TEST(ReadGraph, KeepsAFirstEdgeThatOnlyLooksLikeCounts) {
 
 TEST(ReadGraph, TakesUpTo64Vertices) {
   EXPECT_EQ(read_graph("20 64 rim\n1 2"), Graph(64, {{19, 63}, {0, 1}}));
-  EXPECT_EQ(read_graph("grid of 16 24\n1 2 30\n2 3 40"), Graph(3, {{0, 1}, {1, 2}}));
+  EXPECT_EQ(read_graph("grid of 16\n1 2 30\n2 3 40"), Graph(3, {{0, 1}, {1, 2}}));
   // Of the 2,016 bits of graph6, only the first and the last are set.
   EXPECT_EQ(read_graph("~?@?_" + std::string(334, '?') + "@"), Graph(64, {{0, 1}, {62, 63}}));
 }

@@ -15,6 +15,8 @@ struct SavedHistogram {
   std::vector<std::uint64_t> layers;
   /// The file says that no layer follows: by "complete" in JSON, or by a last count of 0.
   bool complete = false;
+  /// How the file's total, radius or other figures disagree with its counts. Empty if they agree.
+  std::string contradiction = {};
 
   // The rest comes from JSON only.
 
@@ -43,6 +45,7 @@ struct Difference {
 };
 
 /// The first depth at which two histograms disagree, in whatever both of them tell.
+/// Throws InputError if there is none, but one of them contradicts itself.
 std::optional<Difference> first_difference(const SavedHistogram& first, const SavedHistogram& second);
 
 }  // namespace tilecensus

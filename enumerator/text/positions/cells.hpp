@@ -1,46 +1,48 @@
-// The words that stand for the cells of a board, and how to tell a line of them from a title.
+// From tokens to the cells of a row, and from rows to the tiles of a grid.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string_view>
-
-#include "enumerator/text/tokens.hpp"
+#include "enumerator/text/fields.hpp"
 #include "tilecensus/position.hpp"
 
-namespace tilecensus {
+namespace tilecensus::reading {
 
-/// Views into a line, so that a cell's place in the line is known. An empty cell is an empty field.
-using Cells = std::span<const std::string_view>;
+/// Tokens of any kind but marks.
+using Cells = std::vector<Token>;
 
-/// 0 for any mark of the blank, or a tile in decimal or as one hex digit. Nothing for any other word.
-std::optional<std::uint32_t> cell_number(std::string_view word);
+/// The fewest cells that show by themselves that they are a position.
+inline constexpr std::size_t least_cells = 4;
 
-/// Whether the word could be cells run together, one character each: "025164738".
-bool is_run_together(std::string_view word);
-Words characters_of(std::string_view word);
+struct Row {
+  Cells cells;
+  /// Its whole line. A row from a list or from named columns has none, and holds nothing but tiles.
+  std::string_view line_text = {};
+  std::string id = {};
+  bool follows_gap = false;
+};
 
-/// The shape that a word such as "2x8" states, unless its characters are a position, as those of "1x23" are.
-std::optional<Shape> size_word(std::string_view word);
+using Rows = std::span<const Row>;
 
-/// The words, with "1-6-4" cut at its dashes, and a position in one word cut into its characters.
-Words cells_in(Tokens tokens);
+struct Grid {
+  Position position;
+  Shape shape;  ///< one row or column is a list, whose shape is still open
+  std::uint32_t line = 0;
+  std::string id;
+};
 
-/// How many of a board's tiles and its blank are not among the cells: 0 for a position, 1 after a slip.
-std::size_t missing_tiles(Cells cells);
+/// Two separators in a row hold an empty cell. A position in one word, or with dashes, is taken apart.
+Cells cells_of(Tokens tokens);
+/// The cells of a word in which they run together; none for any other word.
+Cells characters_of(const Token& word);
+/// The side of the largest square that so many cells fill.
+std::size_t square_side(std::size_t cells);
 
-/// Whether the cells are a whole position with a 0, as a list of moves or of counts never is.
-bool is_surely_position(Cells cells);
+bool is_written_blank(const Token& cell);
+/// How many of the numbers from 0 up are absent. The cells are a position of distinct tiles if none is.
+std::size_t missing_tiles(Tokens cells);
+/// Whether the cells are a position by more than chance.
+bool is_surely_position(Tokens cells);
 
-/// Whether there are at least `least` words, and most of them are cells.
-bool is_mostly_cells(Cells words, std::size_t least);
+/// Throws InputError, with the cause, unless the rows are one position between empty margins.
+Grid grid_of(Rows rows, Tiles tiles);
 
-/// Whether the tokens are mostly cells, and enough of them for a 2x2 board.
-bool could_be_position(Tokens tokens);
-
-/// Whether the tokens could not be data: they have no three numbers in a row, and no more numbers than words.
-bool is_title(Tokens tokens);
-
-}  // namespace tilecensus
+}  // namespace tilecensus::reading

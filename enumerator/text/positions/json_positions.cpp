@@ -1,149 +1,144 @@
-#include "enumerator/text/positions/json_positions.hpp"
-
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <map>
 
-#include "enumerator/text/positions/cells.hpp"
-#include "enumerator/text/positions/labels.hpp"
+#include "enumerator/text/graphs/edges.hpp"
+#include "enumerator/text/json.hpp"
+#include "enumerator/text/positions/values.hpp"
 
-namespace tilecensus {
+namespace tilecensus::reading {
 namespace {
 
-using JsonFacts = std::map<Label, const Json*>;
-
-Label label_of_key(std::string_view key) {
-  return label_of(key, /*is_name=*/true);
-}
-
-bool is_size_text(const Json& value) {
-  return value.is_string() && size_word(value.get_ref<const std::string&>());
-}
-
-bool may_hold_tiles(const Json& value) {
-  if (value.is_array()) {
-    return !value.empty() && !value.front().is_object();
-  }
-  return value.is_string() && has_digit(value.get_ref<const std::string&>()) && !is_size_text(value);
-}
-
-const Json* positions_in(const Json& value) {
-  const Json* best = nullptr;
-  int best_rank = 0;
-  for (auto member = value.begin(); value.is_object() && member != value.end(); ++member) {
-    if (may_hold_tiles(*member) && position_rank(member.key()) > best_rank) {
-      best = &*member;
-      best_rank = position_rank(member.key());
+/// An array of cells is a row, an array of rows is a block, and a string is written like a line of text.
+void add_tiles(const Json& value, std::uint32_t line, Reader& reader) {
+  const auto is_cell = [&](const Json& item) {
+    return !item.is_structured() && cells_of(tokens_in(item, line)).size() <= 1;
+  };
+  if (value.is_string()) {
+    for (Lexer lexer(value.get_ref<const std::string&>(), line); !lexer.is_done();) {
+      reader.add_value(lexer.take_statement().tokens, "", "");
     }
+  } else if (std::ranges::all_of(value, is_cell)) {
+    Row row;
+    for (const Json& item : value) {
+      const Cells cell = without_marks(tokens_in(item, line));
+      row.cells.push_back(cell.empty() ? typed("_", line) : cell.front());
+    }
+    reader.block.add(std::move(row));
+  } else {
+    std::ranges::for_each(value, [&](const Json& item) { add_tiles(item, line, reader); });
+    reader.block.end();
   }
-  return best;
+}
+
+bool is_object_or_list_of_them(const Json& value) {
+  return value.is_object() ||
+         (value.is_array() && !value.empty() && is_object_or_list_of_them(value.front()));
+}
+
+/// The member that has an object's tiles, if it is named as a position.
+const Json* tiles_member(const Json& object) {
+  const auto& members = object.get_ref<const Json::object_t&>();
+  const auto best = std::ranges::max_element(members, {}, [](const auto& member) {
+    const bool has_tiles =
+        member.second.is_array() || (member.second.is_string() && !only_size(tokens_in(member.second, 1)));
+    return has_tiles ? position_precedence(member.first) : 0;
+  });
+  return best != members.end() && position_precedence(best->first) > 0 ? &best->second : nullptr;
+}
+
+struct JsonRecord {
+  std::vector<Field> fields;
+  std::vector<const Json*> values;
+  std::deque<std::vector<Token>> tokens;
+};
+
+void add_field(const std::string& key, const Json& member, std::uint32_t line, JsonRecord& record) {
+  const Name name = name_of(key, line);
+  const Json* const value = name.role == Role::goal && member.is_object() ? tiles_member(member) : &member;
+  // A flag such as "solved" is no goal, and "wrap": false says nothing.
+  if (value != nullptr &&
+      (value->is_null() || *value == false || (*value == true && name.role != Role::topology) ||
+       (is_object_or_list_of_them(*value) && !is_fact(name.role)))) {
+    return;
+  }
+  const Json& shown = value == nullptr ? member : *value;
+  const std::string text = shown.is_string()   ? shown.get<std::string>()
+                           : shown.is_number() ? shown.dump()
+                                               : "";
+  record.tokens.push_back(name.role == Role::none && name.id_precedence > 0 ? std::vector<Token>()
+                                                                            : tokens_in(shown, line));
+  record.fields.push_back({name, key, record.tokens.back(), text});
+  record.values.push_back(&shown);
 }
 
 bool holds_positions(const Json& value) {
-  return positions_in(value) != nullptr ||
+  return (value.is_object() && tiles_member(value) != nullptr) ||
          (value.is_structured() && std::ranges::any_of(value, holds_positions));
 }
 
-/// Takes in the object's own facts, and those of objects in it that hold only facts, such as "options".
-void read_json_facts(const Json& object, JsonFacts& facts) {
-  for (const Json& inner : object) {
-    if (inner.is_object() && !holds_positions(inner)) {
-      read_json_facts(inner, facts);
+/// An object's members, with the facts of objects in it that hold no positions, such as "options".
+void add_fields(const Json& object, bool only_facts, std::uint32_t line, JsonRecord& record) {
+  for (const auto& [key, member] : object.get_ref<const Json::object_t&>()) {
+    if (!only_facts || is_fact(role_of(key, Wording::name, line))) {
+      add_field(key, member, line, record);
     }
-  }
-  for (const auto& [key, value] : object.items()) {
-    const Label label = is_size_text(value) && position_rank(key) > 0 ? Label::size : label_of_key(key);
-    const Json* const fact = label == Label::goal && value.is_object() ? positions_in(value) : &value;
-    if (fact != nullptr && !fact->is_null() && !fact->is_boolean() && !fact->is_object()) {
-      facts[label] = fact;
+    if (member.is_object() && role_of(key, Wording::name, line) == Role::none && !holds_positions(member)) {
+      add_fields(member, true, line, record);
     }
   }
 }
 
-/// A whole position under a key of unknown meaning may be a goal.
-void require_no_other_position(const Json& object, std::size_t line) {
-  for (const auto& [key, value] : object.items()) {
-    const Label label = label_of_key(key);
-    const bool is_known = position_rank(key) > 0 || label == Label::goal || label == Label::moves;
-    if (!is_known && may_hold_tiles(value) && is_surely_position(words_of(json_text(value), " ,/[]\""))) {
-      reject_line(line, "{} holds a second position: name it \"goal\", or remove it", excerpt(key));
-    }
-  }
-}
+void read_value(const Json& value, std::uint32_t line, Reader& reader);
 
-std::string record_text(const Json& positions, const JsonFacts& facts) {
-  const auto line_for = [&](Label label, std::string_view name) {
-    return facts.contains(label) ? fmt::format("{}: {}\n", name, json_text(*facts.at(label))) : "";
+void read_object(const Json& object, std::uint32_t line, Reader& reader) {
+  Document& document = reader.document;
+  document.facts.is_result |= object.contains("schema");
+  document.facts.is_on_graph |= object.contains("board") && object.at("board").is_null();
+  document.facts.tiles =
+      object.contains("alike") && object.at("alike") == true ? Tiles::alike : document.facts.tiles;
+  if (object.contains("graph") && !object.at("graph").is_null()) {
+    document.facts.graph = std::make_shared<Graph>(graph_in_json(object, line).value_or(Graph(0, {})));
+    document.facts.is_on_graph = true;
+  }
+  JsonRecord record;
+  add_fields(object, false, line, record);
+  const auto add = [&](const Field& field) {
+    add_tiles(*record.values[static_cast<std::size_t>(&field - record.fields.data())], line, reader);
+    reader.block.end();
   };
-  const std::string size =
-      line_for(Label::size, "size") + line_for(Label::rows, "rows") + line_for(Label::columns, "columns");
-  std::string text = line_for(Label::topology, "topology") + line_for(Label::metric, "metric");
-  const bool has_goal_tiles = facts.contains(Label::goal) && may_hold_tiles(*facts.at(Label::goal));
-  text += has_goal_tiles ? fmt::format("goal:\n{}\n", json_text(*facts.at(Label::goal)))
-                         : line_for(Label::goal, "goal");
-  const bool is_list_of_texts =
-      positions.is_array() && std::ranges::all_of(positions, [](const Json& item) {
-        return item.is_string() && has_any_of(item.get_ref<const std::string&>(), "/");
-      });
-  for (const Json& item : is_list_of_texts ? positions : Json::array({positions})) {
-    text += fmt::format("{}start:\n{}\n", size, json_text(item));
+  const std::size_t before = document.positions();
+  const Field* const position = reader.read_record(record.fields, line, add);
+  if (position != nullptr) {
+    add(*position);
   }
-  return text;
-}
-
-std::string id_of(const Json& value) {
-  std::string id;
-  int best_rank = 0;
-  for (const auto& [key, member] : value.items()) {
-    const bool is_name = member.is_string() && !is_size_text(member) && &member != positions_in(value);
-    if (id_rank(key) > best_rank && (is_name || member.is_number())) {
-      id = json_text(member);
-      best_rank = id_rank(key);
+  for (const auto& [key, member] : object.get_ref<const Json::object_t&>()) {
+    if (position == nullptr && is_object_or_list_of_them(member) &&
+        role_of(key, Wording::name, line) != Role::goal) {
+      read_value(member, line, reader);
     }
   }
-  return id;
+  if (document.positions() == before + 1) {
+    document.name_last_position(id_in(record.fields, position));
+  }
 }
 
-void add_records(const Json& value, JsonFacts facts, StatedPuzzle stated, std::size_t line,
-                 std::vector<JsonRecord>& records) {
+void read_value(const Json& value, std::uint32_t line, Reader& reader) {
   if (value.is_object()) {
-    read_json_facts(value, facts);
-    stated.is_result = stated.is_result || value.contains("schema");
-    if (value.contains("alike") && value.at("alike") == true) {
-      stated.tiles = Tiles::alike;
-    }
-    stated.is_on_graph = stated.is_on_graph || (value.contains("board") && value.at("board").is_null());
-    if (value.contains("graph") && may_hold_tiles(value.at("graph")) && value.at("graph").is_array()) {
-      stated.graph = read_graph(value.at("graph").dump());
-      stated.is_on_graph = true;
-    }
-  }
-  if (const Json* const positions = positions_in(value)) {
-    require_no_other_position(value, line);
-    records.push_back({record_text(*positions, facts), stated, id_of(value)});
-    return;
-  }
-  const std::size_t before = records.size();
-  for (const auto& [key, inner] : value.items()) {
-    if (inner.is_structured() && label_of_key(key) != Label::goal) {
-      add_records(inner, facts, stated, line, records);
-    }
-  }
-  if (records.size() == before + 1 && records.back().id.empty()) {
-    records.back().id = id_of(value);
+    reader.document.within_scope([&] { read_object(value, line, reader); });
+  } else if (value.is_array()) {
+    std::ranges::for_each(value, [&](const Json& item) { read_value(item, line, reader); });
   }
 }
 
 }  // namespace
 
-std::vector<JsonRecord> json_records(const JsonDocument& document) {
-  std::vector<JsonRecord> records;
-  add_records(document.root, {}, {}, document.line, records);
-  if (records.empty()) {
-    reject_line(document.line, "the JSON has no \"position\"");
-  }
-  return records;
+void read_json(std::string_view text, Reader& reader) {
+  for_each_json(text, [&](const Json& root, std::uint32_t line) {
+    const std::size_t before = reader.document.positions();
+    read_value(root, line, reader);
+    if (reader.document.positions() == before) {
+      reject_line(line, "the JSON has no \"position\"");
+    }
+  });
 }
 
-}  // namespace tilecensus
+}  // namespace tilecensus::reading

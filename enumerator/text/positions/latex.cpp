@@ -1,10 +1,8 @@
-#include "enumerator/text/positions/latex.hpp"
+#include "enumerator/text/positions/values.hpp"
 
 #include <algorithm>
 
-#include "enumerator/text/words.hpp"
-
-namespace tilecensus {
+namespace tilecensus::reading {
 namespace {
 
 /// Takes a command off the text, with the arguments that only lay a matrix out. Gives what it stands for.
@@ -13,11 +11,14 @@ std::string_view take_command(std::string_view& text) {
   const std::string_view command = text.substr(0, std::max<std::size_t>(letters, 2));
   text.remove_prefix(command.size());
   if (is_one_of(command, {"\\begin", "\\end", "\\phantom"})) {
+    const std::string_view name = text.substr(0, text.find_first_of("}\n"));
+    const bool is_matrix = contains(name, "matrix") || contains(name, "array") || contains(name, "tabular");
     while (text.starts_with('{')) {
       text.remove_prefix(std::min(text.find_first_of("}\n"), text.size()));
       text.remove_prefix(text.starts_with('}') ? 1 : 0);
     }
-    return command == "\\phantom" ? "_" : "";
+    const std::string_view bracket = command == "\\begin" ? "[" : "]";
+    return command == "\\phantom" ? "_" : bracket.substr(0, is_matrix ? 1 : 0);
   }
   if (is_one_of(command, {"\\left", "\\right"}) && has_any_of(text.substr(0, 1), "[]()|.")) {
     text.remove_prefix(1);
@@ -50,4 +51,4 @@ std::string without_latex(std::string_view text) {
   return plain;
 }
 
-}  // namespace tilecensus
+}  // namespace tilecensus::reading

@@ -1,0 +1,421 @@
+// Each statement is a rule, a row under named columns, a title, or values that may have labels.
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "enumerator/text/graphs/edges.hpp"
+#include "enumerator/text/positions/values.hpp"
+
+namespace tilecensus::reading {
+namespace {
+
+bool is_plain_word(const Token& token) {
+  return token.kind == Kind::word && !has_digit(token.text);
+}
+
+bool holds_tiles(Tokens value) {
+  const Cells cells = without_marks(cells_of(value));
+  return (count_of(Kind::number, cells) + count_of(Kind::blank, cells) > 1 ||
+          count_of(Kind::letter, cells) > 2) &&
+         !is_prose(value);
+}
+
+/// Without the marks that part it from the values beside it.
+Tokens bare(Tokens value) {
+  const auto open_brackets = [&] {
+    return std::ranges::count(value, '(', &Token::mark) - std::ranges::count(value, ')', &Token::mark);
+  };
+  for (auto open = open_brackets(); !value.empty(); value = value.first(value.size() - 1)) {
+    const char last = value.back().mark;
+    if (last == 0 || last == '"' || (last == ')' && open++ >= 0)) {
+      break;
+    }
+  }
+  return value;
+}
+
+struct Header {
+  char separator = ' ';
+  std::vector<Field> columns;
+  std::vector<std::size_t> numbered;  ///< the columns t1, t2, ... in that order
+  bool has_facts = false;
+};
+
+/// Nothing unless the title names a column of positions, or numbered columns.
+std::optional<Header> header_in(Tokens title) {
+  Header header{separator_of(title), {}, {}};
+  std::map<std::string, std::map<std::pair<std::size_t, std::string>, std::size_t>> families;
+  bool names_position = false;
+  for (const Tokens field : cut_at(header.separator, title)) {
+    const std::string_view label = text_of(field);
+    std::string stem(label);
+    if (std::erase_if(stem, [](char letter) { return letter >= '0' && letter <= '9'; }) > 0 &&
+        has_letter(stem)) {
+      families[stem].emplace(std::pair(label.size(), label), header.columns.size());
+    }
+    const Name name = name_of(label, title.front().line);
+    names_position = names_position || (header.separator != ' ' && name.position_precedence > 0);
+    header.has_facts = header.has_facts || is_fact(name.role) || name.role == Role::unclear;
+    header.columns.push_back({name, label, {}, ""});
+  }
+  for (const auto& [stem, family] : families) {
+    if (family.size() >= least_cells && header.numbered.size() >= least_cells) {
+      reject_line(title.front().line,
+                  "two positions stand side by side: give each one column, and name a goal 'goal'");
+    }
+    if (family.size() > std::max<std::size_t>(header.numbered.size(), names_position ? 3 : 1)) {
+      header.numbered.clear();
+      std::ranges::for_each(family, [&](const auto& column) { header.numbered.push_back(column.second); });
+    }
+  }
+  const bool is_header =
+      names_position || !header.numbered.empty() || (header.has_facts && header.separator != ' ');
+  return is_header && without_marks(title).size() > 1 ? std::optional(header) : std::nullopt;
+}
+
+class TextReader {
+ public:
+  explicit TextReader(Reader& reader) : reader_(reader), document_(reader.document) {}
+
+  void read(const Statement& statement) {
+    line_ = statement;
+    const Tokens tokens = statement.tokens;
+    if (!statement.comment.empty()) {
+      const std::vector<Token> comment = tokens_of(trimmed(statement.comment, "#%/ "), line_.number);
+      role_of(statement.comment, Wording::prose, line_.number);
+      if (!read_puzzle_line(comment)) {
+        suggest_size(size_in(comment));
+      }
+    }
+    if (std::ranges::all_of(tokens, [](const Token& token) { return token.kind == Kind::mark; })) {
+      if (statement.comment.empty()) {
+        reader_.block.add({});
+      }
+    } else if (!is_divider(tokens) && !read_puzzle_line(tokens) && !(header_ && read_row(*header_, tokens))) {
+      has_mark(tokens, ':') ? read_labelled(tokens) : read_unlabelled(tokens);
+    }
+  }
+
+  /// An answer of `solve` or `solvable` is a position and a verdict. Of the indented lines below it, only
+  /// that which names the puzzle counts. Gives false for any other statement.
+  bool read_answer(const Statement& statement, Lexer& rest) {
+    const Tokens tokens = statement.tokens;
+    const auto colon = std::ranges::adjacent_find(tokens, [](const Token& mark, const Token& word) {
+      return mark.mark == ':' && is_one_of(word.text, {"solvable", "unsolvable", "distance", "length", "at",
+                                                       "between", "not", "no"});
+    });
+    const Tokens position = colon == tokens.end() ? Tokens() : cut_at(':', {tokens.begin(), colon}).back();
+    if (position.empty() || !holds_tiles(position)) {
+      return false;
+    }
+    line_ = statement;
+    reader_.block.end();
+    document_.within_scope([&] {
+      while (Lexer(rest).take_line().text.starts_with("  ")) {
+        read_puzzle_line(tokens_of(rest.take_line().text, line_.number));
+      }
+      add_tiles(position, std::string(text_of(bare({tokens.begin(), position.begin()}))));
+      reader_.block.end();
+    });
+    return true;
+  }
+
+ private:
+  /// Among alike tiles, single dashes may be cells.
+  [[nodiscard]] bool is_divider(Tokens tokens) const {
+    if (count_of(Kind::number, tokens) > 0) {
+      return false;
+    }
+    const Cells cells = without_marks(tokens);
+    const bool is_only_blanks = count_of(Kind::blank, cells) == cells.size() && cells.size() > 1;
+    return document_.is_alike() ? is_rule(tokens) && !(is_only_blanks && cells[0].text.size() == 1)
+                                : is_rule(tokens) || (is_only_blanks && header_);
+  }
+
+  void suggest_size(std::optional<StatedSize> size) {
+    if (size) {
+      reader_.block.end();
+      document_.facts.hint = *size;
+    }
+  }
+
+  void state(Role role, std::string_view label, Tokens value) {
+    if (role == Role::goal && holds_tiles(value)) {
+      reader_.block.end();
+      document_.goal_line = line_.number;
+      add_tiles(value, "");
+    } else if (!reader_.state_fact(role, value, line_.number)) {
+      reject_fact(line_.number, label, text_of(value), role);
+    }
+  }
+
+  /// "puzzle: 2x3 torus, stm, goal 1 2 3/4 5 0", or with "graph of 3 vertices 1-2 2-3" for the board.
+  bool read_puzzle_line(Tokens tokens) {
+    if (tokens.size() < 4 || tokens[1].mark != ':' || folded(tokens[0].text) != "puzzle") {
+      return false;
+    }
+    const Fields parts = cut_at(',', tokens.subspan(2));
+    const Tokens board = parts[0];
+    const bool is_graph = board.size() >= 4 && board[0].text == "graph" && board[3].text == "vertices";
+    if (!is_graph &&
+        (board.size() != 2 || !size_in(board.first(1)) ||
+         !(find_topology(board[1].text) || (parts.size() > 1 && find_metric(text_of(parts[1])))))) {
+      return false;
+    }
+    reader_.block.end();
+    document_.facts.is_on_graph = is_graph;
+    document_.facts.graph = nullptr;
+    if (is_graph) {
+      document_.facts.graph =
+          std::make_shared<Graph>(graph_of(entries_in(board.subspan(4)), 1, board[2].number, line_.number));
+      document_.state_size({1, board[2].number}, line_.number);
+    } else {
+      state(Role::size, "size", board.first(1));
+      state(Role::topology, "topology", board.last(1));
+    }
+    for (Tokens part : std::span(parts).subspan(1)) {
+      if (text_of(part).starts_with("alike ")) {
+        document_.facts.tiles = Tiles::alike;
+        part = part.subspan(1);
+      }
+      text_of(part).starts_with("goal ") ? state(Role::goal, "goal", part.subspan(1))
+                                         : state(Role::metric, "metric", part);
+    }
+    reader_.block.end();
+    return true;
+  }
+
+  /// Gives false for a line that the header is not about.
+  bool read_row(Header& header, Tokens tokens) {
+    const Fields values = cut_at(header.separator, tokens);
+    std::vector<Field>& fields = header.columns;
+    const bool is_total = is_one_of(folded(text_of(values[0])), {"total", "totals", "sum"});
+    const bool is_note = text_of(values[0]).size() == text_of(bare(tokens)).size() && is_prose(tokens);
+    if (is_note || (count_of(Kind::number, tokens) == 0 && is_prose(tokens) && header_in(tokens))) {
+      return false;
+    }
+    if (values.size() > fields.size() && !bare({values[fields.size() - 1].end(), tokens.end()}).empty() &&
+        !is_total) {
+      if (header.has_facts || !header.numbered.empty()) {
+        reject_line(line_.number, "there are more cells than headings");
+      }
+      return false;
+    }
+    for (std::size_t column = 0; column < fields.size(); ++column) {
+      fields[column].value = column < values.size() ? values[column] : Tokens();
+      fields[column].text = text_of(fields[column].value);
+    }
+    Row row{{}, "", id_in(fields, nullptr)};
+    for (const std::size_t column : header.numbered) {
+      const Tokens value = std::exchange(fields[column].value, {});
+      row.cells.push_back(value.empty() ? Token{"", Kind::empty, 0, 0, line_.number}
+                                        : typed(text_of(value), line_.number));
+    }
+    const auto add = [&](const Field& field) { reader_.add_value(field.value, id_in(fields, &field), ""); };
+    const auto read_fields = [&] {
+      const Field* const position = reader_.read_record(fields, line_.number, add);
+      if (!row.cells.empty() && !is_total) {
+        reader_.block.add(std::move(row));
+      } else if (position != nullptr) {
+        add(*position);
+      } else if (!is_total) {
+        reject_line(line_.number, "no column of this row holds a position");
+      }
+    };
+    if (!header.has_facts && !header.numbered.empty()) {
+      read_fields();  // The rows may be those of a grid.
+    } else {
+      document_.within_scope([&] {
+        read_fields();
+        reader_.block.end();
+      });
+    }
+    return true;
+  }
+
+  void read_title(Tokens title, Wording wording) {
+    reader_.block.end();
+    if (document_.goal_line != 0 && reader_.state_fact(Role::goal, title, line_.number)) {
+      return;
+    }
+    suggest_size(size_in(title));
+    header_ = header_in(title);
+    const Role role = header_ ? Role::none : role_of(text_of(title), wording, line_.number);
+    if (role >= Role::topology || (role == Role::position && document_.goal_line != 0)) {
+      reject_line(line_.number, "it is unclear what {} is about: put each value after its label",
+                  excerpt(text_of(title)));
+    }
+    document_.goal_line = role == Role::goal ? line_.number : document_.goal_line;
+    if (role != Role::none) {
+      unclear_line_ = role == Role::unclear ? line_.number : 0;
+    }
+  }
+
+  void add_tiles(Tokens value, std::string id) {
+    if (unclear_line_ != 0) {
+      reject_line(unclear_line_,
+                  "it is unclear what the goal is: put it under 'goal:', not side by side with a start, "
+                  "or make this line a # comment");
+    }
+    reader_.add_value(value, std::move(id), line_.text);
+  }
+
+  /// Tiles, with a size, an id or a note beside them.
+  void read_tiles(Tokens value, std::string id) {
+    const auto opening = std::ranges::find(value.rbegin(), value.rend(), '(', &Token::mark).base();
+    const bool ends_in_brackets = value.back().mark == ')' && opening != value.begin();
+    const Tokens last = ends_in_brackets ? Tokens(opening - 1, value.end()) : value.last(1);
+    const Tokens first = value.first(
+        value.size() > 3 && value[0].mark == '(' && value[2].mark == ')' && value[3].mark == 0 ? 3 : 1);
+    const auto is_size = [](Tokens part) {
+      return part.size() <= 5 && count_of(Kind::number, part) < without_marks(part).size() && only_size(part);
+    };
+    const Tokens before_last = value.first(value.size() - last.size());
+    if (first.size() == 3 && is_size(first) && size_in(first)->rows != size_in(first)->columns &&
+        text_between(value[2], value[3]).empty()) {
+      reject_line(line_.number, "the size {} may give the width first: write 'size: ROWSxCOLUMNS'",
+                  first[1].text);
+    }
+    if (is_size(first) && (value.size() == 1 ? document_.is_alike() : holds_tiles(value.subspan(1)))) {
+      state(Role::size, "size", first);
+      value = value.subspan(first.size());
+    } else if (first.size() == 3) {
+      id = first[1].text;
+      value = value.subspan(3);
+    } else if ((is_size(last) || (ends_in_brackets && is_prose(last))) && holds_tiles(before_last)) {
+      const Role role = is_size(last) ? Role::size : role_of(text_of(last), Wording::prose, line_.number);
+      if (role == Role::goal) {
+        return state(role, "goal", before_last);
+      }
+      role == Role::size&& size_in(last) ? state(role, "size", last) : suggest_size(size_in(last));
+      unclear_line_ = role == Role::unclear ? line_.number : unclear_line_;
+      value = before_last;
+    }
+    if (!value.empty()) {
+      add_tiles(value, std::move(id));
+    }
+  }
+
+  /// Words that open the line may be a label without its colon.
+  void read_unlabelled(Tokens tokens) {
+    const Tokens words(tokens.begin(), std::ranges::find_if_not(tokens, is_plain_word));
+    const Tokens rest = bare(tokens.subspan(
+        words.size() +
+        (words.size() < tokens.size() && has_any_of(tokens[words.size()].text, ",;\t") ? 1 : 0)));
+    const Role first = words.empty() ? Role::none : role_of(words[0].text, Wording::prose, line_.number);
+    if (is_fact(first) && reader_.state_fact(first, tokens.subspan(1), line_.number)) {
+      return;
+    }
+    if (!words.empty() && holds_tiles(rest) &&
+        (role_of(text_of(words), Wording::prose, line_.number) != Role::none)) {
+      return read_values({{words, rest}});
+    }
+    if (!is_prose(tokens)) {
+      return read_tiles(tokens, "");
+    }
+    // Among alike tiles, a row of colours must not pass for a title.
+    const Cells cells = without_marks(tokens);
+    if (document_.is_alike() && (cells[0].kind == Kind::number ||
+                                 std::ranges::adjacent_find(cells, {}, &Token::text) != cells.end())) {
+      reject_line(line_.number, "{} is not a row of tiles: write numbers, or make it a # comment",
+                  excerpt(line_.text));
+    }
+    read_title(tokens, Wording::prose);
+  }
+
+  /// A label is all before the first colon, unless that holds tiles, and the last words before any other.
+  void read_labelled(Tokens tokens) {
+    std::vector<std::pair<Tokens, Tokens>> values(1);
+    auto begin = tokens.begin();
+    for (auto colon = begin;
+         (colon = std::ranges::find(begin, tokens.end(), ':', &Token::mark)) != tokens.end();
+         begin = colon + 1) {
+      const bool is_all_label =
+          begin == tokens.begin() &&
+          (!holds_tiles({begin, colon}) || only_size({begin, colon}) || bounds_in({begin, colon}));
+      auto label = is_all_label ? begin : colon;
+      while (label - begin > 1 &&
+             (is_plain_word(*(label - 1)) || (label == colon && (label - 1)->kind == Kind::letter))) {
+        --label;
+      }
+      values.back().second = bare({begin, label});
+      values.push_back({{label, colon}, {}});
+    }
+    // A last comma on a row of a grid may stand before its blank.
+    const Tokens last(begin, tokens.end());
+    values.back().second = has_mark(last, ')') || has_mark(last, ';') ? bare(last) : last;
+    read_values(values);
+  }
+
+  /// "int a[2][3]".
+  static std::optional<StatedSize> bounds_in(Tokens label) {
+    const Tokens bounds = label.last(std::min<std::size_t>(label.size(), 6));
+    return label.size() > 6 && bounds[0].mark == '(' && bounds[3].mark == '(' ? only_size(bounds)
+                                                                              : std::nullopt;
+  }
+
+  /// Facts and an id hold for the tiles of their line, wherever in it they stand.
+  void read_values(const std::vector<std::pair<Tokens, Tokens>>& values) {
+    std::string id;
+    std::vector<std::pair<Role, Tokens>> positions;
+    for (const auto& [label, value] : values) {
+      const Name name = name_of(text_of(label), line_.number);
+      const bool is_date = !label.empty() && cut_at(' ', value).size() == 1 && has_mark(value, '/') &&
+                           is_prose({label.begin(), value.end()});
+      const bool is_size = count_of(Kind::number, label) == 0 && only_size(label);
+      is_size ? state(Role::size, "size", label)
+              : suggest_size(bounds_in(label) ? bounds_in(label) : size_in(label));
+      if (value.empty() && !label.empty()) {
+        read_title(label, Wording::name);
+      } else if (name.role == Role::id) {
+        id = text_of(value);
+      } else if (name.role == Role::unclear) {
+        reject_fact(line_.number, text_of(label), text_of(value), Role::goal);
+      } else if (name.role == Role::goal && holds_tiles(value)) {
+        positions.emplace_back(name.role, value);
+      } else if (is_fact(name.role) || (name.role == Role::position && only_size(value) && size_in(value))) {
+        state(is_fact(name.role) ? name.role : Role::size, text_of(label), value);
+      } else if (name.role != Role::result && !is_date && holds_tiles(value)) {
+        const bool is_id = name.role == Role::none && !is_size && !has_mark(value, '(');
+        id = id.empty() && is_id ? text_of(without_marks(label)) : id;
+        positions.emplace_back(name.role, value);
+      } else if (name.position_precedence > 1 && has_digit(text_of(value)) && !has_letter(text_of(value)) &&
+                 text_of(value).size() > 3) {
+        positions.emplace_back(name.role, value);  // It is refused, with the cause.
+      } else if (!label.empty()) {
+        reader_.block.end();
+        suggest_size(size_in(value));
+      }
+    }
+    for (const auto& [role, value] : positions) {
+      if (role != Role::none) {
+        reader_.block.end();
+        unclear_line_ = 0;
+      }
+      role == Role::goal ? state(role, "goal", value) : read_tiles(value, id);
+    }
+  }
+
+  Reader& reader_;
+  Document& document_;
+  Line line_;
+  std::optional<Header> header_;
+  std::size_t unclear_line_ = 0;  ///< of a title that may or may not announce a goal
+};
+
+}  // namespace
+
+void read_text(std::string_view text, Reader& reader) {
+  if (trimmed(text, " \t\n").starts_with("(define")) {
+    throw InputError("this is PDDL, which is not read: write the tile on each cell, row by row");
+  }
+  TextReader lines(reader);
+  for (Lexer lexer(text); !lexer.is_done();) {
+    if (const Statement statement = lexer.take_statement(); !lines.read_answer(statement, lexer)) {
+      lines.read(statement);
+    }
+  }
+  reader.block.end();
+}
+
+}  // namespace tilecensus::reading
