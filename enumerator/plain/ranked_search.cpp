@@ -1,14 +1,10 @@
-#include "enumerator/plain/ranked_search.hpp"
-
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 #include <atomic>
 #include <bit>
 #include <utility>
 #include <vector>
 
-#include "storage/system/thread_arena.hpp"
+#include "enumerator/plain/plain_search.hpp"
 #include "tilecensus/rank.hpp"
 
 namespace tilecensus {
@@ -42,12 +38,13 @@ class RankSet {
 
 /// Puts the layer's unseen neighbours in `next`, and counts them by the blank's cell.
 std::vector<std::uint64_t> expand_layer(const Puzzle& puzzle, const RankSet& layer, RankSet& seen,
-                                        RankSet& next, const std::stop_token& stop) {
+                                        RankSet& next, const PlainRun& run) {
   constexpr std::size_t words_per_task = 1024;
   std::vector<std::atomic<std::uint64_t>> by_blank(puzzle.cells());
-  const auto expand_words = [&](const tbb::blocked_range<std::size_t>& words) {
+  run.for_each_task((layer.words() + words_per_task - 1) / words_per_task, [&](std::size_t task) {
     std::vector<std::uint64_t> counts(puzzle.cells());
-    for (std::size_t word = words.begin(); word < words.end() && !stop.stop_requested(); ++word) {
+    const std::size_t end = std::min((task + 1) * words_per_task, layer.words());
+    for (std::size_t word = task * words_per_task; word < end; ++word) {
       layer.for_each_in_word(word, [&](Rank from) {
         const Position position = unrank(from, puzzle.goal());
         Position neighbour = position;
@@ -65,9 +62,7 @@ std::vector<std::uint64_t> expand_layer(const Puzzle& puzzle, const RankSet& lay
     for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
       by_blank[cell] += counts[cell];
     }
-  };
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, layer.words(), words_per_task), expand_words,
-                    tbb::simple_partitioner());
+  });
   return {by_blank.begin(), by_blank.end()};
 }
 
@@ -90,9 +85,7 @@ std::uint64_t ranked_search_bytes(const Puzzle& puzzle) {
   return sets * arrangements(puzzle.goal()) / 8;
 }
 
-Census ranked_search(const Puzzle& puzzle, const PlainSettings& settings) {
-  ThreadArena threads(settings.threads);
-  PlainRun run(settings);
+Census ranked_search(const Puzzle& puzzle, PlainRun& run) {
   const std::uint64_t ranks = arrangements(puzzle.goal());
   RankSet seen(ranks);
   RankSet layer(ranks);
@@ -101,15 +94,15 @@ Census ranked_search(const Puzzle& puzzle, const PlainSettings& settings) {
   std::vector<std::uint64_t> by_blank(puzzle.cells());
   by_blank[puzzle.goal().blank()] = 1;
 
-  while (!settings.stop.stop_requested()) {
+  while (!run.options.stop.stop_requested()) {
     run.add_layer(by_blank);
     if (run.has_reached_max_depth()) {
       return run.finish(Outcome::depth_reached);
     }
     RankSet next(ranks);
-    threads.run([&] { by_blank = expand_layer(puzzle, layer, seen, next, settings.stop); });
-    if (std::ranges::max(by_blank) == 0 && !settings.stop.stop_requested()) {
-      return run.finish(Outcome::complete, first_positions(layer, puzzle.goal(), settings.antipode_limit));
+    by_blank = expand_layer(puzzle, layer, seen, next, run);
+    if (std::ranges::max(by_blank) == 0 && !run.options.stop.stop_requested()) {
+      return run.finish(Outcome::complete, first_positions(layer, puzzle.goal(), run.options.antipode_limit));
     }
     layer = std::move(next);
   }

@@ -182,7 +182,7 @@ bool Symmetries::is_mirror(const std::vector<Cell>& images) const {
 }
 
 std::vector<Tile> renamed_tiles(const Position& goal, const Symmetry& symmetry) {
-  std::vector<Tile> images(symmetry.size());
+  std::vector<Tile> images(symmetry.empty() ? 0 : number(std::ranges::max(goal.tiles())) + 1);
   for (Cell cell = 0; cell < symmetry.size(); ++cell) {
     images[number(goal[cell])] = goal[symmetry[cell]];
   }

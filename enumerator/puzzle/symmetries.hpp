@@ -35,7 +35,7 @@ class Symmetries {
   const Puzzle& puzzle_;
 };
 
-/// By tile number, the tile whose goal cell is the image of this one's. No two tiles may be alike.
+/// By tile number, the tile whose goal cell is the image of this one's. Empty for an empty list of cells.
 std::vector<Tile> renamed_tiles(const Position& goal, const Symmetry& symmetry);
 
 }  // namespace tilecensus

@@ -5,8 +5,7 @@
 #include <cstddef>
 #include <string>
 
-#include "enumerator/plain/ranked_search.hpp"
-#include "enumerator/plain/sorted_search.hpp"
+#include "enumerator/plain/plain_search.hpp"
 #include "enumerator/search/block_search.hpp"
 #include "enumerator/search/resources.hpp"
 #include "tilecensus/errors.hpp"
@@ -57,15 +56,10 @@ Census plain_search(const Puzzle& puzzle, const SearchOptions& options) {
   constexpr std::uint64_t least_layer_bytes = 1 << 20;
   resources.require_memory(program_bytes + (is_ranked ? ranked_search_bytes(puzzle) : least_layer_bytes));
   warn_of_unused_options(options);
-  const PlainSettings settings{.max_depth = options.max_depth,
-                               .threads = resources.threads,
-                               .layer_bytes = resources.memory_bytes - program_bytes,
-                               .symmetry = options.symmetry,
-                               .antipode_limit = options.antipode_limit,
-                               .on_progress = options.on_progress,
-                               .on_warning = options.on_warning,
-                               .stop = options.stop};
-  return is_ranked ? ranked_search(puzzle, settings) : sorted_search(puzzle, settings);
+  return PlainRun::start(options, resources.threads, [&](PlainRun& run) {
+    return is_ranked ? ranked_search(puzzle, run)
+                     : tree_search(puzzle, run, resources.memory_bytes - program_bytes);
+  });
 }
 
 }  // namespace
