@@ -15,6 +15,6 @@ struct CodecKernels {
 
 /// Each kernel_NAME.cpp compiles this for its own instruction set.
 template <class Isa>
-CodecKernels codec_kernels_for(const BlockShape& shape);
+CodecKernels codec_kernels_for(const BlockShape& shape, bool avoid_pext);
 
 }  // namespace tilecensus

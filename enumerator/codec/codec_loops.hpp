@@ -8,7 +8,13 @@
 namespace tilecensus {
 
 template <class Isa>
-CodecKernels codec_kernels_for(const BlockShape& shape) {
+CodecKernels codec_kernels_for(const BlockShape& shape, [[maybe_unused]] bool avoid_pext) {
+  if constexpr (requires { typename Isa::WithoutPext; }) {
+    if (avoid_pext) {
+      return {std::make_unique<ByteLoops<Isa>>(shape),
+              std::make_unique<VoteLoops<typename Isa::WithoutPext>>(shape)};
+    }
+  }
   return {std::make_unique<ByteLoops<Isa>>(shape), std::make_unique<VoteLoops<Isa>>(shape)};
 }
 

@@ -9,7 +9,8 @@ TILECENSUS_BEGIN_AVX2
 namespace tilecensus {
 template class ByteLoops<Avx2>;
 template class VoteLoops<Avx2>;
-template CodecKernels codec_kernels_for<Avx2>(const BlockShape&);
+template class VoteLoops<Avx2WithoutPext>;
+template CodecKernels codec_kernels_for<Avx2>(const BlockShape&, bool);
 }  // namespace tilecensus
 TILECENSUS_END_TARGET
 

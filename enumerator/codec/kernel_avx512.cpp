@@ -11,7 +11,7 @@ TILECENSUS_BEGIN_AVX512
 namespace tilecensus {
 template class ByteLoops<Avx512>;
 template class VoteLoops<Avx512>;
-template CodecKernels codec_kernels_for<Avx512>(const BlockShape&);
+template CodecKernels codec_kernels_for<Avx512>(const BlockShape&, bool);
 }  // namespace tilecensus
 TILECENSUS_END_TARGET
 

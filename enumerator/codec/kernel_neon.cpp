@@ -5,7 +5,7 @@
 
 namespace tilecensus {
 
-template CodecKernels codec_kernels_for<Neon>(const BlockShape&);
+template CodecKernels codec_kernels_for<Neon>(const BlockShape&, bool);
 
 }  // namespace tilecensus
 

@@ -3,6 +3,6 @@
 
 namespace tilecensus {
 
-template CodecKernels codec_kernels_for<Portable>(const BlockShape&);
+template CodecKernels codec_kernels_for<Portable>(const BlockShape&, bool);
 
 }  // namespace tilecensus

@@ -18,8 +18,8 @@ void RecordWriter::number(std::size_t value) {
 void RecordWriter::stream(std::span<const std::uint8_t> content, bool compress) {
   number(content.size());
   const std::size_t frame_start = size_ + sizeof(std::uint32_t);
-  if (compress && fits_ && content.size() >= least_compressed_bytes && frame_start < room_.size()) {
-    const auto frame_size = zstd_.compress(content, room_.subspan(frame_start));
+  if (compress && fits_ && content.size() >= least_compressed_bytes && frame_start < space_.size()) {
+    const auto frame_size = zstd_.compress(content, space_.subspan(frame_start));
     if (frame_size && *frame_size < content.size()) {
       number(*frame_size);
       size_ += *frame_size;
@@ -31,9 +31,9 @@ void RecordWriter::stream(std::span<const std::uint8_t> content, bool compress) 
 }
 
 void RecordWriter::append(std::span<const std::uint8_t> bytes) {
-  fits_ = fits_ && bytes.size() <= room_.size() - size_;
+  fits_ = fits_ && bytes.size() <= space_.size() - size_;
   if (fits_) {
-    std::ranges::copy(bytes, room_.data() + size_);
+    std::ranges::copy(bytes, space_.data() + size_);
     size_ += bytes.size();
   }
 }
@@ -45,8 +45,8 @@ std::size_t RecordReader::number(std::size_t most) {
   return sound_ ? word : 0;
 }
 
-std::span<std::uint8_t> RecordReader::stream(std::span<std::uint8_t> room) {
-  const std::span<std::uint8_t> content = room.first(number(room.size()));
+std::span<std::uint8_t> RecordReader::stream(std::span<std::uint8_t> space) {
+  const std::span<std::uint8_t> content = space.first(number(space.size()));
   const std::span<const std::uint8_t> stored = take(number(content.size()));
   if (stored.size() == content.size()) {
     std::ranges::copy(stored, content.data());

@@ -29,12 +29,12 @@ class StreamBuffer {
 /// Once a write has not fitted, it does nothing more.
 class RecordWriter {
  public:
-  RecordWriter(std::span<std::uint8_t> room, Zstd& zstd) : room_(room), zstd_(zstd) {}
+  RecordWriter(std::span<std::uint8_t> space, Zstd& zstd) : space_(space), zstd_(zstd) {}
 
   void number(std::size_t value);
   void stream(std::span<const std::uint8_t> content, bool compress);
 
-  /// Nothing if the room was too small.
+  /// Nothing if the space was too small.
   [[nodiscard]] std::optional<std::size_t> size() const {
     return fits_ ? std::optional(size_) : std::nullopt;
   }
@@ -42,7 +42,7 @@ class RecordWriter {
  private:
   void append(std::span<const std::uint8_t> bytes);
 
-  std::span<std::uint8_t> room_;
+  std::span<std::uint8_t> space_;
   Zstd& zstd_;
   std::size_t size_ = 0;
   bool fits_ = true;
@@ -54,8 +54,8 @@ class RecordReader {
   RecordReader(std::span<const std::uint8_t> record, Zstd& zstd) : rest_(record), zstd_(zstd) {}
 
   std::size_t number(std::size_t most);
-  /// Returns the part of `room` that the stream filled.
-  std::span<std::uint8_t> stream(std::span<std::uint8_t> room);
+  /// Returns the part of `space` that the stream filled.
+  std::span<std::uint8_t> stream(std::span<std::uint8_t> space);
 
   [[nodiscard]] bool sound() const { return sound_; }
   [[nodiscard]] bool at_end() const { return rest_.empty(); }

@@ -3,10 +3,86 @@
 #include <algorithm>
 #include <cstring>
 
-#include "enumerator/codec/block_list.hpp"
-
 namespace tilecensus {
 namespace {
+
+/// The ids and occupancies of a chunk's blocks as two byte streams, which docs/formats.md specifies.
+struct BlockList {
+  std::span<std::uint8_t> steps;       ///< for each block, its kind and the empty blocks before it
+  std::span<std::uint8_t> plane_sets;  ///< for each block that is not full; followed by slack
+};
+
+/// The longest that the streams of `blocks` blocks can be, in a slice of `slice_blocks`.
+constexpr std::size_t most_step_bytes(std::size_t blocks, std::size_t slice_blocks) {
+  return 2 * blocks + slice_blocks / 4096;
+}
+constexpr std::size_t most_plane_set_bytes(std::size_t blocks) {
+  return blocks * sizeof(PlaneSet);
+}
+
+// A step has a kind in its low two bits, and a number of empty blocks in the other six.
+constexpr unsigned plain_step = 0;
+constexpr unsigned inverted_step = 1;
+constexpr unsigned full_step = 2;
+constexpr unsigned leap_step = 3;  // No block: it passes over 64 * (number + 1) empty ones.
+constexpr unsigned kind_bits = 2;
+constexpr std::size_t step_range = 64;
+
+std::size_t plane_set_bytes(const BlockShape& shape) {
+  return (shape.planes() + 7) / 8;
+}
+
+/// Returns the parts of `space` that it filled. `next` is the lowest id that the first block may have.
+BlockList write_block_list(std::span<const PackedBlock> blocks, BlockId next, const BlockShape& shape,
+                           BlockList space) {
+  const std::size_t set_bytes = plane_set_bytes(shape);
+  std::uint8_t* step = space.steps.data();
+  std::uint8_t* plane_set = space.plane_sets.data();
+  std::size_t expected = index_of(next);
+  for (const PackedBlock block : blocks) {
+    std::size_t gap = index_of(block.id) - expected;
+    while (gap >= step_range) {
+      const std::size_t leaps = std::min(gap / step_range, step_range);
+      *step++ = leap_step | (leaps - 1) << kind_bits;
+      gap -= leaps * step_range;
+    }
+    const bool is_full = block.occupancy == Occupancy::full();
+    const unsigned mixed_kind = block.occupancy.inverted() ? inverted_step : plain_step;
+    *step++ = (is_full ? full_step : mixed_kind) | gap << kind_bits;
+    const PlaneSet planes = block.occupancy.planes();
+    std::memcpy(plane_set, &planes, sizeof planes);
+    plane_set += is_full ? 0 : set_bytes;
+    expected = index_of(block.id) + 1;
+  }
+  return {{space.steps.data(), step}, {space.plane_sets.data(), plane_set}};
+}
+
+/// Sets the ids and occupancies. False unless the list has exactly that many blocks, all of them sound.
+bool read_block_list(BlockList list, BlockId next, const BlockShape& shape, std::span<PackedBlock> blocks) {
+  const std::size_t set_bytes = plane_set_bytes(shape);
+  const PlaneSet all_planes = shape.all_planes();
+  std::size_t id = index_of(next);
+  std::size_t listed = 0;
+  std::size_t set_offset = 0;
+  for (const unsigned step : list.steps) {
+    const unsigned kind = step & leap_step;
+    if (kind == leap_step) {
+      id += ((step >> kind_bits) + 1) * step_range;
+      continue;
+    }
+    if (listed == blocks.size() || set_offset > list.plane_sets.size()) {
+      return false;
+    }
+    PlaneSet planes = 0;
+    std::memcpy(&planes, list.plane_sets.data() + set_offset, sizeof planes);
+    const auto is_mixed = static_cast<PlaneSet>(kind != full_step);
+    set_offset += is_mixed * set_bytes;
+    id += step >> kind_bits;
+    blocks[listed].id = static_cast<BlockId>(id++);
+    blocks[listed++].occupancy = {planes & (is_mixed * all_planes), kind != plain_step};
+  }
+  return listed == blocks.size() && set_offset == list.plane_sets.size();
+}
 
 /// The format's limits on a chunk. Its bytes and their frames fit a second-level cache.
 constexpr ChunkSize largest_chunk{.blocks = 16384, .masks = 32768, .bytes = 524288};
@@ -80,8 +156,8 @@ ChunkCodec& SliceCodec::codec_for(Coding coding) {
   return *codecs_.emplace_back(make_codec, make_codec(tables_, capacity_)).second;
 }
 
-void SliceCodec::begin(SliceOutline slice, Coding coding, std::span<std::uint8_t> room) {
-  Draft& draft = draft_.emplace(Draft{codec_for(coding), coding, RecordWriter(room, zstd_), BlockId{}});
+void SliceCodec::begin(SliceOutline slice, Coding coding, std::span<std::uint8_t> space) {
+  Draft& draft = draft_.emplace(Draft{codec_for(coding), coding, RecordWriter(space, zstd_), BlockId{}});
   if (const std::optional<std::uint32_t> tag = traits_of(coding).tag) {
     draft.writer.number(*tag);
   }
@@ -103,7 +179,7 @@ std::optional<std::size_t> SliceCodec::add(Chunk chunk) {
 }
 
 std::optional<PackedSlice> SliceCodec::decode(std::span<const std::uint8_t> record,
-                                              std::span<std::uint8_t> room) {
+                                              std::span<std::uint8_t> space) {
   const Coding coding = tagged_coding(record);
   ChunkCodec& codec = codec_for(coding);
   RecordReader reader(record.subspan(traits_of(coding).tag ? sizeof(std::uint32_t) : 0), zstd_);
@@ -115,15 +191,15 @@ std::optional<PackedSlice> SliceCodec::decode(std::span<const std::uint8_t> reco
     const ChunkSize size{.blocks = reader.number(capacity_.blocks),
                          .masks = reader.number(capacity_.masks),
                          .bytes = reader.number(capacity_.bytes)};
-    if (!reader.sound() || size.blocks == 0 || size.footprint() > room.size()) {
+    if (!reader.sound() || size.blocks == 0 || size.footprint() > space.size()) {
       return std::nullopt;
     }
-    const Chunk chunk = chunk_in(room.data(), size);
+    const Chunk chunk = chunk_in(space.data(), size);
     const BlockId next = chunks.empty() ? BlockId{} : block_after(chunks.back());
     if (!decode_blocks(reader, next, chunk.blocks) || !codec.decode(reader, chunk) || !reader.sound()) {
       return std::nullopt;
     }
-    room = room.subspan(size.footprint());
+    space = space.subspan(size.footprint());
     chunks.push_back(chunk);
   }
   return chunks;

@@ -1,4 +1,4 @@
-// Packed chunks to the bytes of a record and back, as docs/slice-format.md specifies.
+// Packed chunks to the bytes of a record and back, as docs/formats.md specifies.
 #pragma once
 
 #include <cstddef>
@@ -33,14 +33,14 @@ class SliceCodec {
  public:
   explicit SliceCodec(const CodecTables& tables);
 
-  /// Starts the record of a slice at the start of `room`.
-  void begin(SliceOutline slice, Coding coding, std::span<std::uint8_t> room);
-  /// Adds the slice's next chunk. Returns the record's length so far; nothing if the room is too small.
+  /// Starts the record of a slice at the start of `space`.
+  void begin(SliceOutline slice, Coding coding, std::span<std::uint8_t> space);
+  /// Adds the slice's next chunk. Returns the record's length so far; nothing if the space is too small.
   std::optional<std::size_t> add(Chunk chunk);
 
-  /// Decodes a record into `room`, which is aligned and as large as the footprints of its chunks.
+  /// Decodes a record into `space`, which is aligned and as large as the footprints of its chunks.
   /// Nothing if the record is malformed. No length in it is trusted.
-  std::optional<PackedSlice> decode(std::span<const std::uint8_t> record, std::span<std::uint8_t> room);
+  std::optional<PackedSlice> decode(std::span<const std::uint8_t> record, std::span<std::uint8_t> space);
 
  private:
   ChunkCodec& codec_for(Coding coding);

@@ -54,6 +54,16 @@ inline bool cpu_has_avx512() {
          TILECENSUS_X86_HAS("avx512vpopcntdq") && TILECENSUS_X86_HAS("gfni");
 }
 
+/// AMD's CPUs before Zen 3, and Hygon's, have `pext` and `pdep`, but take up to 300 cycles for one.
+constexpr bool has_slow_pext(std::string_view vendor, unsigned signature) {
+  constexpr unsigned family_of_zen_3 = 0x19;
+  const unsigned family = (signature >> 8U & 0xfU) + (signature >> 20U & 0xffU);
+  return vendor == "HygonGenuine" || (vendor == "AuthenticAMD" && family < family_of_zen_3);
+}
+
+/// The same, from this CPU's CPUID leaves 0 and 1.
+bool cpu_has_slow_pext();
+
 /// Fastest first.
 inline constexpr std::tuple instruction_sets{
     InstructionSet<Avx512, is_x86>{

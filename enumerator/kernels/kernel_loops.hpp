@@ -26,14 +26,14 @@ class KernelLoops final : public VectorKernel {
   }
 
   [[nodiscard]] Merged merge(const Gathering& gathering, std::span<const BlockId> blocks,
-                             Chunk room) const override {
+                             Chunk space) const override {
     constexpr std::size_t lookahead = 4;
-    const std::size_t most_blocks = std::min(blocks.size(), room.blocks.size());
+    const std::size_t most_blocks = std::min(blocks.size(), space.blocks.size());
     BlockBits sum{};
     ChunkSize size;
     std::uint64_t states = 0;
-    while (size.blocks < most_blocks && size.masks + planes_ <= room.masks.size() &&
-           size.bytes + planes_ * plane_bytes <= room.bytes.size()) {
+    while (size.blocks < most_blocks && size.masks + planes_ <= space.masks.size() &&
+           size.bytes + planes_ * plane_bytes <= space.bytes.size()) {
       const auto sources_ahead = [&](std::size_t steps) {
         return gathering.sources(blocks[std::min(size.blocks + steps, blocks.size() - 1)]);
       };
@@ -43,16 +43,16 @@ class KernelLoops final : public VectorKernel {
       const BlockId block = blocks[size.blocks];
       Packing packing{.occupancy = Occupancy::full(), .states = block_states_};
       if (!gathering.is_full(block)) {
-        packing = merge_block(gathering.sources(block), coming, sum, room.masks.data() + size.masks,
-                              room.bytes.data() + size.bytes);
+        packing = merge_block(gathering.sources(block), coming, sum, space.masks.data() + size.masks,
+                              space.bytes.data() + size.bytes);
       }
-      room.blocks[size.blocks++] = {block, packing.occupancy, static_cast<std::uint32_t>(size.masks),
-                                    static_cast<std::uint32_t>(size.bytes)};
+      space.blocks[size.blocks++] = {block, packing.occupancy, static_cast<std::uint32_t>(size.masks),
+                                     static_cast<std::uint32_t>(size.bytes)};
       size.masks += std::popcount(packing.occupancy.planes());
       size.bytes += packing.bytes;
       states += packing.states;
     }
-    return {{room.blocks.first(size.blocks), room.masks.first(size.masks), room.bytes.first(size.bytes)},
+    return {{space.blocks.first(size.blocks), space.masks.first(size.masks), space.bytes.first(size.bytes)},
             states};
   }
 

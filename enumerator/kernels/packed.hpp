@@ -70,7 +70,7 @@ inline ChunkSize size_of(const Chunk& chunk) {
   return {chunk.blocks.size(), chunk.masks.size(), chunk.bytes.size()};
 }
 
-/// Room for one chunk that is being packed.
+/// Space for one chunk that is being packed.
 class ChunkBuffer {
  public:
   explicit ChunkBuffer(ChunkSize capacity)
@@ -78,7 +78,7 @@ class ChunkBuffer {
         masks_(capacity.masks + plane_words),
         bytes_(capacity.bytes + packed_slack) {}
 
-  /// All the room but the slack.
+  /// All the space but the slack.
   [[nodiscard]] Chunk whole() {
     return {
         blocks_, {masks_.data(), masks_.size() - plane_words}, {bytes_.data(), bytes_.size() - packed_slack}};

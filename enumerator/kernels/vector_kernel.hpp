@@ -28,9 +28,9 @@ class VectorKernel {
   VectorKernel& operator=(const VectorKernel&) = delete;
   virtual ~VectorKernel() = default;
 
-  /// Packs the union of each block's reordered sources into `room`, for as many of `blocks` as surely fit.
+  /// Packs the union of each block's reordered sources into `space`, for as many of `blocks` as surely fit.
   [[nodiscard]] virtual Merged merge(const Gathering& gathering, std::span<const BlockId> blocks,
-                                     Chunk room) const = 0;
+                                     Chunk space) const = 0;
 
   /// Sets each block's offsets from the occupancies and masks. Returns the sizes that those call for;
   /// it stops early, with too many masks, rather than read past them.

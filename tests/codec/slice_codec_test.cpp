@@ -2,6 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <typeinfo>
+#include <utility>
+#include <vector>
+
 #include "enumerator/codec/piles/piles.hpp"
 #include "storage/system/memory_region.hpp"
 #include "tests/support/hand_packed.hpp"
@@ -16,8 +20,8 @@ constexpr std::array every_coding{Coding::packed, Coding::fast, Coding::small, C
 
 /// The record of these chunks, if it fits in so many bytes.
 std::optional<Record> encoded(SliceCodec& codec, SliceId slice, const PackedSlice& chunks, Coding coding,
-                              std::size_t room_bytes = 4 << 20) {
-  Record record(room_bytes);
+                              std::size_t capacity = 4 << 20) {
+  Record record(capacity);
   codec.begin({slice}, coding, record);
   std::optional<std::size_t> length;
   for (const Chunk chunk : chunks) {
@@ -52,7 +56,7 @@ class Codec : public testing::Test {
     return random_chunk(layout, mixed, random() % 9000, layout.blocks_per_slice());
   }
 
-  /// Every kernel must write the same record of the chunks, and read it back into just enough room.
+  /// Every kernel must write the same record of the chunks, and read it back into just enough space.
   void expect_round_trips(const Layout& of_layout, SliceId id, const PackedSlice& chunks,
                           Coding coding) const {
     std::size_t footprint = 0;
@@ -60,14 +64,21 @@ class Codec : public testing::Test {
       footprint += size_of(chunk).footprint();
     }
     std::optional<Record> first;
+    std::vector<std::pair<Kernel, bool>> variants;
     for (const Kernel kind : supported_kernels()) {
-      const CodecTables of_kind(of_layout, kind);
+      variants.emplace_back(kind, /*avoid_pext=*/false);
+      if (kind == Kernel::avx2) {
+        variants.emplace_back(kind, /*avoid_pext=*/true);
+      }
+    }
+    for (const auto& [kind, avoid_pext] : variants) {
+      const CodecTables of_kind(of_layout, kind, avoid_pext);
       SliceCodec own_codec(of_kind);
       const Record record = encoded(own_codec, id, chunks, coding).value();
       EXPECT_TRUE(record == first.value_or(record));
       first = record;
       EXPECT_EQ(tagged_coding(record) == Coding::voted, coding == Coding::voted);
-      const auto decoded = own_codec.decode(record, room.bytes().first(footprint));
+      const auto decoded = own_codec.decode(record, space.bytes().first(footprint));
       EXPECT_TRUE(decoded && std::ranges::equal(*decoded, chunks, same_packing))
           << "kernel " << index_of(kind);
     }
@@ -78,8 +89,28 @@ class Codec : public testing::Test {
   SliceId slice{17};
   CodecTables tables{layout, Kernel::automatic};
   SliceCodec codec{tables};
-  MemoryRegion room{4 << 20};
+  MemoryRegion space{4 << 20};
 };
+
+TEST(Pext, IsSlowOnAmdBeforeZen3AndOnHygon) {
+  EXPECT_TRUE(has_slow_pext("AuthenticAMD", 0x660f01));   // Excavator
+  EXPECT_TRUE(has_slow_pext("AuthenticAMD", 0x800f12));   // Zen
+  EXPECT_TRUE(has_slow_pext("AuthenticAMD", 0x830f10));   // Zen 2
+  EXPECT_TRUE(has_slow_pext("HygonGenuine", 0x900f01));   // Dhyana
+  EXPECT_FALSE(has_slow_pext("AuthenticAMD", 0xa00f11));  // Zen 3
+  EXPECT_FALSE(has_slow_pext("GenuineIntel", 0x306c3));   // Haswell
+}
+
+TEST_F(Codec, AvoidingPextTakesOtherLoops) {
+  if (!cpu_has_avx2()) {
+    GTEST_SKIP() << "the CPU lacks AVX2";
+  }
+  const CodecTables with(layout, Kernel::avx2, /*avoid_pext=*/false);
+  const CodecTables without(layout, Kernel::avx2, /*avoid_pext=*/true);
+  const VoteKernel& usual = *with.codec_kernels.votes;
+  const VoteKernel& other = *without.codec_kernels.votes;
+  EXPECT_NE(typeid(usual), typeid(other));
+}
 
 TEST_F(Codec, EveryKernelWritesTheSameRecordAndReadsItBack) {
   // These sizes call for no piles, and for one, two and three bands of them.
@@ -122,7 +153,7 @@ TEST_F(Codec, ARecordDoesNotDependOnWhatItsCodecDidBefore) {
   HandPacked second = random_chunk(200);
   const Record fresh = encoded(codec, slice, {first.chunk()}, Coding::voted).value();
   const Record other = encoded(codec, SliceId{900}, {second.chunk()}, Coding::voted).value();
-  ASSERT_TRUE(codec.decode(other, room.bytes()));
+  ASSERT_TRUE(codec.decode(other, space.bytes()));
   EXPECT_TRUE(encoded(codec, slice, {first.chunk()}, Coding::voted) == fresh);
 }
 
@@ -135,7 +166,7 @@ TEST_F(Codec, MoreEffortMakesSmallerRecords) {
   EXPECT_LT(size(Coding::small), size(Coding::fast));
 }
 
-TEST_F(Codec, RefusesTooLittleRoomAndEveryTruncation) {
+TEST_F(Codec, RefusesTooLittleSpaceAndEveryTruncation) {
   const Layout small_layout(Puzzle({3, 4}), choose_layout(Puzzle({3, 4})));
   const CodecTables small_tables(small_layout, Kernel::automatic);
   SliceCodec small_codec(small_tables);
@@ -143,16 +174,16 @@ TEST_F(Codec, RefusesTooLittleRoomAndEveryTruncation) {
   const Chunk chunk = packed.chunk();
   for (const Coding coding : {Coding::small, Coding::voted}) {
     const Record record = encoded(small_codec, slice, {chunk}, coding).value();
-    EXPECT_FALSE(small_codec.decode(record, room.bytes().first(size_of(chunk).footprint() - 1)));
+    EXPECT_FALSE(small_codec.decode(record, space.bytes().first(size_of(chunk).footprint() - 1)));
     for (std::size_t length = 1; length < record.size(); ++length) {
       const Record shorter(record.data(), record.data() + length);
-      EXPECT_TRUE(small_codec.decode(shorter, room.bytes()).value_or(PackedSlice()).empty()) << length;
+      EXPECT_TRUE(small_codec.decode(shorter, space.bytes()).value_or(PackedSlice()).empty()) << length;
       EXPECT_FALSE(encoded(small_codec, slice, {chunk}, coding, length)) << length;
     }
   }
 }
 
-TEST_F(Codec, AChangedRecordIsRefusedOrStaysWithinItsRoom) {
+TEST_F(Codec, AChangedRecordIsRefusedOrStaysWithinItsSpace) {
   HandPacked packed = random_chunk(layout, 12, 300, 340);
   const Chunk chunk = packed.chunk();
   for (const Coding coding : every_coding) {
@@ -176,7 +207,7 @@ TEST_F(Codec, AChangedRecordIsRefusedOrStaysWithinItsRoom) {
 TEST_F(Codec, RefusesABlockPastTheSlice) {
   HandPacked packed(layout.shape());
   packed.add_full(static_cast<BlockId>(layout.blocks_per_slice()));
-  EXPECT_FALSE(codec.decode(encoded(codec, slice, {packed.chunk()}, Coding::packed).value(), room.bytes()));
+  EXPECT_FALSE(codec.decode(encoded(codec, slice, {packed.chunk()}, Coding::packed).value(), space.bytes()));
 }
 
 TEST(Bands, AreThoseOfTheFormat) {

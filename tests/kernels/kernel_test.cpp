@@ -39,8 +39,8 @@ class MergeCase {
 
   void check(Kernel kind) {
     const auto kernel = make_vector_kernel(kind, layout_.shape());
-    ChunkBuffer room({64, 64 * max_block_planes, 64 * max_block_planes * plane_bytes});
-    const auto [chunk, states] = kernel->merge(gathering_, gathering_.reached(), room.whole());
+    ChunkBuffer space({64, 64 * max_block_planes, 64 * max_block_planes * plane_bytes});
+    const auto [chunk, states] = kernel->merge(gathering_, gathering_.reached(), space.whole());
     HandPacked packed(layout_.shape(), expected_);
     ASSERT_TRUE(same_packing(chunk, packed.chunk()));
     std::uint64_t expected_states = 0;
@@ -82,7 +82,7 @@ class EachKernel : public testing::TestWithParam<KernelTraits> {
  protected:
   void SetUp() override {
     if (!GetParam().runs_here()) {
-      GTEST_SKIP() << "no test of any room runs this kernel, since the CPU lacks " << GetParam().needs;
+      GTEST_SKIP() << "no test of any module runs this kernel, since the CPU lacks " << GetParam().needs;
     }
   }
 };
@@ -106,7 +106,7 @@ TEST_P(EachKernel, MovingBlocksEqualsMovingEachState) {
   }
 }
 
-TEST_P(EachKernel, MergeStopsBeforeItsRoomIsFull) {
+TEST_P(EachKernel, MergeStopsBeforeItsSpaceIsFull) {
   const Layout& layout = sample_layouts().back();
   std::mt19937 random(2);
   HandPacked input(layout.shape());
@@ -116,9 +116,9 @@ TEST_P(EachKernel, MergeStopsBeforeItsRoomIsFull) {
   Gathering gathering(layout.blocks_per_slice(), 1);
   const Routes routes(layout);
   gathering.add({input.chunk()}, routes.into(SliceId{}, {}));
-  ChunkBuffer room({100, 1000, 2 * max_block_planes * plane_bytes});
+  ChunkBuffer space({100, 1000, 2 * max_block_planes * plane_bytes});
   const Merged merged = make_vector_kernel(GetParam().kernel, layout.shape())
-                            ->merge(gathering, gathering.reached(), room.whole());
+                            ->merge(gathering, gathering.reached(), space.whole());
   EXPECT_EQ(merged.chunk.blocks.size(), 2U);
 }
 

@@ -30,7 +30,7 @@ class ByteKernel {
   /// Writes the kind of each of an indexed chunk's planes, from its blocks and masks alone.
   virtual BytesByKind sort_planes(Chunk chunk, std::uint8_t* kinds) const = 0;
   /// Copies a chunk's bytes to their piles, and back. Both take the piles' starts, and return their ends.
-  virtual Piles deal(Chunk chunk, std::size_t bands, const std::uint8_t* kinds, Piles piles) const = 0;
+  virtual Piles distribute(Chunk chunk, std::size_t bands, const std::uint8_t* kinds, Piles piles) const = 0;
   virtual Piles collect(Piles piles, std::size_t bands, const std::uint8_t* kinds, Chunk chunk) const = 0;
 };
 

@@ -53,9 +53,9 @@ class ByteLoops final : public ByteKernel {
     return sizes;
   }
 
-  Piles deal(Chunk chunk, std::size_t bands, const std::uint8_t* kinds, Piles piles) const override {
-    constexpr std::array<decltype(&deal_bands<1>), max_bands> by_bands{deal_bands<1>, deal_bands<2>,
-                                                                       deal_bands<3>};
+  Piles distribute(Chunk chunk, std::size_t bands, const std::uint8_t* kinds, Piles piles) const override {
+    constexpr std::array<decltype(&distribute_bands<1>), max_bands> by_bands{
+        distribute_bands<1>, distribute_bands<2>, distribute_bands<3>};
     return by_bands.at(bands - 1)(chunk, kinds, piles);
   }
 
@@ -69,7 +69,7 @@ class ByteLoops final : public ByteKernel {
   using Plane = typename Isa::Plane;
 
   template <std::size_t Bands>
-  static Piles deal_bands(Chunk chunk, const std::uint8_t* kinds, Piles piles) {
+  static Piles distribute_bands(Chunk chunk, const std::uint8_t* kinds, Piles piles) {
     const std::uint8_t* bytes = chunk.bytes.data();
     for (const std::uint64_t mask : chunk.masks) {
       const std::size_t kind = *kinds++;

@@ -1,10 +1,33 @@
-#include "enumerator/codec/piles/pile_codec.hpp"
-
 #include <algorithm>
+#include <cstdint>
+#include <vector>
 
+#include "enumerator/codec/chunk_codec.hpp"
 #include "enumerator/codec/codec_tables.hpp"
+#include "enumerator/codec/piles/sparse_words.hpp"
+#include "enumerator/kernels/vector_kernel.hpp"
 
 namespace tilecensus {
+
+/// Stores a chunk's masks and bytes as they are, or with each pile of like bytes compressed.
+class PileCodec final : public ChunkCodec {
+ public:
+  PileCodec(ChunkSize capacity, const VectorKernel& kernel, const ByteKernel& byte_kernel);
+
+  void encode(Chunk chunk, Coding coding, RecordWriter& writer) override;
+  [[nodiscard]] bool decode(RecordReader& reader, Chunk chunk) override;
+
+ private:
+  bool decode_bytes(RecordReader& reader, Chunk chunk);
+  Piles lay_out_piles(const BytesByKind& sizes);
+
+  const VectorKernel& kernel_;
+  const ByteKernel& byte_kernel_;
+  SparseWords masks_;
+  std::vector<std::uint8_t> kinds_;
+  std::vector<std::uint8_t> piles_;
+};
+
 namespace {
 
 /// Each pile has its own Huffman table, which takes time and about a hundred bytes.
@@ -36,7 +59,7 @@ void PileCodec::encode(Chunk chunk, Coding coding, RecordWriter& writer) {
     return;
   }
   const Piles starts = lay_out_piles(byte_kernel_.sort_planes(chunk, kinds_.data()));
-  const Piles ends = byte_kernel_.deal(chunk, bands, kinds_.data(), starts);
+  const Piles ends = byte_kernel_.distribute(chunk, bands, kinds_.data(), starts);
   for (std::size_t pile = 0; pile < bands * plane_kinds; ++pile) {
     writer.stream({starts[pile], ends[pile]}, true);
   }

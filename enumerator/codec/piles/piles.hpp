@@ -1,4 +1,4 @@
-// For entropy coding, a chunk's bytes are dealt into piles of like bytes, by what a reader knows before it
+// For entropy coding, a chunk's bytes are sorted into piles of like bytes, by what a reader knows before it
 // has them: the blocks and the masks.
 //
 // Along the bit axis, each plane has its own nearer and farther lanes, and inversion reverses them: that

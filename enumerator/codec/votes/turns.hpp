@@ -10,10 +10,16 @@
 #include <span>
 #include <vector>
 
-#include "enumerator/codec/votes/turn_choice.hpp"
 #include "enumerator/layout/layout.hpp"
 
 namespace tilecensus {
+
+/// Three indices of a pattern, in ascending order.
+using Triple = std::array<std::uint8_t, 3>;
+
+/// The turns that vote in a slice, the most telling first. One that is listed twice has two votes. A record
+/// lists its turns, so this choice is no part of the format.
+std::vector<Triple> choose_turns(const Layout& layout, SliceId slice, std::size_t most);
 
 /// The block whose states a turn brings to another, and how its bits are reordered on the way.
 struct Origin {

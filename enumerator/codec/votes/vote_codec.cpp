@@ -1,8 +1,55 @@
-#include "enumerator/codec/votes/vote_codec.hpp"
-
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "enumerator/codec/chunk_codec.hpp"
+#include "enumerator/codec/codec_tables.hpp"
+#include "enumerator/codec/piles/sparse_words.hpp"
+#include "enumerator/codec/votes/unpacked_slice.hpp"
 
 namespace tilecensus {
+
+/// Guesses each state from earlier ones that differ from it by a turn, and stores which guesses were wrong.
+/// No state votes on another of its own plane, so decoding too takes a plane at a time.
+class VoteCodec final : public ChunkCodec {
+ public:
+  VoteCodec(const CodecTables& tables, ChunkSize capacity);
+
+  void begin_encoding(SliceOutline slice, RecordWriter& writer) override;
+  [[nodiscard]] bool begin_decoding(RecordReader& reader) override;
+  void encode(Chunk chunk, Coding coding, RecordWriter& writer) override;
+  [[nodiscard]] bool decode(RecordReader& reader, Chunk chunk) override;
+
+ private:
+  /// The bytes of each stream of misses.
+  struct MissSizes {
+    std::size_t sure = 0;
+    std::size_t likely = 0;
+    std::size_t perhaps = 0;
+  };
+
+  void unpack(Chunk chunk);
+  void write_cuts(Chunk chunk, RecordWriter& writer);
+  bool read_cuts(RecordReader& reader);
+  bool decode_blocks(Chunk chunk, MissSizes sizes);
+
+  const Layout& layout_;
+  const VectorKernel& kernel_;
+  const VoteKernel& vote_kernel_;
+  UnpackedSlice slice_;
+  BlockGuesses guesses_{};
+  VoteSample sample_{};
+  CutTable cuts_{};
+  std::size_t chunks_ = 0;  ///< of this slice, so far
+
+  StreamBuffer<std::uint64_t> sure_masks_;
+  StreamBuffer<std::uint8_t> sure_bytes_;
+  StreamBuffer<std::uint64_t> likely_;
+  StreamBuffer<std::uint8_t> perhaps_;
+  SparseWords sparse_;
+};
+
 namespace {
 
 /// Cuts are learned from one block in so many. The stride is a prime, so that it meets blocks of every kind.
@@ -71,9 +118,9 @@ void VoteCodec::begin_encoding(SliceOutline slice, RecordWriter& writer) {
 }
 
 bool VoteCodec::begin_decoding(RecordReader& reader) {
-  std::array<Triple, most_turns> room{};
-  const std::size_t bytes = reader.stream(bytes_of(std::span<Triple>(room))).size();
-  const std::span<const Triple> triples(room.data(), bytes / sizeof(Triple));
+  std::array<Triple, most_turns> space{};
+  const std::size_t bytes = reader.stream(bytes_of(std::span<Triple>(space))).size();
+  const std::span<const Triple> triples(space.data(), bytes / sizeof(Triple));
   const auto is_sound = [&](Triple triple) {
     return triple[0] < triple[1] && triple[1] < triple[2] && triple[2] < layout_.patterns().length();
   };
@@ -95,7 +142,7 @@ void VoteCodec::encode(Chunk chunk, Coding coding, RecordWriter& writer) {
   for (std::size_t index = 0; index < chunk.blocks.size(); ++index) {
     if (is_mixed(chunk.blocks[index])) {
       vote_kernel_.encode(slice_.with_voters(chunk.blocks[index], later_block(chunk, index, 1)), cuts_,
-                          notes_, misses);
+                          guesses_, misses);
     }
   }
   const std::size_t likely_words = (misses.likely.end() - likely + 7) / 8;
@@ -130,11 +177,11 @@ void VoteCodec::write_cuts(Chunk chunk, RecordWriter& writer) {
 }
 
 bool VoteCodec::read_cuts(RecordReader& reader) {
-  const std::span<std::uint8_t> room = bytes_of(std::span<Cuts>(cuts_));
-  const std::size_t size = reader.stream(room).size();
+  const std::span<std::uint8_t> space = bytes_of(std::span<Cuts>(cuts_));
+  const std::size_t size = reader.stream(space).size();
   const bool is_first = ++chunks_ == 1;
-  return reader.sound() && (size == room.size() || (size == 0 && !is_first)) &&
-         std::ranges::max(room) < vote_range;
+  return reader.sound() && (size == space.size() || (size == 0 && !is_first)) &&
+         std::ranges::max(space) < vote_range;
 }
 
 bool VoteCodec::decode(RecordReader& reader, Chunk chunk) {

@@ -50,8 +50,8 @@ struct Misses {
   BitStream perhaps;
 };
 
-/// The encoder's notes on one block, by plane in the order of coding.
-struct BlockNotes {
+/// How the encoder's guesses on one block came out, by plane in the order of coding.
+struct BlockGuesses {
   BlockBits wrong;
   BlockBits likely;
   BlockBits perhaps;
@@ -68,15 +68,15 @@ class VoteKernel {
   virtual ~VoteKernel() = default;
 
   virtual void sample(const VotedBlock& block, VoteSample& sample) const = 0;
-  virtual void encode(const VotedBlock& block, const CutTable& cuts, BlockNotes& notes,
+  virtual void encode(const VotedBlock& block, const CutTable& cuts, BlockGuesses& guesses,
                       Misses<BitWriter>& misses) const = 0;
   /// Sets all the block's planes. For each listed one it reads at most a plane's worth of each grade.
   virtual void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const = 0;
 
-  /// Writes a block's masks and bytes, and returns how many bytes it has; more than `room` if they do not
+  /// Writes a block's masks and bytes, and returns how many bytes it has; more than `space` if they do not
   /// fit.
   virtual std::size_t pack(Occupancy occupancy, const BlockBits& bits, std::uint64_t* masks,
-                           std::span<std::uint8_t> room) const = 0;
+                           std::span<std::uint8_t> space) const = 0;
 };
 
 }  // namespace tilecensus

@@ -33,13 +33,13 @@ class VoteLoops final : public VoteKernel {
     vote(block, sampler);
   }
 
-  void encode(const VotedBlock& block, const CutTable& cuts, BlockNotes& notes,
+  void encode(const VotedBlock& block, const CutTable& cuts, BlockGuesses& guesses,
               Misses<BitWriter>& misses) const override {
-    Encoder encoder{*this, block.bits, cuts, notes};
+    Encoder encoder{*this, block.bits, cuts, guesses};
     vote(block, encoder);
-    write_sure_misses(notes, encoder.planes, misses);
-    write_misses(notes, notes.likely, encoder.planes, misses.likely);
-    write_misses(notes, notes.perhaps, encoder.planes, misses.perhaps);
+    write_sure_misses(guesses, encoder.planes, misses);
+    write_misses(guesses, guesses.likely, encoder.planes, misses.likely);
+    write_misses(guesses, guesses.perhaps, encoder.planes, misses.perhaps);
   }
 
   void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const override {
@@ -53,12 +53,12 @@ class VoteLoops final : public VoteKernel {
   }
 
   std::size_t pack(Occupancy occupancy, const BlockBits& bits, std::uint64_t* masks,
-                   std::span<std::uint8_t> room) const override {
+                   std::span<std::uint8_t> space) const override {
     const Plane flip = flip_for(occupancy.inverted());
     std::size_t size = 0;
-    for (PlaneSet planes = occupancy.planes(); planes != 0 && size <= room.size(); planes &= planes - 1) {
+    for (PlaneSet planes = occupancy.planes(); planes != 0 && size <= space.size(); planes &= planes - 1) {
       const Plane plane = Isa::differ(Isa::load(&bits[std::countr_zero(planes)]), flip);
-      const std::uint64_t mask = Isa::squeeze(plane, room.data() + size);
+      const std::uint64_t mask = Isa::squeeze(plane, space.data() + size);
       *masks++ = mask;
       size += std::popcount(mask);
     }
@@ -116,14 +116,14 @@ class VoteLoops final : public VoteKernel {
     const VoteLoops& loops;
     const BlockBits& bits;
     const CutTable& cuts;
-    BlockNotes& notes;
+    BlockGuesses& guesses;
     std::size_t planes = 0;
 
     [[gnu::always_inline]] void take(std::size_t plane, const Votes& votes, std::size_t context) {
       const Verdicts verdicts = loops.judge(votes, cuts[context]);
-      Isa::store(&notes.wrong[planes], Isa::differ(verdicts.guess, Isa::load(&bits[plane])));
-      Isa::store(&notes.likely[planes], verdicts.likely);
-      Isa::store(&notes.perhaps[planes], verdicts.perhaps);
+      Isa::store(&guesses.wrong[planes], Isa::differ(verdicts.guess, Isa::load(&bits[plane])));
+      Isa::store(&guesses.likely[planes], verdicts.likely);
+      Isa::store(&guesses.perhaps[planes], verdicts.perhaps);
       ++planes;
     }
   };
@@ -171,33 +171,34 @@ class VoteLoops final : public VoteKernel {
     const std::uint8_t* bit_shuffles;
   };
 
-  static void write_sure_misses(const BlockNotes& notes, std::size_t planes, Misses<BitWriter>& misses) {
+  static void write_sure_misses(const BlockGuesses& guesses, std::size_t planes, Misses<BitWriter>& misses) {
     std::uint64_t* const masks = std::exchange(misses.sure_masks, misses.sure_masks + planes);
     std::uint8_t* bytes = misses.sure_bytes;
     for (std::size_t plane = 0; plane < planes; ++plane) {
-      const Plane unsure = Isa::either(Isa::load(&notes.likely[plane]), Isa::load(&notes.perhaps[plane]));
-      const std::uint64_t mask = Isa::squeeze(Isa::without(Isa::load(&notes.wrong[plane]), unsure), bytes);
+      const Plane unsure = Isa::either(Isa::load(&guesses.likely[plane]), Isa::load(&guesses.perhaps[plane]));
+      const std::uint64_t mask = Isa::squeeze(Isa::without(Isa::load(&guesses.wrong[plane]), unsure), bytes);
       masks[plane] = mask;
       bytes += std::popcount(mask);
     }
     misses.sure_bytes = bytes;
   }
 
-  static void write_misses(BlockNotes& notes, const BlockBits& grade, std::size_t planes, BitWriter& writer) {
+  static void write_misses(BlockGuesses& guesses, const BlockBits& grade, std::size_t planes,
+                           BitWriter& writer) {
     for (std::size_t plane = 0; plane < planes; ++plane) {
       if constexpr (ExtractsFromPlanes<Isa>) {
-        Isa::store(&notes.pieces[plane],
-                   Isa::extract(Isa::load(&notes.wrong[plane]), Isa::load(&grade[plane])));
+        Isa::store(&guesses.pieces[plane],
+                   Isa::extract(Isa::load(&guesses.wrong[plane]), Isa::load(&grade[plane])));
       } else {
 #pragma GCC unroll 8
         for (std::size_t word = 0; word < plane_words; ++word) {
-          std::uint64_t& piece = notes.pieces[plane].words[word];
-          piece = Isa::extract(notes.wrong[plane].words[word], grade[plane].words[word]);
+          std::uint64_t& piece = guesses.pieces[plane].words[word];
+          piece = Isa::extract(guesses.wrong[plane].words[word], grade[plane].words[word]);
           asm("" : "+m"(piece));  // Otherwise the compiler builds a vector of them, which is slower.
         }
       }
     }
-    BitPieces<Isa>::write(writer, notes.pieces, grade, planes);
+    BitPieces<Isa>::write(writer, guesses.pieces, grade, planes);
   }
 
   static std::uint32_t count_bits(Plane plane) {
@@ -286,8 +287,8 @@ class VoteLoops final : public VoteKernel {
   template <class Taker>
   [[gnu::always_inline]] void vote(const VotedBlock& block, Taker& taker) const {
     const OuterVoters& voters = block.voters;
-    std::array<Source, most_listed_voters> room;  // NOLINT(*-member-init): written before it is read
-    const std::span<Source> sources(room.data(), voters.listed);
+    std::array<Source, most_listed_voters> space;  // NOLINT(*-member-init): written before it is read
+    const std::span<Source> sources(space.data(), voters.listed);
     bool shuffles_bits = false;
     for (std::size_t index = 0; index < sources.size(); ++index) {
       shuffles_bits |= prepare(voters.list[index], sources[index]);

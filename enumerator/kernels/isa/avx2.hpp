@@ -12,7 +12,10 @@
 TILECENSUS_BEGIN_AVX2
 namespace tilecensus {
 
+struct Avx2WithoutPext;
+
 struct Avx2 {
+  using WithoutPext = Avx2WithoutPext;
   using Half = __m256i;
 
   struct Plane {
@@ -246,6 +249,66 @@ struct Avx2 {
     const __m256 from_low = _mm256_permutevar8x32_ps(_mm256_castsi256_ps(plane.low), sources);
     const __m256 from_high = _mm256_permutevar8x32_ps(_mm256_castsi256_ps(plane.high), sources);
     return _mm256_castps_si256(_mm256_blendv_ps(from_low, from_high, _mm256_castsi256_ps(sources)));
+  }
+};
+
+/// For CPUs whose `pext` and `pdep` are slow. An extracted bit moves down by the number of the mask's zeros
+/// below it, and does so in one round for each binary digit of that number.
+struct Avx2WithoutPext : Avx2 {
+  static Plane extract(Plane plane, Plane mask) {
+    return {extract_half(plane.low, mask.low), extract_half(plane.high, mask.high)};
+  }
+  static Plane deposit(Plane bits, Plane mask) {
+    return {deposit_half(bits.low, mask.low), deposit_half(bits.high, mask.high)};
+  }
+
+ private:
+  static constexpr int rounds = 6;
+
+  /// By round, the bits that move in it.
+  struct Movers {
+    Half in_round[rounds];  // NOLINT(*-avoid-c-arrays): std::array drops a vector type's attributes
+  };
+
+  [[gnu::always_inline]] static Half moved_down(Half words, Half movers, int round) {
+    return (words & ~movers) | _mm256_srli_epi64(words & movers, 1 << round);
+  }
+
+  [[gnu::always_inline]] static Movers movers_of(Half mask) {
+    Movers movers{};
+    Half zeros = _mm256_slli_epi64(~mask, 1);
+#pragma GCC unroll 6
+    for (int round = 0; round < rounds; ++round) {
+      Half odd_below = zeros;
+#pragma GCC unroll 6
+      for (int step = 0; step < rounds; ++step) {
+        odd_below ^= _mm256_slli_epi64(odd_below, 1 << step);
+      }
+      movers.in_round[round] = odd_below & mask;
+      mask = moved_down(mask, movers.in_round[round], round);
+      zeros &= ~odd_below;  // Every second one is left.
+    }
+    return movers;
+  }
+
+  static Half extract_half(Half words, Half mask) {
+    const Movers movers = movers_of(mask);
+    words &= mask;
+#pragma GCC unroll 6
+    for (int round = 0; round < rounds; ++round) {
+      words = moved_down(words, movers.in_round[round], round);
+    }
+    return words;
+  }
+
+  static Half deposit_half(Half bits, Half mask) {
+    const Movers movers = movers_of(mask);
+#pragma GCC unroll 6
+    for (int round = rounds - 1; round >= 0; --round) {
+      bits =
+          (bits & ~movers.in_round[round]) | (_mm256_slli_epi64(bits, 1 << round) & movers.in_round[round]);
+    }
+    return bits & mask;
   }
 };
 

@@ -15,6 +15,7 @@
 //   squeeze(plane, bytes)              writes the non-zero bytes and returns their mask
 //   extract(word, mask)                the bits where the mask has ones, side by side
 //   deposit(bits, mask)                the reverse. Both may take planes instead: see ExtractsFromPlanes
+//   WithoutPext                        optionally, a twin whose extract and deposit avoid `pext` and `pdep`
 //   Tally                              counts the bits of planes
 //
 // Only those templates may stand between TILECENSUS_BEGIN_TARGET and TILECENSUS_END_TARGET. All that they
