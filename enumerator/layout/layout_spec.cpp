@@ -19,7 +19,7 @@
 namespace tilecensus {
 namespace {
 
-// The tiles are dealt into groups: the three axes, the halving pair, and tiles that are classes by
+// The tiles are split into groups: the three axes, the halving pair, and tiles that are classes by
 // themselves.
 constexpr std::size_t pair_group = axis_count;
 constexpr std::size_t singles_group = axis_count + 1;
@@ -88,20 +88,20 @@ std::vector<Tile> far_pair(const Puzzle& puzzle, const std::vector<Tile>& far_ti
 
 /// Branch and bound for the groups of least spread. With a mirror, the byte and word axes are each other's
 /// images, and every other group is its own.
-class Dealer {
+class GroupSearch {
  public:
-  /// Ties go to the first deal found, which puts the first tiles on the bit axis.
-  Dealer(const Spread& spread, GroupSizes sizes, std::vector<Tile> images, std::vector<Tile> tiles,
-         const std::vector<Tile>& pair)
+  /// Ties go to the first groups found, which put the first tiles on the bit axis.
+  GroupSearch(const Spread& spread, GroupSizes sizes, std::vector<Tile> images, std::vector<Tile> tiles,
+              const std::vector<Tile>& pair)
       : spread_(spread),
         sizes_(sizes),
         images_(std::move(images)),
         tiles_(std::move(tiles)),
-        dealt_(spread.size()) {
+        assigned_(spread.size()) {
     for (const Tile tile : pair) {
       add(tile, pair_group);
     }
-    deal_from(0, 0);
+    assign_from(0, 0);
   }
 
   /// Nothing if the mirror fits no groups of these sizes.
@@ -113,11 +113,11 @@ class Dealer {
   /// Likeness within a byte is worth more to the codec than within a word or a plane.
   static constexpr GroupSizes weights{4, 3, 2, 2, 0};
 
-  void deal_from(std::size_t next, std::size_t cost) {  // NOLINT(misc-no-recursion): one level a tile
+  void assign_from(std::size_t next, std::size_t cost) {  // NOLINT(misc-no-recursion): one level a tile
     if (cost >= best_cost_ || (best_ && ++steps_ > most_steps)) {
       return;
     }
-    while (next < tiles_.size() && dealt_[number(tiles_[next])]) {
+    while (next < tiles_.size() && assigned_[number(tiles_[next])]) {
       ++next;
     }
     if (next == tiles_.size()) {
@@ -137,7 +137,7 @@ class Dealer {
         added += add(images_[number(tile)], image_groups[group]);
       }
       if (groups_[group].size() <= sizes_[group]) {
-        deal_from(next + 1, cost + added);
+        assign_from(next + 1, cost + added);
       }
       take_back(group);
       if (has_image) {
@@ -152,12 +152,12 @@ class Dealer {
       cost += weights[group] * spread_[number(tile)][number(other)];
     }
     groups_[group].push_back(tile);
-    dealt_[number(tile)] = true;
+    assigned_[number(tile)] = true;
     return cost;
   }
 
   void take_back(std::size_t group) {
-    dealt_[number(groups_[group].back())] = false;
+    assigned_[number(groups_[group].back())] = false;
     groups_[group].pop_back();
   }
 
@@ -165,7 +165,7 @@ class Dealer {
   GroupSizes sizes_;
   std::vector<Tile> images_;
   std::vector<Tile> tiles_;
-  std::vector<bool> dealt_;  ///< by tile number
+  std::vector<bool> assigned_;  ///< by tile number
   Groups groups_;
   std::optional<Groups> best_;
   std::size_t best_cost_ = std::numeric_limits<std::size_t>::max();
@@ -296,33 +296,34 @@ std::vector<std::size_t> LayoutSpec::free_class_sizes() const {
   return sizes;
 }
 
-LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutWishes& wishes) {
+LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutOptions& options) {
   require_searchable(puzzle);
   LayoutSpec spec;
   spec.cell_order = reading_order(puzzle);
-  if (wishes.variant % 2 == 1) {
+  if (options.variant % 2 == 1) {
     std::ranges::reverse(spec.cell_order);
   }
   const std::vector<Tile> tiles = farthest_first(puzzle, spec.cell_order);
   if (puzzle.goal().has_alike_tiles()) {
-    spec.classes = alike_classes(puzzle, tiles, wishes.variant);
+    spec.classes = alike_classes(puzzle, tiles, options.variant);
     spec.fixed_classes = {alike_class_to_fix(spec.classes)};
     return spec;
   }
 
-  const Spread spread = wishes.variant == 0 ? goal_spread(puzzle) : arbitrary_spread(puzzle, wishes.variant);
-  const bool halve = wishes.halve && puzzle.graph().is_bipartite();
+  const Spread spread =
+      options.variant == 0 ? goal_spread(puzzle) : arbitrary_spread(puzzle, options.variant);
+  const bool halve = options.halve && puzzle.graph().is_bipartite();
   // A mirror must keep each fixed class in place. It does so for the pair, but not for single tiles.
-  const bool may_mirror = wishes.mirror && (halve || puzzle.cells() <= max_cells);
+  const bool may_mirror = options.mirror && (halve || puzzle.cells() <= max_cells);
   std::vector<Symmetry> mirrors = may_mirror ? mirrors_to_try(puzzle) : std::vector<Symmetry>();
   mirrors.emplace_back();  // The last resort, no mirror, fits any groups.
   for (const Symmetry& mirror : mirrors) {
     const std::vector<Tile> images = renamed_tiles(puzzle.goal(), mirror);
     const GroupSizes sizes = group_sizes(tiles.size(), halve, !mirror.empty());
     const bool pair_is_free = mirror.empty() && sizes[pair_group] > 0;
-    const Dealer dealer(spread, sizes, images, tiles,
-                        pair_is_free ? far_pair(puzzle, tiles, spread) : std::vector<Tile>());
-    if (const std::optional<Groups>& groups = dealer.best()) {
+    const GroupSearch search(spread, sizes, images, tiles,
+                             pair_is_free ? far_pair(puzzle, tiles, spread) : std::vector<Tile>());
+    if (const std::optional<Groups>& groups = search.best()) {
       spec.classes = to_classes(*groups, spread, images);
       spec.mirror = mirror;
       break;

@@ -31,7 +31,7 @@ struct LayoutSpec {
 };
 
 /// A puzzle with alike tiles is neither halved nor mirrored.
-struct LayoutWishes {
+struct LayoutOptions {
   /// Have places for only the n!/2 positions of the goal's parity, if the graph is bipartite.
   bool halve = true;
   bool mirror = true;
@@ -39,7 +39,7 @@ struct LayoutWishes {
   unsigned variant = 0;
 };
 
-LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutWishes& wishes = {});
+LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutOptions& options = {});
 
 /// "[1,4]; 2,3; 5; cells 1,4,2,5,3,6; mirror": the classes, with the fixed ones in brackets, and then the
 /// cells in reading order, counted from 1.

@@ -104,7 +104,7 @@ Position unrank(Rank rank, const Position& tiles) {
   std::ranges::sort(numbers);
   for (auto next = numbers.begin(); next != numbers.end(); ++next) {
     const std::uint64_t cells = numbers.end() - next;
-    // The tiles that are left stay sorted, and each leads an equal share of the ways.
+    // The tiles that are left stay sorted, and each leads an equal fraction of the ways.
     auto chosen = numbers.end() - 1;
     while (starting_with(chosen - next, ways, cells) > value) {
       --chosen;

@@ -22,7 +22,7 @@ std::optional<Ordering> ordering_in(std::uint32_t entry) {
   return entry == 0 ? std::nullopt : std::optional(Ordering{entry - 1});
 }
 
-/// Notes the ordering in a block that has none. Otherwise returns the one that came first.
+/// Records the ordering in a block that has none. Otherwise returns the one that came first.
 std::optional<Ordering> enter(BlockEntry& entry, Ordering ordering) {
   std::uint32_t found = entry.load(std::memory_order_relaxed);
   if (found == 0) {
@@ -81,7 +81,7 @@ class BlockWalk {
     entered.reserve(arrivals.size());
     for (const auto& [position, address] : arrivals) {
       if (const std::optional<Ordering> first = enter(entries_[address.block], address.ordering)) {
-        note_loop(index_.relabelling(*first, address.ordering));
+        record_loop(index_.relabelling(*first, address.ordering));
       } else {
         entered.push_back(position);
       }
@@ -90,11 +90,11 @@ class BlockWalk {
     moves_followed_ += arrivals.size();
   }
 
-  void note_loop(Ordering relabelling) {
+  void record_loop(Ordering relabelling) {
     // Most loops repeat a known relabelling, and reading first keeps the cache line shared.
-    std::atomic<bool>& noted = closes_loop_[static_cast<std::size_t>(relabelling)];
-    if (!noted.load(std::memory_order_relaxed)) {
-      noted.store(true, std::memory_order_relaxed);
+    std::atomic<bool>& recorded = closes_loop_[static_cast<std::size_t>(relabelling)];
+    if (!recorded.load(std::memory_order_relaxed)) {
+      recorded.store(true, std::memory_order_relaxed);
     }
   }
 

@@ -1,10 +1,10 @@
 // Measures the goal's component by following every move out of every block that it touches.
 //
 // Relabelling tiles within their classes keeps a state in its block, and commutes with every move. So one
-// move of one state shows what that move does to the whole block. The walk notes the ordering with which it
+// move of one state shows what that move does to the whole block. The walk records the ordering with which it
 // first enters each block. Any later arrival closes a loop, and differs from that entry by a relabelling
 // that maps the component onto itself. The loops generate the group of all such relabellings, and the
-// component's share of a block is the entry under each member of the group.
+// component's part of a block is the entry under each member of the group.
 //
 // Nothing here knows of parity, and the group is listed member by member.
 #pragma once

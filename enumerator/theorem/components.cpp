@@ -3,19 +3,139 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <set>
+#include <vector>
 
 #include "enumerator/layout/layout.hpp"
 #include "enumerator/puzzle/component.hpp"
-#include "enumerator/theorem/alike_components.hpp"
 #include "enumerator/theorem/block_census.hpp"
+#include "enumerator/theorem/cycle_index.hpp"
 #include "enumerator/theorem/flood.hpp"
-#include "enumerator/theorem/representatives.hpp"
 #include "enumerator/theorem/theory.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 
 namespace tilecensus {
 namespace {
+
+Cell cell_of(const Position& position, std::size_t tile) {
+  const auto tiles = position.tiles();
+  return std::ranges::find(tiles, tile, number) - tiles.begin();
+}
+
+/// The position under the relabelling that turns `from` into `to`. Those two have the blank on one cell.
+Position relabelled(const Position& position, const Position& from, const Position& to) {
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(position.cells());
+  for (const Tile tile : position.tiles()) {
+    numbers.push_back(number(to[cell_of(from, number(tile))]));
+  }
+  return Position(numbers);
+}
+
+/// One position from each component, or from `limit` of them. The goal comes first.
+///
+/// Relabelling the tiles maps components onto components. Swaps of consecutive labels generate every
+/// relabelling, so a search over those swaps, which keeps only what is new, meets every component.
+std::vector<Position> find_representatives(const Position& goal,
+                                           const std::function<bool(const Position&)>& reaches_goal,
+                                           std::size_t limit) {
+  std::vector<Position> found(std::min<std::size_t>(limit, 1), goal);
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (std::size_t tile = goal.cells() - 1; tile >= 2 && found.size() < limit; --tile) {
+      Position candidate = found[next];
+      candidate.exchange(cell_of(candidate, tile - 1), cell_of(candidate, tile));
+      const auto shares_component = [&](const Position& known) {
+        return reaches_goal(relabelled(candidate, known, goal));
+      };
+      if (std::ranges::none_of(found, shares_component)) {
+        found.push_back(candidate);
+      }
+    }
+  }
+  return found;
+}
+
+constexpr std::size_t most_listed_components = 1000;
+constexpr std::uint64_t most_listed_round_trips = 1'000'000;
+
+/// Lists components in a report until they hold all positions, and says whether they do.
+///
+/// Swaps of two tiles lead from any position to any other. A round trip turns a swap into another swap, so it
+/// is enough to try them all on one position of each component.
+bool list_components(const Component& component, const Position& goal, std::size_t limit,
+                     ComponentReport& report) {
+  std::set<Colouring> known;
+  std::uint64_t left = arrangements(goal);
+  const auto admit = [&](const Position& position) {
+    if (left == 0 || known.size() == limit) {
+      return;
+    }
+    if (const Orbit orbit = component.orbit_of(position); known.insert(orbit.least).second) {
+      report.representatives.push_back(position);
+      left -= report.representative_sizes.emplace_back(goal.cells() * orbit.size);
+    }
+  };
+  admit(goal);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
+  for (std::size_t next = 0; next < report.representatives.size(); ++next) {
+    for (Cell second = goal.cells(); second-- > 0;) {
+      for (Cell first = second; first-- > 0;) {
+        if (first != goal.blank() && second != goal.blank()) {
+          Position swapped = report.representatives[next];
+          swapped.exchange(first, second);
+          admit(swapped);
+        }
+      }
+    }
+  }
+  if (left > 0 && known.size() < limit) {
+    throw CheckError(fmt::format("{} positions are in none of the {} components", left, known.size()));
+  }
+  return left == 0;
+}
+
+CycleIndex cycle_index_of(const PermutationGroup& round_trips, const Position& goal) {
+  CycleIndex group;
+  for (const Permutation& member : round_trips.members()) {
+    std::vector<std::size_t> cycles;
+    std::vector<bool> seen(goal.cells());
+    seen[goal.blank()] = true;
+    for (Cell start = 0; start < goal.cells(); ++start) {
+      std::size_t length = 0;
+      for (Cell cell = start; !seen[cell]; cell = member(cell), ++length) {
+        seen[cell] = true;
+      }
+      cycles.push_back(length);
+    }
+    std::erase(cycles, 0U);
+    std::ranges::sort(cycles);
+    ++group[cycles];
+  }
+  return group;
+}
+
+/// With alike tiles, components may differ in size. It lists up to `limit` representatives.
+ComponentReport count_alike_components(const Puzzle& puzzle, std::size_t limit) {
+  const Component component(puzzle);
+  ComponentReport report;
+  report.component_size = component.size();
+  if (list_components(component, puzzle.goal(), std::max(limit, most_listed_components), report)) {
+    report.components = report.representatives.size();
+  } else if (component.round_trips().order() <= most_listed_round_trips) {
+    report.components = count_orbits(cycle_index_of(component.round_trips(), puzzle.goal()), puzzle.goal());
+  } else {
+    throw InputError(fmt::format(
+        "with alike tiles the method group takes at most {} components or {} permutations by round trips, "
+        "and this puzzle has more of both",
+        most_listed_components, most_listed_round_trips));
+  }
+  const std::size_t shown = std::min(limit, report.representatives.size());
+  report.representatives.resize(shown, puzzle.goal());
+  report.representative_sizes.resize(shown);
+  return report;
+}
 
 /// A flood makes one search for each component, and refuses to make more than these.
 constexpr std::uint64_t most_flooded_components = 1000;
@@ -40,7 +160,7 @@ void require_whole_cover(const std::vector<FloodedComponent>& flooded, const Pos
   std::uint64_t covered = 0;
   for (const FloodedComponent& component : flooded) {
     if (!goal.has_alike_tiles() && component.size * flooded.size() != arrangements(goal)) {
-      throw CheckError(fmt::format("one of {} components has {} positions, not an equal share of all {}",
+      throw CheckError(fmt::format("one of {} components has {} positions, not an equal fraction of all {}",
                                    flooded.size(), component.size, arrangements(goal)));
     }
     covered += component.size;
@@ -154,7 +274,7 @@ std::vector<std::string> disagreements_with(const Theory& theory, const Componen
 mpz_class components_of_size(const mpz_class& size, std::size_t cells) {
   const mpz_class positions = mpz_class::factorial(cells);
   if (size == 0 || positions % size != 0) {
-    throw CheckError(fmt::format("a component has {} positions, which is no equal share of all {}",
+    throw CheckError(fmt::format("a component has {} positions, which is no equal fraction of all {}",
                                  size.get_str(), positions.get_str()));
   }
   return positions / size;

@@ -11,7 +11,6 @@
 
 #include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/block_search.hpp"
-#include "enumerator/theorem/invariant_planes.hpp"
 #include "enumerator/theorem/theory.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"

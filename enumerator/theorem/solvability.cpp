@@ -2,13 +2,308 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
-#include "enumerator/theorem/graph_solvability.hpp"
+#include "enumerator/puzzle/component.hpp"
 #include "enumerator/theorem/parity.hpp"
+#include "enumerator/theorem/wilson.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
+
+/// Solvability on a wrapped board or a graph. The group of the blank's round trips decides it, but nobody can
+/// check that by hand. So Wilson's theorem decides it again, in words. Positions must have the goal's tiles.
+class GraphSolvability {
+ public:
+  explicit GraphSolvability(const Puzzle& puzzle);
+
+  [[nodiscard]] bool is_solvable(const Position& position) const { return component_.contains(position); }
+
+  /// Sentences. Throws CheckError if they would lead to another verdict.
+  [[nodiscard]] std::vector<std::string> reasons(const Position& position) const;
+
+ private:
+  struct Finding {
+    bool solvable = false;
+    std::vector<std::string> sentences;
+  };
+
+  /// A 2-connected part, with the tiles on its vertices. Both lists have one blank, and the same tiles.
+  struct Filling {
+    const GraphPart& part;
+    std::vector<Tile> here;
+    std::vector<Tile> goal;
+  };
+
+  [[nodiscard]] Finding judge_whole(const Position& position) const;
+  [[nodiscard]] Finding judge_by_parts(const Position& position) const;
+  [[nodiscard]] Finding judge(const Filling& filling, const std::string& subject) const;
+  [[nodiscard]] static Finding judge_cycle(const Filling& filling, const std::string& subject);
+  [[nodiscard]] static Finding judge_bipartite(const Filling& filling, const std::string& subject);
+  [[nodiscard]] Finding judge_theta_zero(const Filling& filling, const std::string& subject) const;
+  [[nodiscard]] Finding judge_odd_cycle(const GraphPart& part, const std::string& subject) const;
+
+  [[nodiscard]] std::string walk_home(const Position& position) const;
+  [[nodiscard]] std::string names_of(const std::vector<Cell>& cells) const;
+
+  Puzzle puzzle_;
+  Component component_;
+  std::vector<GraphPart> parts_;
+};
+
+namespace {
+
+std::vector<Tile> tiles_on(const std::vector<Cell>& cells, const Position& position) {
+  std::vector<Tile> tiles;
+  tiles.reserve(cells.size());
+  for (const Cell cell : cells) {
+    tiles.push_back(position[cell]);
+  }
+  return tiles;
+}
+
+std::string tile_list(std::span<const Tile> tiles) {
+  std::string text;
+  for (const Tile tile : tiles) {
+    text += fmt::format("{}{}", text.empty() ? "" : " ", number(tile));
+  }
+  return text;
+}
+
+Cell vertex_with(Tile tile, const std::vector<Tile>& tiles) {
+  return std::ranges::find(tiles, tile) - tiles.begin();
+}
+
+bool repeats_a_tile(std::vector<Tile> tiles) {
+  std::ranges::sort(tiles);
+  return std::ranges::adjacent_find(tiles) != tiles.end();
+}
+
+/// Read round a cycle without the blank, from the tile that gives the least list.
+std::vector<Tile> cyclic_order(const Graph& cycle, const std::vector<Tile>& tiles) {
+  std::vector<Tile> order;
+  Cell previous = cycle.neighbours(0).back();
+  for (Cell vertex = 0; order.size() < tiles.size();) {
+    order.push_back(tiles[vertex]);
+    const std::span<const Cell> ways = cycle.neighbours(vertex);
+    previous = std::exchange(vertex, ways.front() == previous ? ways.back() : ways.front());
+  }
+  std::erase(order, Tile::blank);
+  std::vector<Tile> least = order;
+  for (std::size_t turn = 1; turn < order.size(); ++turn) {
+    std::rotate(order.begin(), order.begin() + 1, order.end());
+    least = std::min(least, order);
+  }
+  return least;
+}
+
+/// The fewest swaps of any two entries that turn one list of distinct tiles into the other.
+std::size_t swaps_between(std::vector<Tile> tiles, const std::vector<Tile>& goal) {
+  std::size_t swaps = 0;
+  for (Cell vertex = 0; vertex < tiles.size(); ++vertex) {
+    if (tiles[vertex] != goal[vertex]) {
+      std::swap(tiles[vertex], tiles[vertex_with(goal[vertex], tiles)]);
+      ++swaps;
+    }
+  }
+  return swaps;
+}
+
+/// The graph must have one. An edge whose ends are equally far from vertex 0 closes it: their ways there
+/// meet.
+std::vector<Cell> odd_cycle_in(const Graph& graph) {
+  const auto distances = graph.distances_from(0);
+  const auto distance = [&](Cell vertex) { return distances[vertex]; };
+  const std::vector<Edge> edges = graph.edges();
+  auto [left, right] = *std::ranges::find_if(
+      edges, [&](const Edge& edge) { return distance(edge.first) == distance(edge.second); });
+  std::vector<Cell> cycle;
+  while (left != right) {
+    cycle.insert(cycle.begin(), left);
+    cycle.push_back(right);
+    left = std::ranges::min(graph.neighbours(left), {}, distance);
+    right = std::ranges::min(graph.neighbours(right), {}, distance);
+  }
+  cycle.insert(cycle.begin(), left);
+  return cycle;
+}
+
+}  // namespace
+
+GraphSolvability::GraphSolvability(const Puzzle& puzzle)
+    : puzzle_(puzzle), component_(puzzle), parts_(parts_of(puzzle.graph())) {}
+
+std::vector<std::string> GraphSolvability::reasons(const Position& position) const {
+  const Finding finding = parts_.size() == 1 ? judge_whole(position) : judge_by_parts(position);
+  if (finding.solvable != is_solvable(position)) {
+    throw CheckError(
+        fmt::format("Wilson's theorem and the blank's round trips disagree on {}", puzzle_.format(position)));
+  }
+  return finding.sentences;
+}
+
+GraphSolvability::Finding GraphSolvability::judge_whole(const Position& position) const {
+  const GraphPart& whole = parts_.front();
+  const bool must_walk = wilson_case(whole.graph) == WilsonCase::theta_zero;
+  Finding finding =
+      judge({.part = whole,
+             .here = tiles_on(whole.cells, must_walk ? component_.walked_home(position) : position),
+             .goal = tiles_on(whole.cells, puzzle_.goal())},
+            puzzle_.shape() ? "The board" : "The graph");
+  if (must_walk) {
+    finding.sentences.insert(finding.sentences.begin(), walk_home(position));
+  }
+  return finding;
+}
+
+/// The blank enters a part by the cell that is nearest to its home. Whenever it is back home, the part's
+/// other cells have their earlier tiles in some order. So each part is a puzzle with its blank on that
+/// entrance.
+GraphSolvability::Finding GraphSolvability::judge_by_parts(const Position& position) const {
+  const Position at_home = component_.walked_home(position);
+  const auto distances = puzzle_.graph().distances_from(puzzle_.goal().blank());
+  const std::vector<std::string> opening{walk_home(position),
+                                         "Cut vertices divide the graph into 2-connected parts, and the "
+                                         "blank's round trips keep each tile in its part."};
+  Finding all{true, opening};
+  all.sentences.emplace_back("Each part has the goal's tiles.");
+  for (const GraphPart& part : parts_) {
+    const auto entrance =
+        std::ranges::min_element(part.cells, {}, [&](Cell cell) { return distances[cell]; });
+    std::vector<Cell> inner = part.cells;
+    std::erase(inner, *entrance);
+    const std::vector<Tile> here = tiles_on(inner, at_home);
+    const std::vector<Tile> goal = tiles_on(inner, puzzle_.goal());
+    Finding finding;
+    if (!std::ranges::is_permutation(here, goal)) {
+      finding.sentences = {fmt::format("The part on {} has {} here, and {} in the goal.", names_of(inner),
+                                       tile_list(here), tile_list(goal))};
+    } else if (here == goal) {
+      continue;
+    } else {
+      Filling filling{.part = part, .here = here, .goal = goal};
+      filling.here.insert(filling.here.begin() + (entrance - part.cells.begin()), Tile::blank);
+      filling.goal.insert(filling.goal.begin() + (entrance - part.cells.begin()), Tile::blank);
+      finding = judge(filling, fmt::format("The part on {}, with its entrance {},", names_of(inner),
+                                           puzzle_.cell_name(*entrance)));
+    }
+    if (!finding.solvable) {
+      finding.sentences.insert(finding.sentences.begin(), opening.begin(), opening.end());
+      return finding;
+    }
+    all.sentences.insert(all.sentences.end(), finding.sentences.begin(), finding.sentences.end());
+  }
+  return all;
+}
+
+GraphSolvability::Finding GraphSolvability::judge(const Filling& filling, const std::string& subject) const {
+  switch (wilson_case(filling.part.graph)) {
+    case WilsonCase::cycle:
+      return judge_cycle(filling, subject);
+    case WilsonCase::theta_zero:
+      return judge_theta_zero(filling, subject);
+    case WilsonCase::bipartite:
+      return judge_bipartite(filling, subject);
+    case WilsonCase::odd_cycle:
+      return judge_odd_cycle(filling.part, subject);
+    case WilsonCase::trivial:
+      break;
+  }
+  return {true, {"There is at most one tile."}};
+}
+
+GraphSolvability::Finding GraphSolvability::judge_cycle(const Filling& filling, const std::string& subject) {
+  const std::vector<Tile> here = cyclic_order(filling.part.graph, filling.here);
+  const std::vector<Tile> goal = cyclic_order(filling.part.graph, filling.goal);
+  return {here == goal,
+          {subject + " is a cycle, so the order of the tiles round it decides.",
+           fmt::format("That is {} here, and {} in the goal.", tile_list(here), tile_list(goal))}};
+}
+
+GraphSolvability::Finding GraphSolvability::judge_bipartite(const Filling& filling,
+                                                            const std::string& subject) {
+  const std::string theorem =
+      subject + " is 2-connected, bipartite and not a cycle, so by Wilson's theorem only parity matters.";
+  if (repeats_a_tile(filling.goal)) {
+    return {true, {theorem, "Swapping two alike tiles flips the parity and changes nothing else."}};
+  }
+  const std::size_t swaps = swaps_between(filling.here, filling.goal);
+  const auto distances = filling.part.graph.distances_from(vertex_with(Tile::blank, filling.goal));
+  const std::size_t steps = distances[vertex_with(Tile::blank, filling.here)].value_or(0);
+  const bool is_even = (swaps + steps) % 2 == 0;
+  return {is_even,
+          {theorem,
+           fmt::format(
+               "S = {} (swaps of any two cells that give the goal), D = {} (the blank's distance from home).",
+               swaps, steps),
+           fmt::format("A move changes each by one. S + D is {} here and even in the goal.",
+                       is_even ? "even" : "odd")}};
+}
+
+/// The blank must be home. The group of theta-0 takes any three tiles to any three cells in exactly one way.
+GraphSolvability::Finding GraphSolvability::judge_theta_zero(const Filling& filling,
+                                                             const std::string& subject) const {
+  std::vector<Cell> cells = filling.part.cells;
+  std::vector<Tile> here = filling.here;
+  std::erase(cells, cells[vertex_with(Tile::blank, here)]);
+  std::erase(here, Tile::blank);
+  const auto can_reach_goal = [&](const std::vector<Tile>& tiles) {
+    std::vector<std::uint32_t> numbers;
+    for (Cell cell = 0; cell < puzzle_.cells(); ++cell) {
+      const auto place = std::ranges::find(cells, cell);
+      numbers.push_back(number(place == cells.end() ? puzzle_.goal()[cell] : tiles[place - cells.begin()]));
+    }
+    return is_solvable(Position(numbers, Tiles::alike));
+  };
+
+  std::vector<Tile> order = here;
+  const std::span<Tile> last_three = std::span(order).last(3);
+  std::ranges::sort(last_three);
+  std::string endings;
+  do {
+    if (can_reach_goal(order)) {
+      endings += (endings.empty() ? "" : " or ") + tile_list(last_three);
+    }
+  } while (std::ranges::next_permutation(last_three).found);
+  return {
+      can_reach_goal(here),
+      {subject +
+           " is theta-0, the exception in Wilson's theorem: any three tiles decide the order of the rest.",
+       fmt::format("With {} on {}, there must be {} on {}. Here there is {}.",
+                   tile_list(std::span(here).first(3)), names_of({cells.begin(), cells.begin() + 3}), endings,
+                   names_of({cells.begin() + 3, cells.end()}), tile_list(std::span(here).last(3)))}};
+}
+
+GraphSolvability::Finding GraphSolvability::judge_odd_cycle(const GraphPart& part,
+                                                            const std::string& subject) const {
+  std::vector<Cell> cycle = odd_cycle_in(part.graph);
+  for (Cell& vertex : cycle) {
+    vertex = part.cells[vertex];
+  }
+  return {true,
+          {fmt::format("{} is 2-connected, and has a cycle of odd length: {}.", subject, names_of(cycle)),
+           "It is neither a cycle itself nor theta-0, so by Wilson's theorem every order of its tiles is "
+           "solvable."}};
+}
+
+std::string GraphSolvability::walk_home(const Position& position) const {
+  const Position at_home = component_.walked_home(position);
+  return at_home == position ? "The blank is home."
+                             : fmt::format("Walking the blank home gives {}.", puzzle_.format(at_home));
+}
+
+std::string GraphSolvability::names_of(const std::vector<Cell>& cells) const {
+  std::string text = cells.size() == 1 ? "cell" : "cells";
+  for (const Cell cell : cells) {
+    text += ' ' + puzzle_.cell_name(cell);
+  }
+  return text;
+}
+
 namespace {
 
 void require_fit(const Position& position, Shape shape) {

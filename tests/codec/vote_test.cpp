@@ -136,11 +136,11 @@ void expect_votes_of_the_format(const Layout& layout, std::mt19937& random) {
 
 TEST(Votes, AreThoseOfTheFormat) {
   std::mt19937 random(1);
-  const std::vector<std::pair<Shape, LayoutWishes>> samples{
+  const std::vector<std::pair<Shape, LayoutOptions>> samples{
       {{3, 3}, {}}, {{3, 4}, {.halve = false}}, {{3, 4}, {.variant = 1}}, {{2, 7}, {}}, {{3, 5}, {}},
       {{4, 4}, {}}};
-  for (const auto& [shape, wishes] : samples) {
-    const Layout layout(Puzzle(shape), choose_layout(Puzzle(shape), wishes));
+  for (const auto& [shape, options] : samples) {
+    const Layout layout(Puzzle(shape), choose_layout(Puzzle(shape), options));
     SCOPED_TRACE(to_string(layout.spec()));
     expect_votes_of_the_format(layout, random);
   }

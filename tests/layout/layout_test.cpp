@@ -41,8 +41,8 @@ TEST(Layout, APositionLeadsBackToItsAddress) {
 }
 
 TEST(Layout, HalvesOnlyBipartiteGraphsAndOnlyWhenAsked) {
-  const auto places = [](const Puzzle& puzzle, const LayoutWishes& wishes) {
-    const Layout layout(puzzle, choose_layout(puzzle, wishes));
+  const auto places = [](const Puzzle& puzzle, const LayoutOptions& options) {
+    const Layout layout(puzzle, choose_layout(puzzle, options));
     return layout.slices() * layout.states_per_slice();
   };
   EXPECT_EQ(places(Puzzle({4, 4}), {}), factorial(16) / 2);

@@ -4,10 +4,10 @@
 
 #include <numeric>
 #include <random>
-#include <set>
 #include <vector>
 
 #include "enumerator/puzzle/permutation_group.hpp"
+#include "tests/support/all_distances.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 
@@ -27,16 +27,7 @@ Permutation of_cycles(const std::vector<std::vector<Cell>>& cycles) {
 }
 
 void expect_component_equals_search(const Puzzle& puzzle) {
-  std::set<Position> reached{puzzle.goal()};
-  for (std::vector<Position> waiting{puzzle.goal()}; !waiting.empty();) {
-    const Position position = waiting.back();
-    waiting.pop_back();
-    for (const Move& move : puzzle.moves(position.blank())) {
-      if (const auto [next, is_new] = reached.insert(after(position, move)); is_new) {
-        waiting.push_back(*next);
-      }
-    }
-  }
+  const auto reached = all_distances(puzzle);
   const Component component(puzzle);
   EXPECT_EQ(component.size(), reached.size()) << to_string(puzzle);
   for (std::uint64_t index = 0; index < factorial(puzzle.cells()); ++index) {

@@ -11,7 +11,7 @@ namespace tilecensus {
 inline const std::vector<Layout>& sample_layouts() {
   static const std::vector<Layout> layouts = [] {
     const Puzzle fifteen({4, 4});
-    const std::vector<std::pair<Puzzle, LayoutWishes>> samples{
+    const std::vector<std::pair<Puzzle, LayoutOptions>> samples{
         {Puzzle({1, 2}), {}},
         {Puzzle({2, 3}), {}},
         {Puzzle({3, 3}), {}},
@@ -27,8 +27,8 @@ inline const std::vector<Layout>& sample_layouts() {
         {Puzzle({4, 4}, Topology::plane, Metric::multi_tile), {}}};
     std::vector<Layout> built;
     built.reserve(samples.size());
-    for (const auto& [puzzle, wishes] : samples) {
-      built.emplace_back(puzzle, choose_layout(puzzle, wishes));
+    for (const auto& [puzzle, options] : samples) {
+      built.emplace_back(puzzle, choose_layout(puzzle, options));
     }
     return built;
   }();

@@ -1,4 +1,4 @@
-#include "enumerator/theorem/invariant_planes.hpp"
+#include "enumerator/theorem/invariant.hpp"
 
 #include <gtest/gtest.h>
 
