@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A search across 16 nodes that requeues itself until it is done: sbatch scripts/slurm-example.sbatch
-# It has not been run on a Slurm cluster. docs/clusters.md explains the choices.
+# It has not been run on a Slurm cluster. docs/overnight.md explains the choices.
 #SBATCH --job-name=tilecensus-4x4-mtm
 #SBATCH --dependency=singleton
 #SBATCH --nodes=16

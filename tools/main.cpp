@@ -14,9 +14,9 @@
 #include "tilecensus/errors.hpp"
 #include "tilecensus/mpi.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/options/amounts.hpp"
 #include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
+#include "tools/output/quantities.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -89,12 +89,12 @@ Cluster join_launched_ranks(std::size_t ranks) {
 #endif
 }
 
-struct Verdict {
+struct Failure {
   ExitStatus status;
   std::string cause;
 };
 
-Verdict verdict_on(const std::exception_ptr& failure) {
+Failure failure_of(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
   } catch (const InputError& error) {
@@ -145,11 +145,11 @@ ExitStatus run_program(const std::vector<std::string>& words) {
   if (!failure) {
     return status;
   }
-  const Verdict verdict = verdict_on(failure);
+  const auto [failed_status, cause] = failure_of(failure);
   if (cluster.rank() == 0) {
-    print_note(verdict.cause);
+    print_note(cause);
   }
-  return verdict.status;
+  return failed_status;
 }
 
 }  // namespace

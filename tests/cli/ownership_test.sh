@@ -97,6 +97,15 @@ test_results_without_hashes_are_set_aside() {
   [[ ! -e finished-2x3/earlier-3 ]]
 }
 
+test_a_work_folder_that_was_its_own_out_is_set_aside_whole() {
+  local released=$published/../released/0.2
+  cp -r "$released/finished-2x3" both
+  cp "$released"/out-2x3/* both
+  expect 0 run --work-dir both --out both
+  diff -r both/earlier "$released/out-2x3"
+  has both/b-file.txt "21 1"
+}
+
 # outgrows MEMORY ARGUMENT...: a search that cannot resume stops, at a depth that its memory decides.
 outgrows() {
   expect 75 run 5x5 --max-depth 30 --threads 1 --memory "$1" --format csv "${@:2}"

@@ -109,7 +109,7 @@ test_an_automatic_folder_stays_only_after_a_stop() {
   mkdir $folder
   { "$program" positions 2x5 --depth 30 --quiet 2>err || echo $? >status; } | head -n 1 >out
   [[ $(cat status) == 141 && ! -e $folder && $(wc -l <out) == 1 ]]
-  lacks <(grep -v tmpfs err) tilecensus
+  lacks <(sed /tmpfs/d err) tilecensus
 }
 
 test_a_failed_write_keeps_the_search() {

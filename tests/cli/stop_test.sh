@@ -101,6 +101,16 @@ test_a_signal_ends_the_wait_for_a_reader() {
   holds .complete folder/result.json
 }
 
+test_a_time_limit_ends_the_wait_for_a_graph() {
+  mkfifo pipe
+  exec 3<>pipe
+  expect 75 run --graph - --time-limit 0.1s <pipe
+  has err "stopped while reading"
+  expect 75 run --graph pipe --blank all --time-limit 0.1s
+  expect 75 positions --graph pipe --depth 1 --time-limit 0.1s
+  expect 75 components --graph pipe --time-limit 0.1s
+}
+
 test_the_resume_hint_comes_last() {
   "$program" run 2x7 --time-limit 0.2s --force >both 2>&1 || true
   tail -n 1 both >last
@@ -116,9 +126,38 @@ test_a_run_outlives_the_reader_of_its_progress() {
   holds .complete
 }
 
+# spreads_under SETTING ARGUMENT...: the run has several threads, and each may use all of this shell's CPUs.
+spreads_under() {
+  rm -rf work progress
+  env "$1" "$program" run "${@:2}" --threads 2 >out 2>progress &
+  pid=$!
+  wait_for_depth 14
+  kill -STOP "$pid"
+  grep -h Cpus_allowed_list /proc/"$pid"/task/*/status >masks
+  kill -KILL "$pid"
+  ends_with 137
+  # One thread only waits for signals.
+  (($(wc -l <masks) >= 3)) || fail "the run has only $(wc -l <masks) threads under $1"
+  sort -u masks | diff - <(grep Cpus_allowed_list /proc/self/status)
+}
+
 test_openmp_settings_pin_no_thread() {
-  start_long_run env OMP_PROC_BIND=true OMP_PLACES=cores
-  grep -h Cpus_allowed_list /proc/"$pid"/task/*/status | sort -u | diff - <(grep Cpus_allowed_list /proc/self/status)
+  local setting cpus
+  cpus=$(awk '/Cpus_allowed_list/ { print $2 }' /proc/self/status)
+  for setting in OMP_PROC_BIND=true OMP_PROC_BIND=master OMP_PLACES=threads "GOMP_CPU_AFFINITY=$cpus"; do
+    spreads_under "$setting" 2x7 --work-dir work --force
+    spreads_under "$setting" 5x5 --max-depth 40 --memory 400M
+  done
+}
+
+test_openmp_settings_cost_no_thread() {
+  local engine
+  for engine in block plain; do
+    expect 0 run 2x4 --engine "$engine" --format json
+    jq .threads out >usual
+    OMP_PROC_BIND=true expect 0 run 2x4 --engine "$engine" --format json
+    jq .threads out | diff usual -
+  done
 }
 
 test_disk_limit() {

@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "tilecensus/files.hpp"
-#include "tools/options/amounts.hpp"
 
 namespace tilecensus::tools {
 namespace {

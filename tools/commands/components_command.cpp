@@ -118,13 +118,13 @@ std::string components_json(const Puzzle& puzzle, const ComponentReport& report)
 }
 
 ExitStatus run_components(const Arguments& arguments) {
-  const Puzzle puzzle = puzzle_from(arguments);
+  std::optional<SignalWatcher> watcher(std::in_place, time_limit_from(arguments));
+  const Puzzle puzzle = watcher->read_input([&] { return puzzle_from(arguments); });
   const auto render = arguments.choice<decltype(&components_table)>(
       components_format_option, {{"table", components_table}, {"json", components_json}});
   ComponentOptions options = component_options_from(arguments, puzzle);
   Job job(arguments, puzzle, Purpose::flood);
   job.shows_progress = job.shows_progress && quick_method(puzzle) != ComponentMethod::flood;
-  std::optional<SignalWatcher> watcher(std::in_place, time_limit_from(arguments));
   job.options.stop = watcher->token();
 
   ComponentReport report;

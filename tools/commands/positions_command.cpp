@@ -18,7 +18,7 @@
 #include "tools/output/console.hpp"
 #include "tools/output/json.hpp"
 #include "tools/output/quantities.hpp"
-#include "tools/output/result_text.hpp"
+#include "tools/output/result.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -160,9 +160,9 @@ void print_layer(Layer& layer, const ListRequest& request, const std::stop_token
 }
 
 ExitStatus run_positions(const Arguments& arguments) {
-  const ListRequest request = list_request_from(arguments);
-  Job job(arguments, request.puzzle, Purpose::listing);
   const SignalWatcher watcher(time_limit_from(arguments));
+  const ListRequest request = watcher.read_input([&] { return list_request_from(arguments); });
+  Job job(arguments, request.puzzle, Purpose::listing);
   job.options.stop = watcher.token();
   job.options.max_depth = request.depth;
 

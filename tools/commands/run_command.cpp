@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <exception>
@@ -14,18 +15,12 @@
 #include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/json.hpp"
-#include "tools/output/out_folder.hpp"
 #include "tools/output/own_files.hpp"
-#include "tools/output/result_text.hpp"
-#include "tools/output/run_log.hpp"
 
 namespace tilecensus::tools {
 namespace {
 
 constexpr Option run_format_option{"--format", "NAME", "table (default), csv, json, bfile or oeis"};
-constexpr Option out_option{"--out", "DIR",
-                            "Also write JSON, CSV, a b-file, the antipodes and an SVG plot there"};
-constexpr Option save_table_option{"--save-table", "FILE", "Also write the distance table, for solve"};
 
 enum class RunFormat { table, csv, json, bfile, oeis };
 
@@ -37,30 +32,8 @@ RunFormat run_format_from(const Arguments& arguments) {
                                                          {"oeis", RunFormat::oeis}});
 }
 
-RunJob job_from(const Arguments& arguments, const Puzzle& puzzle) {
-  RunJob job{Job(arguments, puzzle, Purpose::run), arguments.command_line(),
-             arguments.text(save_table_option)};
-  job.options.out_dir = arguments.text(out_option);
-  if (job.table && arguments.cluster().size() > 1) {
-    throw InputError("--save-table cannot work across ranks: start one process");
-  }
-  if (job.table && puzzle.cells() > max_cells) {
-    throw InputError(fmt::format("the puzzle has {} cells, and --save-table takes up to {} cells",
-                                 puzzle.cells(), max_cells));
-  }
-  // A puzzle that is too large for the block engine has the plain one, which counts the first depths.
-  if (!job.options.max_depth || (arguments.has(engine_option) && job.options.engine == Engine::block)) {
-    require_searchable(puzzle);
-  }
-  if (!is_searchable(puzzle)) {
-    job.options.engine = Engine::plain;
-  }
-  return job;
-}
-
 /// Each blank cell is a search of its own.
-std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments,
-                                        const std::optional<StoredPuzzle>& stored) {
+std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments, const Puzzle& board) {
   refuse_both(arguments, goal_option, blank_option);
   if (arguments.has(save_table_option)) {
     throw InputError("a table has one goal: give one --blank cell with --save-table");
@@ -70,11 +43,9 @@ std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments,
     throw InputError(fmt::format("{} holds one histogram: give one --blank cell, or another --format",
                                  format == RunFormat::bfile ? "a b-file" : "a DATA line"));
   }
-  const Puzzle board = stored ? stored->puzzle : board_from(arguments);
   std::vector<RunJob> jobs;
   for (const Cell blank : distinct_cells(board.graph())) {
-    RunJob& job =
-        jobs.emplace_back(job_from(arguments, board.with_goal(Position::ordered(board.cells(), blank))));
+    RunJob& job = jobs.emplace_back(arguments, board.with_goal(Position::ordered(board.cells(), blank)));
     for (std::filesystem::path& folder : job.options.work_dirs) {
       folder /= blank_folder_name(job.puzzle);
     }
@@ -122,16 +93,6 @@ void keep_earlier_options(std::span<RunJob> jobs) {
   }
 }
 
-/// A work folder's result must stay that of its run.
-void require_no_other_board(const std::filesystem::path& out, const Puzzle& puzzle) {
-  const std::optional<RunStatus> status = is_own_log(out / log_file) ? read_status(out) : std::nullopt;
-  if (status &&
-      (status->puzzle.cells() != puzzle.cells() || status->puzzle.with_goal(puzzle.goal()) != puzzle)) {
-    throw InputError(fmt::format("'{}' is the work folder of ({}): give another --out", out.string(),
-                                 to_string(status->puzzle)));
-  }
-}
-
 /// Keeps the first failure of several steps, none of which may be lost for the sake of another.
 class FirstFailure {
  public:
@@ -157,20 +118,14 @@ class FirstFailure {
 class Run {
  public:
   explicit Run(const Arguments& arguments) : arguments_(arguments), format_(run_format_from(arguments)) {
-    const std::optional<StoredPuzzle> stored = stored_puzzle_from(arguments);
-    every_blank_ = stored ? stored->every_blank : arguments.word(blank_option) == "all";
-    jobs_ = every_blank_ ? jobs_for_each_blank(arguments, stored)
-                         : std::vector{job_from(arguments, stored ? stored->puzzle : puzzle_from(arguments))};
-    if (stored && !every_blank_) {
-      jobs_.front().found = stored->status;
-      jobs_.front().options.work_dirs = stored->folders;
-    }
+    run_.command_line = arguments.command_line();
   }
 
   ExitStatus carry_out() {
     {
       // It ends before the printing, so that a signal can end the wait for a slow reader.
       const SignalWatcher watcher(time_limit_from(arguments_));
+      make_jobs(watcher);
       prepare();
       search(watcher.token());
       failure_.attempt([&] { write_out_folder(); });
@@ -184,12 +139,26 @@ class Run {
   }
 
  private:
+  void make_jobs(const SignalWatcher& watcher) {
+    const std::optional<StoredPuzzle> stored = stored_puzzle_from(arguments_);
+    run_.every_blank = stored ? stored->every_blank : arguments_.word(blank_option) == "all";
+    const auto read_puzzle = [&] { return run_.every_blank ? board_from(arguments_) : puzzle_from(arguments_); };
+    const Puzzle puzzle = stored ? stored->puzzle : watcher.read_input(read_puzzle);
+    if (run_.every_blank) {
+      jobs_ = jobs_for_each_blank(arguments_, puzzle);
+      return;
+    }
+    RunJob& job = jobs_.emplace_back(arguments_, puzzle);
+    if (stored) {
+      job.found = stored->status;
+      job.options.work_dirs = stored->folders;
+    }
+  }
+
   void prepare() {
-    std::vector<std::string> subfolders;
     for (RunJob& job : jobs_) {
       job.require_distinct_names();
       job.look_into_folders();
-      subfolders.push_back(blank_folder_name(job.puzzle));
     }
     keep_earlier_options(jobs_);
     RunJob& first = jobs_.front();
@@ -197,12 +166,14 @@ class Run {
     if (!out || !first.is_first_rank()) {
       return;
     }
+    std::vector<std::string> other_cells = blank_folders_in(*out);
     try {
-      require_no_other_board(*out, first.puzzle);
-      const OutFolder folder{*out, every_blank_ ? subfolders : std::vector<std::string>(),
-                             first.command_line};
-      folder.require_writable();
-      out_ = folder;
+      first.require_writable(*out);
+      for (const RunJob& job : run_.every_blank ? std::span(jobs_) : std::span<RunJob>()) {
+        job.require_writable(*out / blank_folder_name(job.puzzle));
+        std::erase(other_cells, blank_folder_name(job.puzzle));
+      }
+      out_ = out;
     } catch (const InputError& error) {
       if (arguments_.has(out_option)) {
         throw;
@@ -213,8 +184,10 @@ class Run {
     if (!arguments_.has(out_option)) {
       first.note(fmt::format("this run keeps its --out '{}'", out->string()));
     }
-    for (const std::filesystem::path& folder : out_->other_subfolders(/*of_earlier_result=*/false)) {
-      first.warn(fmt::format("'{}' holds the result of another run, and stays", folder.string()));
+    for (const std::filesystem::path cell : other_cells) {
+      if (is_taken(*out / cell / result_file) && !ResultFolder(*out).owns(cell / result_file)) {
+        first.warn(fmt::format("'{}' holds the result of another run, and stays", (*out / cell).string()));
+      }
     }
   }
 
@@ -222,10 +195,10 @@ class Run {
     for (RunJob& job : jobs_) {
       job.options.stop = stop;
       failure_.attempt([&] { count_beside_others(job, jobs_); });
-      if (!job.result && results_.empty()) {
+      if (!job.result && run_.results.empty()) {
         failure_.rethrow();
       }
-      const Result& result = results_.emplace_back(job.result.value_or(Result{job.puzzle, {}}));
+      const Result& result = run_.results.emplace_back(job.result.value_or(Result{job.puzzle, {}}));
       if (result.census.outcome == Outcome::stopped) {
         stop_message_ = job.stop_message();
         return;
@@ -236,63 +209,56 @@ class Run {
 
   /// Only a search that has ended, and was given the folder just now, replaces whatever result is there.
   void write_out_folder() {
-    const bool can_resume = !jobs_[results_.size() - 1].options.work_dirs.empty();
-    if (!out_ || (stop_message_ && can_resume) || results_.front().census.histogram.empty()) {
+    const bool can_resume = !jobs_[run_.results.size() - 1].options.work_dirs.empty();
+    if (!out_ || (stop_message_ && can_resume) || run_.results.front().census.histogram.empty()) {
       return;
     }
-    if (!stop_message_ && arguments_.has(out_option)) {
-      out_->replace(results_);
-      return;
-    }
-    const std::filesystem::path folder = out_->add(results_);
+    const Earlier earlier =
+        !stop_message_ && arguments_.has(out_option) ? Earlier::replaced : Earlier::spared;
+    const std::filesystem::path folder = ResultFolder(*out_).save(run_, earlier);
     if (stop_message_) {
       stop_message_ =
           fmt::format("stopped; this search keeps no checkpoint, but '{}' has the depths that it finished",
                       folder.string());
-    } else if (folder != jobs_.front().options.out_dir) {
+    } else if (folder != out_) {
       print_note(fmt::format("--out now holds another puzzle, so the result is in '{}'", folder.string()));
     }
   }
 
-  [[nodiscard]] std::string format_results() const {
-    const Result& result = results_.front();
-    const std::string command_line = arguments_.command_line();
+  void print_results() const {
+    const Census& census = run_.results.front().census;
+    const std::span<const std::uint64_t> terms = oeis_data_terms(census.histogram);
     switch (format_) {
-      case RunFormat::csv:
-        return every_blank_ ? format_blanks_csv(results_) : format_csv(result.census.histogram);
-      case RunFormat::json:
-        return field_per_line(every_blank_ ? blanks_json(results_, command_line)
-                                           : result_json(result, command_line));
-      case RunFormat::bfile:
-        return format_bfile(result.census.histogram);
-      case RunFormat::oeis:
-        return format_oeis_data(result.census.histogram);
       case RunFormat::table:
+        print(run_.table(arguments_.has(antipodes_option) ? census.antipodes.size() : usual_antipodes_shown));
+        break;
+      case RunFormat::csv:
+        print(run_.csv());
+        break;
+      case RunFormat::json:
+        print(field_per_line(run_.json()));
+        break;
+      case RunFormat::bfile:
+        print(format_bfile(census.histogram));
+        break;
+      case RunFormat::oeis:
+        print(fmt::format("{}\n", fmt::join(terms, ", ")));
         break;
     }
-    const std::size_t shown =
-        arguments_.has(antipodes_option) ? result.census.antipodes.size() : usual_antipodes_shown;
-    return every_blank_ ? format_blanks_table(results_) : format_table(result, shown);
-  }
-
-  void print_results() const {
-    print(format_results());
     flush_output();
-    const std::vector<std::uint64_t>& histogram = results_.front().census.histogram;
-    if (const std::size_t terms = terms_in_oeis_data(histogram);
-        format_ == RunFormat::oeis && terms < histogram.size() && jobs_.front().is_first_rank()) {
-      print_note(fmt::format("a DATA line holds {} of the {} terms: --format bfile gives all", terms,
-                             histogram.size()));
+    if (format_ == RunFormat::oeis && terms.size() < census.histogram.size() &&
+        jobs_.front().is_first_rank()) {
+      print_note(fmt::format("a DATA line holds {} of the {} terms: --format bfile gives all", terms.size(),
+                             census.histogram.size()));
     }
   }
 
   const Arguments& arguments_;
   RunFormat format_;
-  bool every_blank_ = false;
   std::vector<RunJob> jobs_;
-  std::optional<OutFolder> out_;
-  std::vector<Result> results_;              ///< of the jobs that have begun
-  std::optional<std::string> stop_message_;  ///< if the last of those did not end
+  std::optional<std::filesystem::path> out_;  ///< if this rank is to write there
+  RunResults run_;                            ///< of the jobs that have begun
+  std::optional<std::string> stop_message_;   ///< if the last of those did not end
   FirstFailure failure_;
 };
 

@@ -1,19 +1,59 @@
 #include "tools/commands/run_job.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <ctime>
+#include <fstream>
+#include <iomanip>
+#include <utility>
 #include <vector>
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
 #include "tilecensus/solver.hpp"
 #include "tools/commands/work_folder.hpp"
+#include "tools/options/search_options.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/own_files.hpp"
-#include "tools/output/run_log.hpp"
+#include "tools/output/version.hpp"
 
 namespace tilecensus::tools {
 namespace {
+
+constexpr std::string_view commit_label = ", commit ";
+
+/// The headings, and the values below them.
+std::pair<std::string, std::string> log_lines(const DepthReport& report,
+                                              const std::vector<Measurement>& details) {
+  Json figures = depth_json(report);
+  for (const auto& [name, value] : details) {
+    figures[name] = name.ends_with("_s") ? Json(value) : Json(static_cast<std::uint64_t>(value));
+  }
+  std::pair<std::string, std::string> lines;
+  for (const auto& [name, figure] : figures.items()) {
+    const std::string heading = name.ends_with("_seconds") ? name.substr(0, name.rfind('_')) + "_s" : name;
+    const bool is_time = figure.is_number_float();
+    const std::size_t width = std::max<std::size_t>(is_time ? 10 : 14, heading.size());
+    lines.first += fmt::format(" {:>{}}", heading, width);
+    lines.second +=
+        fmt::format(" {:>{}}", is_time ? fmt::format("{:.3f}", figure.get<double>()) : figure.dump(), width);
+  }
+  return lines;
+}
+
+/// Whether the file starts as a log does. The program only ever adds to one.
+bool is_own_log(const std::filesystem::path& file) {
+  if (!is_plain_file(file)) {
+    return false;
+  }
+  std::string start(64, '\0');
+  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
+  return std::filesystem::is_empty(file) ||
+         (start.starts_with("# ") && start.find(commit_label) < start.find('\n'));
+}
 
 void require_names_free(const std::vector<std::filesystem::path>& folders, bool holds_run) {
   const std::filesystem::path main = main_folder(folders);
@@ -56,6 +96,27 @@ bool tells_all_of(const Census& census, const std::filesystem::path& folder) {
 
 }  // namespace
 
+RunJob::RunJob(const Arguments& arguments, const Puzzle& its_puzzle)
+    : Job(arguments, its_puzzle, Purpose::run),
+      command_line_(arguments.command_line()),
+      table_(arguments.text(save_table_option)) {
+  options.out_dir = arguments.text(out_option);
+  if (table_ && arguments.cluster().size() > 1) {
+    throw InputError("--save-table cannot work across ranks: start one process");
+  }
+  if (table_ && puzzle.cells() > max_cells) {
+    throw InputError(fmt::format("the puzzle has {} cells, and --save-table takes up to {} cells",
+                                 puzzle.cells(), max_cells));
+  }
+  // A puzzle that is too large for the block engine has the plain one, which counts the first depths.
+  if (!options.max_depth || (arguments.has(engine_option) && options.engine == Engine::block)) {
+    require_searchable(puzzle);
+  }
+  if (!is_searchable(puzzle)) {
+    options.engine = Engine::plain;
+  }
+}
+
 void RunJob::look_into_folders() {
   if (options.engine == Engine::plain) {
     return;
@@ -78,16 +139,16 @@ void RunJob::look_into_folders() {
     return;
   }
   require_names_free(folders, found.has_value());
-  if (found && found->table && !table) {
+  if (found && found->table && !table_) {
     // The search erases what the table needs, so it cannot go on without it.
-    table = found->table;
+    table_ = found->table;
     if (options.max_depth || options.cluster.size() > 1) {
       throw InputError(
           fmt::format("the run in '{}' is saving the table '{}', which needs the whole search in one "
                       "process: to give the table up, remove '{}'",
-                      main_folder(folders).string(), table->string(), draft_folder_of(*table).string()));
+                      main_folder(folders).string(), table_->string(), draft_folder_of(*table_).string()));
     }
-    note(fmt::format("this run goes on saving the table '{}'", table->string()));
+    note(fmt::format("this run goes on saving the table '{}'", table_->string()));
   }
 }
 
@@ -107,17 +168,36 @@ void RunJob::require_distinct_names() const {
     }
   }
   // The search refuses a folder at once, and with a better reason.
-  if (std::error_code ignored; table && !std::filesystem::is_directory(*table, ignored)) {
+  if (std::error_code ignored; table_ && !std::filesystem::is_directory(*table_, ignored)) {
     for (const std::filesystem::path& folder : chosen) {
-      refuse_if_within(folder, *table);
-      refuse_if_within(folder, draft_folder_of(*table));
+      refuse_if_within(folder, *table_);
+      refuse_if_within(folder, draft_folder_of(*table_));
     }
-    chosen.push_back(*table);
+    chosen.push_back(*table_);
   }
   for (const std::filesystem::path& path : chosen) {
     for (const std::filesystem::path& file : files) {
       refuse_if_within(path, file);
     }
+  }
+}
+
+void RunJob::require_writable(const std::filesystem::path& out) const {
+  // A work folder's result must stay that of its run.
+  const std::optional<RunStatus> status = is_own_log(out / log_file) ? read_status(out) : std::nullopt;
+  if (status &&
+      (status->puzzle.cells() != puzzle.cells() || status->puzzle.with_goal(puzzle.goal()) != puzzle)) {
+    throw InputError(fmt::format("'{}' is the work folder of ({}): give another --out", out.string(),
+                                 to_string(status->puzzle)));
+  }
+  ResultFolder(out).require_replaceable(out_files, "--out");
+  std::filesystem::path folder = std::filesystem::absolute(out);
+  while (!is_taken(folder)) {
+    folder = folder.parent_path();
+  }
+  if (::access((folder / ".").c_str(), W_OK) != 0) {
+    throw InputError(fmt::format("--out cannot write in '{}': {}", folder.string(),
+                                 std::generic_category().message(errno)));
   }
 }
 
@@ -128,13 +208,37 @@ void RunJob::count_positions() {
       print_note(fmt::format("resuming in depth {}, after checking {}", found->progress.depth,
                              format_size(found->progress.disk_bytes)));
     }
-    if (is_first_rank() && !options.work_dirs.empty()) {
-      logged.on_progress =
-          with_log(logged.on_progress, main_folder(options.work_dirs) / log_file, command_line);
-    }
+    logged.on_progress = [this, show = logged.on_progress](const Progress& progress) {
+      show(progress);
+      log_depth(progress);
+    };
     const auto keep = [&](const Census& census) { result = Result{puzzle, census}; };
-    keep(table ? enumerate_with_table(puzzle, logged, *table, keep) : enumerate(puzzle, logged));
+    keep(table_ ? enumerate_with_table(puzzle, logged, *table_, keep) : enumerate(puzzle, logged));
   });
+}
+
+/// Once a depth has ended, the search has accepted and locked the folder. The log is only for people, so a
+/// failure to write it does not end the run.
+void RunJob::log_depth(const Progress& progress) {
+  if (!progress.finished || !is_first_rank() || options.work_dirs.empty()) {
+    return;
+  }
+  const std::filesystem::path log = main_folder(options.work_dirs) / log_file;
+  if (is_taken(log) && !is_own_log(log)) {
+    return;
+  }
+  const auto [headings, values] = log_lines(*progress.finished, progress.details);
+  std::ofstream file(log, std::ios::app);
+  if (!std::exchange(has_logged_, true)) {
+    const std::time_t now = std::time(nullptr);
+    std::tm utc{};
+    std::string command = command_line_;
+    std::ranges::replace(command, '\n', ' ');
+    file << "# " << std::put_time(gmtime_r(&now, &utc), "%FT%TZ") << commit_label << commit() << ": "
+         << command << '\n'
+         << headings << '\n';
+  }
+  file << values << '\n';
 }
 
 void RunJob::save_result() const {
@@ -144,7 +248,7 @@ void RunJob::save_result() const {
   }
   if (const std::filesystem::path folder = main_folder(options.work_dirs);
       tells_all_of(result->census, folder)) {
-    ResultFolder(folder).replace_result(result_json(*result, command_line));
+    ResultFolder(folder).replace_result(RunResults{{*result}, command_line_}.json());
   }
 }
 

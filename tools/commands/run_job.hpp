@@ -9,24 +9,38 @@
 
 namespace tilecensus::tools {
 
+inline constexpr Option out_option{"--out", "DIR",
+                                   "Also write JSON, CSV, a b-file, the antipodes and an SVG plot there"};
+inline constexpr Option save_table_option{"--save-table", "FILE", "Also write the distance table, for solve"};
+
 /// A job of run, which keeps a log and a result in its work folder, and may save a distance table.
-struct RunJob : Job {
+class RunJob : public Job {
+ public:
+  RunJob(const Arguments& arguments, const Puzzle& its_puzzle);
+
   /// Reads the run that the work folders hold. Throws InputError if somebody else's file has the name of the
   /// log or the result.
   void look_into_folders();
   /// Throws InputError for a name that would have to be two things, which would otherwise show only after
   /// the search.
   void require_distinct_names() const;
+  /// Throws InputError if the files of --out cannot be written there, or would replace somebody else's.
+  void require_writable(const std::filesystem::path& out) const;
 
   void count_positions();
   /// Writes the result to the work folder, if there is one, unless that would tell less than the folder
   /// knows.
   void save_result() const;
 
-  std::string command_line;
-  std::optional<std::filesystem::path> table;  ///< where to save the distance table
   /// Set once the search has returned or is complete, even if its table then fails.
-  std::optional<Result> result = {};
+  std::optional<Result> result;
+
+ private:
+  void log_depth(const Progress& progress);
+
+  std::string command_line_;
+  std::optional<std::filesystem::path> table_;  ///< where to save the distance table
+  bool has_logged_ = false;
 };
 
 }  // namespace tilecensus::tools

@@ -8,7 +8,7 @@
 #include "tools/output/console.hpp"
 #include "tools/output/json.hpp"
 #include "tools/output/quantities.hpp"
-#include "tools/output/result_text.hpp"
+#include "tools/output/result.hpp"
 
 namespace tilecensus::tools {
 namespace {

@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "tilecensus/errors.hpp"
-#include "tools/options/amounts.hpp"
+#include "tools/output/quantities.hpp"
 
 namespace tilecensus::tools {
 namespace {

@@ -1,27 +1,201 @@
-// The only file that knows the parser.
+// Parses the command line, and describes it: the help, the man page and the shell's completion are all made
+// from the commands' own descriptions. This is the only file that knows the parser.
 #include <fmt/format.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
+#include <array>
+#include <sstream>
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/kernel.hpp"
 #include "tools/options/command.hpp"
-#include "tools/options/manual.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/version.hpp"
 
 namespace tilecensus::tools {
 namespace {
 
+constexpr std::string_view program_summary =
+    "Counts the positions of a sliding-tile puzzle at each distance from the goal.";
+constexpr std::string_view exit_status_help =
+    "0 answered; 1 failed; 2 bad usage or input; 3 a check found a disagreement;\n"
+    "75 stopped; with a work folder, the same command resumes.";
+constexpr std::string_view manual_help =
+    "The manual is in docs/, which is installed in share/doc/tilecensus. Start at commands.md;\n"
+    "see also puzzles.md, positions.md, solving.md, theorem.md and overnight.md.";
+
+/// The options that take the place of a command.
+constexpr Option version_option{"--version", "", "Print the version, the commit and this CPU's kernel"};
+constexpr Option man_page_option{"--man-page", "", "Print the man page, in roff"};
+constexpr Option completion_option{"--bash-completion", "", "Print a script that completes commands in bash"};
+constexpr Option help_option{"--help", "", "List the commands, or after a command its options"};
+constexpr std::array program_options{help_option, version_option, man_page_option, completion_option};
+
+bool is_positional(const Option& option) {
+  return !option.name.starts_with('-');
+}
+
+/// Text that roff neither obeys nor prettifies, so that it can be copied to a shell.
+std::string roff_escaped(std::string_view text) {
+  std::string escaped = text.starts_with('.') ? "\\&" : "";
+  for (const char letter : text) {
+    if (letter == '\\') {
+      escaped += "\\e";
+    } else if (letter == '-') {
+      escaped += "\\-";
+    } else if (letter == '\'') {
+      escaped += "\\(aq";
+    } else {
+      escaped += letter;
+    }
+  }
+  return escaped;
+}
+
+std::string man_entry(const Option& option) {
+  return fmt::format(".TP\n\\f{}{}\\fR{}\n{}\n", is_positional(option) ? 'I' : 'B', roff_escaped(option.name),
+                     option.value.empty() ? "" : fmt::format(" \\fI{}\\fR", option.value),
+                     roff_escaped(option.help));
+}
+
+std::string man_section(const Command& command) {
+  std::string usage(command.name);
+  std::string entries;
+  for (const Option& option : command.options) {
+    if (is_positional(option)) {
+      usage += fmt::format(" {}{}", option.name, option.repeatable ? "..." : "");
+    }
+    entries += man_entry(option);
+  }
+  std::string text =
+      fmt::format(".SS {}\n{}.\n{}.PP\nExamples:\n", usage, roff_escaped(command.summary), entries);
+  for (const std::string_view example : command.examples) {
+    text += fmt::format(".IP \"\" 2\n{}\n", roff_escaped(example));
+  }
+  return text;
+}
+
+/// "a b c", from a help that opens "a (default), b or c".
+std::string names_in_help(std::string_view help) {
+  std::string list(help.substr(0, help.find_first_of(":;")));
+  std::erase(list, ',');
+  std::istringstream words(list);
+  std::string names;
+  for (std::string word; words >> word;) {
+    if (word != "or" && word != "(default)") {
+      names += (names.empty() ? "" : " ") + word;
+    }
+  }
+  return names;
+}
+
+/// The command of bash that offers an option's values.
+std::string value_offer(const Option& option) {
+  if (option.value == "NAME") {
+    return fmt::format("offer=(-W '{}')", names_in_help(option.help));
+  }
+  if (option.value == "DIR") {
+    return "offer=(-d)";
+  }
+  return option.value == "FILE" ? "offer=(-f)" : "return";
+}
+
+std::string completion_case(const Command& command) {
+  std::string options(help_option.name);
+  std::string values;
+  for (const Option& option : command.options) {
+    if (!is_positional(option)) {
+      options += fmt::format(" {}", option.name);
+    }
+    if (!option.value.empty()) {
+      values += fmt::format("        {}) {} ;;\n", option.name, value_offer(option));
+    }
+  }
+  return fmt::format(
+      "    {})\n      options='{}'\n      case $previous in\n{}        *) ;;\n      esac\n      ;;\n",
+      command.name, options, values);
+}
+
+std::string format_man_page(const std::vector<Command>& commands) {
+  std::string text = fmt::format(R"(.TH TILECENSUS 1 "" "tilecensus {}" "User Commands"
+.nh
+.ad l
+.SH NAME
+tilecensus \- exhaustive enumerator for sliding-tile puzzles
+.SH SYNOPSIS
+\fBtilecensus\fR \fICOMMAND\fR [\fIARGUMENT\fR...] [\fIOPTION\fR...]
+.SH DESCRIPTION
+{}
+A position is written row by row, with 0 for the blank.
+Results go to standard output; progress and errors go to standard error.
+.SH OPTIONS
+)",
+                                 release(), program_summary);
+  for (const Option& option : program_options) {
+    text += man_entry(option);
+  }
+  text += ".SH COMMANDS\n";
+  for (const Command& command : commands) {
+    text += man_section(command);
+  }
+  return text + fmt::format(R"(.SH EXIT STATUS
+{}
+.SH SEE ALSO
+{}
+)",
+                            exit_status_help, manual_help);
+}
+
+std::string format_bash_completion(const std::vector<Command>& commands) {
+  std::string first_words;
+  std::string cases;
+  for (const Command& command : commands) {
+    first_words += fmt::format("{} ", command.name);
+    cases += completion_case(command);
+  }
+  for (const Option& option : program_options) {
+    first_words += fmt::format("{} ", option.name);
+  }
+  first_words.pop_back();
+  return fmt::format(R"(# shellcheck shell=bash
+# Written by tilecensus --bash-completion.
+_tilecensus() {{
+  local word=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}} options='' offer=()
+  COMPREPLY=()
+  # Bash makes three words of --option=value.
+  if [[ $word == = ]]; then
+    word=''
+  elif [[ $previous == = ]]; then
+    previous=${{COMP_WORDS[COMP_CWORD - 2]}}
+  fi
+  case ${{COMP_WORDS[1]}} in
+{}  esac
+  if ((COMP_CWORD == 1)); then
+    offer=(-W '{}')
+  elif ((${{#offer[@]}} == 0)) && [[ $word == -* ]]; then
+    offer=(-W "$options")
+  elif ((${{#offer[@]}} == 0)); then
+    offer=(-f)
+  fi
+  if [[ ${{offer[0]}} != -W ]]; then
+    compopt -o filenames 2>/dev/null || true
+  fi
+  mapfile -t COMPREPLY < <(compgen "${{offer[@]}}" -- "$word" || true)
+}}
+complete -F _tilecensus tilecensus
+)",
+                     cases, first_words);
+}
+
 std::string examples_help(const std::vector<std::string_view>& examples) {
   std::string text = "Examples:\n";
   for (const std::string_view example : examples) {
     text += fmt::format("  {}\n", example);
   }
-  return fmt::format("{}\nExit status: {}", text, exit_status_help);
+  return fmt::format("{}\nExit status: {}\n\n{}", text, exit_status_help, manual_help);
 }
 
 std::string version_line() {
@@ -64,8 +238,7 @@ void require_values(const Command& command, const std::vector<std::string>& word
 void declare_option(CLI::App& parser, const Option& option) {
   const std::string name(option.name);
   const std::string help(option.help);
-  const bool positional = !name.starts_with('-');
-  if (!positional && option.value.empty()) {
+  if (!is_positional(option) && option.value.empty()) {
     parser.add_flag(name, help)->disable_flag_override();
     return;
   }
@@ -74,7 +247,7 @@ void declare_option(CLI::App& parser, const Option& option) {
   if (option.repeatable) {
     declared->take_all();
   }
-  if (option.repeatable && positional) {
+  if (option.repeatable && is_positional(option)) {
     declared->allow_extra_args();
   }
 }

@@ -4,8 +4,8 @@
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/text.hpp"
-#include "tools/options/amounts.hpp"
 #include "tools/output/console.hpp"
+#include "tools/output/quantities.hpp"
 
 namespace tilecensus::tools {
 namespace {

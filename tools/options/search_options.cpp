@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "tilecensus/errors.hpp"
-#include "tools/options/amounts.hpp"
+#include "tools/output/quantities.hpp"
 
 namespace tilecensus::tools {
 namespace {

@@ -3,10 +3,13 @@
 #include <pthread.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <ctime>
 #include <system_error>
 
 #include "tilecensus/errors.hpp"
+#include "tools/options/command.hpp"
+#include "tools/output/console.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -43,6 +46,11 @@ SignalWatcher::SignalWatcher(std::optional<double> time_limit_seconds) {
       throw InputError("--time-limit needs a second thread, and the system allows none (see ulimit -u)");
     }
   }
+}
+
+void SignalWatcher::exit_while_reading() {
+  print_note("stopped while reading the input");
+  std::_Exit(static_cast<int>(ExitStatus::resumable));
 }
 
 void SignalWatcher::watch(const sigset_t& signals, std::optional<double> time_limit_seconds,

@@ -1,8 +1,13 @@
 #include "tools/output/own_files.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 #include <xxhash.h>
 
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "tilecensus/errors.hpp"
@@ -37,6 +42,34 @@ bool fits_its_hash(std::string_view text) {
   return text.ends_with(ending_after(text.substr(0, text.size() - ending_after("").size())));
 }
 
+/// Of two results for one puzzle, the one that has gone further is the greater.
+std::pair<std::uint64_t, bool> extent_of(const Json& result) {
+  std::uint64_t states = result.value("states", std::uint64_t{0});
+  for (const Json& run : result.value("runs", Json::array())) {
+    states += extent_of(run).first;
+  }
+  return {states, result.value("complete", false)};
+}
+
+bool has_same_puzzle(const Json& one, const Json& other) {
+  return std::ranges::all_of(
+      std::array{"board", "topology", "graph", "metric", "goal"},
+      [&](const char* field) { return one.value(field, Json()) == other.value(field, Json()); });
+}
+
+/// The files beside result.json, by name.
+std::map<std::string_view, std::string> texts_of(const RunResults& run) {
+  std::map<std::string_view, std::string> texts{{csv_file, run.csv()}};
+  if (const Result& result = run.results.front(); !run.every_blank) {
+    texts[bfile_file] = format_bfile(result.census.histogram);
+    texts[plot_file] = format_plot(result);
+    if (result.census.complete()) {
+      texts[antipodes_file] = format_antipodes(result);
+    }
+  }
+  return texts;
+}
+
 }  // namespace
 
 bool is_taken(const std::filesystem::path& path) {
@@ -65,8 +98,8 @@ ResultFolder::ResultFolder(std::filesystem::path path) : path_(std::move(path)) 
 }
 
 bool ResultFolder::owns(const std::filesystem::path& name) const {
-  if (result_.is_null() || name == result_file) {
-    return !result_.is_null();
+  if (name == result_file) {
+    return result_.contains("hash");
   }
   const std::optional<std::string> text = text_of(path_ / name);
   return text && result_.at("files").value(name.string(), "") == hash_of(*text);
@@ -83,27 +116,52 @@ void ResultFolder::require_replaceable(std::span<const std::string_view> names,
 
 void ResultFolder::replace_result(Json result) const {
   make_way(std::array{result_file}, "--work-dir");
-  result["files"] = result_.is_null() ? Json::object() : result_.at("files");
+  result["files"] = result_.at("files");
   replace_file(path_ / result_file, with_hash(result));
 }
 
-/// At every step, the result that is there knows the files beside it.
-void ResultFolder::replace_all(Json result, const std::map<std::string_view, std::string>& texts,
-                               const std::vector<std::string>& subfolders) const {
-  make_way(out_files, "--out");
-  Json& hashes = result["files"] = Json::object();
-  for (const auto& [name, text] : texts) {
-    hashes[std::string(name)] = hash_of(text);
+std::filesystem::path ResultFolder::save(const RunResults& run, Earlier earlier) const {
+  Json result = run.json();
+  const bool spares = earlier == Earlier::spared;
+  if (spares && is_taken(path_ / result_file) && !has_same_puzzle(result_, result)) {
+    return ResultFolder(path_ / short_name(run.results.front().puzzle)).save(run, earlier);
   }
-  for (const std::filesystem::path subfolder : subfolders) {
-    hashes[(subfolder / result_file).string()] =
-        hash_of(text_of(path_ / subfolder / result_file).value_or(""));
+  if (spares && extent_of(result_) > extent_of(result)) {
+    return path_;
+  }
+  make_way(out_files, "--out");
+  result["files"] = spares ? result_.at("files") : Json::object();
+  for (const Result& cell : run.results) {
+    const std::filesystem::path name = blank_folder_name(cell.puzzle);
+    if (run.every_blank && !cell.census.histogram.empty() &&
+        ResultFolder(path_ / name).save({{cell}, run.command_line}, earlier) == path_ / name) {
+      result["files"][(name / result_file).string()] =
+          hash_of(text_of(path_ / name / result_file).value_or(""));
+    }
+  }
+  replace_files(std::move(result), run);
+  return path_;
+}
+
+/// At every step, the result that is there knows the files beside it. No result goes until the new one is
+/// there.
+void ResultFolder::replace_files(Json result, const RunResults& run) const {
+  const std::map<std::string_view, std::string> texts = texts_of(run);
+  for (const auto& [name, text] : texts) {
+    result["files"][std::string(name)] = hash_of(text);
   }
   std::filesystem::create_directories(path_);
   remove_files_beside_result();
   replace_file(path_ / result_file, with_hash(result));
   for (const auto& [name, text] : texts) {
     replace_file(path_ / name, text);
+  }
+  for (const std::filesystem::path cell : blank_folders_in(path_)) {
+    if (owns(cell / result_file) && !result["files"].contains((cell / result_file).string())) {
+      ResultFolder(path_ / cell).remove_files_beside_result();
+      std::filesystem::remove(path_ / cell / result_file);
+      ::rmdir((path_ / cell).c_str());  // unless the user has files there
+    }
   }
 }
 
@@ -125,7 +183,7 @@ void ResultFolder::make_way(std::span<const std::string_view> names, std::string
     aside = path_ / fmt::format("earlier-{}", number);
   }
   std::filesystem::create_directory(aside);
-  for (const std::string_view name : names) {
+  for (const std::string_view name : out_files) {
     if (is_taken(path_ / name)) {
       std::filesystem::rename(path_ / name, aside / name);
     }

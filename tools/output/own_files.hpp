@@ -5,13 +5,10 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
-#include <map>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
-#include "tilecensus/json_values.hpp"
+#include "tools/output/result.hpp"
 
 namespace tilecensus::tools {
 
@@ -31,32 +28,35 @@ bool is_plain_file(const std::filesystem::path& path);
 /// Throws InputError. `option` is the one that chose the folder.
 [[noreturn]] void refuse_users_file(const std::filesystem::path& file, std::string_view option);
 
+/// What becomes of the result that a folder holds already.
+enum class Earlier {
+  replaced,
+  spared,  ///< if it has gone further, or is of another puzzle; the new result then gets a subfolder
+};
+
 /// A folder, with the result that it held when this was made. A result without hashes, as releases up to 0.2
 /// wrote, may have been edited. So its files are never replaced, but moved to a subfolder.
 class ResultFolder {
  public:
   explicit ResultFolder(std::filesystem::path path);
 
-  /// Null unless it is the program's own.
-  [[nodiscard]] const Json& result() const { return result_; }
   /// Whether that file is there, exactly as the result lists it.
   [[nodiscard]] bool owns(const std::filesystem::path& name) const;
   /// Throws InputError if a name is taken by a file of the user's.
   void require_replaceable(std::span<const std::string_view> names, std::string_view option) const;
 
-  /// Leaves the other files as they are.
+  /// Writes result.json, and leaves the other files as they are.
   void replace_result(Json result) const;
-  /// Writes these texts in place of all `out_files`. The result also lists those in the subfolders.
-  void replace_all(Json result, const std::map<std::string_view, std::string>& texts,
-                   const std::vector<std::string>& subfolders = {}) const;
-  /// Only the program's own.
-  void remove_files_beside_result() const;
+  /// Writes the files of --out. Returns the folder that then has these depths.
+  [[nodiscard]] std::filesystem::path save(const RunResults& run, Earlier earlier) const;
 
  private:
+  void replace_files(Json result, const RunResults& run) const;
+  void remove_files_beside_result() const;
   void make_way(std::span<const std::string_view> names, std::string_view option) const;
 
   std::filesystem::path path_;
-  Json result_;
+  Json result_ = {{"files", Json::object()}};  ///< no more than that, unless it is the program's own
   bool lacks_hashes_ = false;
 };
 

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 #include "tools/output/quantities.hpp"
-#include "tools/output/result_text.hpp"
+#include "tools/output/result.hpp"
 
 namespace tilecensus::tools {
 namespace {
@@ -21,16 +22,11 @@ constexpr double panel_top = 96;
 constexpr double panel_bottom = 344;
 constexpr double left_margin = 80;
 
-struct Tick {
-  double fraction = 0;  ///< of the axis, from its foot
-  std::string label;
-};
-
 /// One way to scale the counts.
 struct View {
   std::string axis_title;
-  std::vector<Tick> ticks;
-  std::vector<double> bar_fractions;
+  std::function<double(double)> fraction;  ///< of the axis, from its foot, at which a count lies
+  std::vector<double> ticks = {};
 };
 
 /// The least of 1, 2, 5, 10, 20, 50, ... that covers the range in so many steps.
@@ -44,33 +40,22 @@ std::uint64_t round_step(std::uint64_t range, std::uint64_t steps) {
   }
 }
 
-View linear_view(const std::vector<std::uint64_t>& histogram) {
-  const std::uint64_t widest = std::ranges::max(histogram);
+View linear_view(std::uint64_t widest) {
   const std::uint64_t step = round_step(widest, 6);
   const std::uint64_t top = (widest + step - 1) / step * step;
-  const auto fraction = [&](std::uint64_t count) {
-    return static_cast<double>(count) / static_cast<double>(top);
-  };
-
-  View view{.axis_title = "states", .ticks = {}, .bar_fractions = {}};
+  View view{"states", [top](double count) { return count / static_cast<double>(top); }};
   for (std::uint64_t count = 0; count <= top; count += step) {
-    view.ticks.push_back({fraction(count), format_rounded(static_cast<double>(count))});
+    view.ticks.push_back(static_cast<double>(count));
   }
-  std::ranges::transform(histogram, std::back_inserter(view.bar_fractions), fraction);
   return view;
 }
 
-View logarithmic_view(const std::vector<std::uint64_t>& histogram) {
+View logarithmic_view(std::uint64_t widest) {
   constexpr double foot = -0.3;  // below 10^0, so that a layer of one state has a bar
-  const double top = std::max(1.0, std::ceil(std::log10(static_cast<double>(std::ranges::max(histogram)))));
-  const auto fraction = [&](double exponent) { return (exponent - foot) / (top - foot); };
-
-  View view{.axis_title = "states, log scale", .ticks = {}, .bar_fractions = {}};
+  const double top = std::max(1.0, std::ceil(std::log10(static_cast<double>(widest))));
+  View view{"states, log scale", [top](double count) { return (std::log10(count) - foot) / (top - foot); }};
   for (int exponent = 0; exponent <= top; ++exponent) {
-    view.ticks.push_back({fraction(exponent), format_rounded(std::pow(10.0, exponent))});
-  }
-  for (const std::uint64_t count : histogram) {
-    view.bar_fractions.push_back(fraction(std::log10(static_cast<double>(count))));
+    view.ticks.push_back(std::pow(10.0, exponent));
   }
   return view;
 }
@@ -86,10 +71,10 @@ double height_of(double fraction) {
 
 std::string count_axis(const View& view) {
   std::string svg;
-  for (const auto& [fraction, label] : view.ticks) {
-    svg += fmt::format("<path d=\"M0 {:.1f}h{}\" stroke=\"{}\" opacity=\"0.3\"/>\n", height_of(fraction),
-                       panel_width, ink);
-    svg += svg_text(-8, height_of(fraction) + 4, R"(text-anchor="end")", label);
+  for (const double count : view.ticks) {
+    const double y = height_of(view.fraction(count));
+    svg += fmt::format("<path d=\"M0 {:.1f}h{}\" stroke=\"{}\" opacity=\"0.3\"/>\n", y, panel_width, ink);
+    svg += svg_text(-8, y + 4, R"(text-anchor="end")", format_rounded(count));
   }
   return svg + svg_text(-height_of(0.5), -54, R"svg(text-anchor="middle" transform="rotate(-90)")svg",
                         view.axis_title);
@@ -106,20 +91,21 @@ std::string depth_axis(std::size_t layers) {
   return svg + svg_text(panel_width / 2, panel_bottom + 42, R"(text-anchor="middle")", "moves from the goal");
 }
 
-std::string bars(const View& view) {
-  const double pitch = panel_width / static_cast<double>(view.bar_fractions.size());
+std::string bars(const View& view, const std::vector<std::uint64_t>& histogram) {
+  const double pitch = panel_width / static_cast<double>(histogram.size());
   std::string path;
-  for (std::size_t depth = 0; depth < view.bar_fractions.size(); ++depth) {
+  for (std::size_t depth = 0; depth < histogram.size(); ++depth) {
     const double x = (static_cast<double>(depth) + 0.5) * pitch;
-    path += fmt::format("M{:.2f} {}V{:.1f}", x, panel_bottom, height_of(view.bar_fractions[depth]));
+    path += fmt::format("M{:.2f} {}V{:.1f}", x, panel_bottom,
+                        height_of(view.fraction(static_cast<double>(histogram[depth]))));
   }
   return fmt::format("<path d=\"{}\" stroke=\"{}\" stroke-width=\"{:.2f}\"/>\n", path, bar_colour,
                      0.8 * pitch);
 }
 
-std::string panel(const View& view, double left) {
-  return fmt::format("<g transform=\"translate({})\">\n{}{}{}</g>\n", left, count_axis(view), bars(view),
-                     depth_axis(view.bar_fractions.size()));
+std::string panel(const View& view, const std::vector<std::uint64_t>& histogram, double left) {
+  return fmt::format("<g transform=\"translate({})\">\n{}{}{}</g>\n", left, count_axis(view),
+                     bars(view, histogram), depth_axis(histogram.size()));
 }
 
 std::string plot_title(const Puzzle& puzzle) {
@@ -128,7 +114,8 @@ std::string plot_title(const Puzzle& puzzle) {
       shape ? fmt::format("{} {}", to_string(*shape), to_string(puzzle.topology()))
             : fmt::format("Graph of {} vertices and {} edges", puzzle.cells(), puzzle.graph().edges().size());
   return fmt::format("{}, {}-tile moves, blank at {}", board,
-                     puzzle.metric() == Metric::single_tile ? "single" : "multi", blank_name(puzzle));
+                     puzzle.metric() == Metric::single_tile ? "single" : "multi",
+                     puzzle.cell_name(puzzle.goal().blank()));
 }
 
 std::string plot_subtitle(const Census& census) {
@@ -151,8 +138,9 @@ std::string format_plot(const Result& result) {
       picture_width, picture_height, ink, title);
   svg += svg_text(left_margin, 36, R"(font-size="19" font-weight="bold")", title);
   svg += svg_text(left_margin, 60, R"(font-size="15")", plot_subtitle(census));
-  svg += panel(linear_view(census.histogram), left_margin);
-  svg += panel(logarithmic_view(census.histogram), picture_width / 2 + left_margin);
+  const std::uint64_t widest = std::ranges::max(census.histogram);
+  svg += panel(linear_view(widest), census.histogram, left_margin);
+  svg += panel(logarithmic_view(widest), census.histogram, picture_width / 2 + left_margin);
   return svg + "</svg>\n";
 }
 

@@ -1,16 +1,22 @@
 #include "tools/output/result.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <fstream>
+#include <optional>
 #include <utility>
 
 #include "tools/output/json.hpp"
+#include "tools/output/quantities.hpp"
 #include "tools/output/version.hpp"
 
 namespace tilecensus::tools {
 namespace {
 
 constexpr std::string_view blank_folder_prefix = "blank-";
+constexpr double longest_bar = 40;
 
 std::optional<std::string> cpu_model() {
   std::ifstream cpuinfo("/proc/cpuinfo");
@@ -23,17 +29,7 @@ std::optional<std::string> cpu_model() {
   return std::nullopt;
 }
 
-Json with_provenance(Json json, const std::string& command_line) {
-  json["program"] = "tilecensus";
-  json["version"] = release();
-  json["commit"] = commit();
-  json["command"] = command_line;
-  json["cpu"] = or_null(cpu_model());
-  return json;
-}
-
-}  // namespace
-
+/// Nothing unless all are complete.
 std::optional<std::size_t> largest_radius(std::span<const Result> results) {
   std::size_t largest = 0;
   for (const Result& result : results) {
@@ -46,8 +42,103 @@ std::optional<std::size_t> largest_radius(std::span<const Result> results) {
   return largest;
 }
 
+/// The goal's blank as --blank takes it: "2,3" on a board, "7" on a graph.
 std::string blank_name(const Puzzle& puzzle) {
   return puzzle.cell_name(puzzle.goal().blank());
+}
+
+std::string histogram_rows(const Census& census) {
+  if (census.histogram.empty()) {
+    return "";
+  }
+  const std::uint64_t widest = std::ranges::max(census.histogram);
+  const auto total = static_cast<double>(census.states());
+  const std::size_t width = std::max(format_count(widest).size(), std::string_view("states").size());
+
+  std::string text = fmt::format("depth  {:>{}}    share\n", "states", width);
+  for (std::size_t depth = 0; depth < census.histogram.size(); ++depth) {
+    const auto states = static_cast<double>(census.histogram[depth]);
+    const auto bar =
+        static_cast<std::size_t>(std::lround(longest_bar * states / static_cast<double>(widest)));
+    text += fmt::format("{:>5}  {:>{}}  {:6.2f}%", depth, format_count(census.histogram[depth]), width,
+                        100 * states / total);
+    text += bar == 0 ? "\n" : "  " + std::string(bar, '#') + '\n';
+  }
+  return text + '\n';
+}
+
+std::string antipode_rows(const Result& result, std::size_t most) {
+  const std::uint64_t count = result.census.histogram.back();
+  const std::size_t shown = std::min(most, result.census.antipodes.size());
+  std::string text = "antipodes      " + format_count(count);
+  if (shown == 0) {
+    return text + fmt::format(", which 'tilecensus positions' lists with --depth {}\n",
+                              result.census.histogram.size() - 1);
+  }
+  text += shown < count ? fmt::format(", of which the first {}:\n", shown) : "\n";
+  for (const Position& antipode : std::span(result.census.antipodes).first(shown)) {
+    text += fmt::format("  {}\n", result.puzzle.format(antipode));
+  }
+  return text;
+}
+
+std::string numbered_layers(const std::vector<std::uint64_t>& histogram, std::string_view prefix,
+                            char separator) {
+  std::string text;
+  for (std::size_t depth = 0; depth < histogram.size(); ++depth) {
+    text += fmt::format("{}{}{}{}\n", prefix, depth, separator, histogram[depth]);
+  }
+  return text;
+}
+
+}  // namespace
+
+Json RunResults::json() const {
+  const Result& first = results.front();
+  Json json = every_blank ? puzzle_fields(first.puzzle, {"schema", "board", "topology", "graph", "metric"})
+                          : census_json(first.puzzle, first.census);
+  if (every_blank) {
+    const auto diameter = largest_radius(results);
+    json["complete"] = diameter.has_value();
+    json["diameter"] = or_null(diameter);
+    for (const auto& [puzzle, census] : results) {
+      json["runs"].push_back(census_json(puzzle, census));
+    }
+  }
+  json["program"] = "tilecensus";
+  json["version"] = release();
+  json["commit"] = commit();
+  json["command"] = command_line;
+  json["cpu"] = or_null(cpu_model());
+  return json;
+}
+
+std::string RunResults::csv() const {
+  std::string text = every_blank ? "blank,depth,states\n" : "depth,states\n";
+  for (const auto& [puzzle, census] : results) {
+    text +=
+        numbered_layers(census.histogram, every_blank ? fmt::format("\"{}\",", blank_name(puzzle)) : "", ',');
+  }
+  return text;
+}
+
+std::string RunResults::table(std::size_t antipodes_shown) const {
+  if (!every_blank) {
+    return format_table(results.front(), antipodes_shown);
+  }
+  std::string text = fmt::format("blank  {:>18}  radius  mean distance  antipodes\n", "states");
+  for (const auto& [puzzle, census] : results) {
+    text += fmt::format("{:>5}  {:>18}  ", blank_name(puzzle), format_count(census.states()));
+    if (census.complete()) {
+      text += fmt::format("{:>6}  {:>13.3f}  {:>9}\n", census.radius().value(),
+                          census.mean_distance().value(), format_count(census.histogram.back()));
+    } else {
+      text += "incomplete\n";
+    }
+  }
+  const auto diameter = largest_radius(results);
+  return fmt::format("{}\ndiameter  {}\n", text,
+                     diameter ? std::to_string(*diameter) : "unknown: the search is incomplete");
 }
 
 std::string blank_folder_name(const Puzzle& puzzle) {
@@ -69,19 +160,47 @@ std::vector<std::string> blank_folders_in(const std::filesystem::path& folder) {
   return names;
 }
 
-Json result_json(const Result& result, const std::string& command_line) {
-  return with_provenance(census_json(result.puzzle, result.census), command_line);
+std::string format_table(const Result& result, std::size_t antipodes_shown) {
+  const Census& census = result.census;
+  std::string text = fmt::format("{}\n\n{}", to_string(result.puzzle), histogram_rows(census));
+  if (!census.complete()) {
+    text += fmt::format("total          {} so far\n", format_count(census.states()));
+    return text + "radius         unknown: the search is incomplete\n";
+  }
+  text += fmt::format("total          {}\n", format_count(census.states()));
+  text += fmt::format("radius         {} (God's number)\n", census.radius().value());
+  text += fmt::format("mean distance  {:.3f}\n", census.mean_distance().value());
+  return text + antipode_rows(result, antipodes_shown);
 }
 
-Json blanks_json(std::span<const Result> results, const std::string& command_line) {
-  const auto diameter = largest_radius(results);
-  Json json = puzzle_fields(results.front().puzzle, {"schema", "board", "topology", "graph", "metric"});
-  json["complete"] = diameter.has_value();
-  json["diameter"] = or_null(diameter);
-  for (const auto& [puzzle, census] : results) {
-    json["runs"].push_back(census_json(puzzle, census));
+std::string format_bfile(const std::vector<std::uint64_t>& histogram) {
+  return numbered_layers(histogram, "", ' ');
+}
+
+std::span<const std::uint64_t> oeis_data_terms(std::span<const std::uint64_t> histogram) {
+  constexpr std::size_t most_characters = 260;  // by the OEIS's style sheet
+  std::size_t characters = 0;
+  for (std::size_t term = 0; term < histogram.size(); ++term) {
+    characters += fmt::formatted_size("{}{}", term == 0 ? "" : ", ", histogram[term]);
+    if (characters > most_characters) {
+      return histogram.first(term);
+    }
   }
-  return with_provenance(std::move(json), command_line);
+  return histogram;
+}
+
+std::string format_puzzle_line(const Puzzle& puzzle) {
+  const std::optional<Shape> shape = puzzle.shape();
+  const bool is_usual = shape && shape->rows > 1 && shape->columns > 1 && puzzle == Puzzle(*shape);
+  return is_usual ? "" : fmt::format("# puzzle: {}\n", to_string(puzzle));
+}
+
+std::string format_antipodes(const Result& result) {
+  std::string text = format_puzzle_line(result.puzzle);
+  for (const Position& antipode : result.census.antipodes) {
+    text += result.puzzle.format(antipode) + '\n';
+  }
+  return text;
 }
 
 }  // namespace tilecensus::tools

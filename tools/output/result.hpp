@@ -1,7 +1,7 @@
+// The results of run, in each of its formats.
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,26 +10,43 @@
 
 namespace tilecensus::tools {
 
+inline constexpr std::size_t usual_antipodes_shown = 20;
+
 /// A census, with what it is a census of.
 struct Result {
   Puzzle puzzle;
   Census census;
 };
 
-/// The largest radius, if all are complete.
-std::optional<std::size_t> largest_radius(std::span<const Result> results);
+/// What one command found: a result, or under --blank all one for each cell that it came to.
+struct RunResults {
+  std::vector<Result> results;
+  std::string command_line;
+  bool every_blank = false;
 
-/// The goal's blank as --blank takes it: "2,3" on a board, "7" on a graph.
-std::string blank_name(const Puzzle& puzzle);
+  /// In the schema of docs/commands.md, with its provenance: the command, this build and this machine.
+  [[nodiscard]] Json json() const;
+  [[nodiscard]] std::string csv() const;
+  [[nodiscard]] std::string table(std::size_t antipodes_shown) const;
+};
 
 /// Under --blank all, each cell has a subfolder in every folder that the user named: "blank-1-2".
 std::string blank_folder_name(const Puzzle& puzzle);
 /// The names of such subfolders, sorted.
 std::vector<std::string> blank_folders_in(const std::filesystem::path& folder);
 
-/// In the schema of docs/commands.md, with its provenance: the command, this build and this machine.
-Json result_json(const Result& result, const std::string& command_line);
-/// The same, for one puzzle from each of its distinct blank cells.
-Json blanks_json(std::span<const Result> results, const std::string& command_line);
+/// The histogram with bars, the totals, and the first antipodes.
+std::string format_table(const Result& result, std::size_t antipodes_shown = usual_antipodes_shown);
+/// The OEIS b-file.
+std::string format_bfile(const std::vector<std::uint64_t>& histogram);
+/// As many terms as fit the DATA field of an OEIS entry.
+std::span<const std::uint64_t> oeis_data_terms(std::span<const std::uint64_t> histogram);
+/// An SVG picture, in a linear and a logarithmic view. It needs at least one layer.
+std::string format_plot(const Result& result);
+/// The line that names a puzzle above its positions. Empty if they tell it themselves: on a flat board of
+/// several rows and columns, with the usual metric and goal.
+std::string format_puzzle_line(const Puzzle& puzzle);
+/// One position a line, after the line that names the puzzle if it needs one.
+std::string format_antipodes(const Result& result);
 
 }  // namespace tilecensus::tools
