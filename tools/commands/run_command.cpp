@@ -142,7 +142,9 @@ class Run {
   void make_jobs(const SignalWatcher& watcher) {
     const std::optional<StoredPuzzle> stored = stored_puzzle_from(arguments_);
     run_.every_blank = stored ? stored->every_blank : arguments_.word(blank_option) == "all";
-    const auto read_puzzle = [&] { return run_.every_blank ? board_from(arguments_) : puzzle_from(arguments_); };
+    const auto read_puzzle = [&] {
+      return run_.every_blank ? board_from(arguments_) : puzzle_from(arguments_);
+    };
     const Puzzle puzzle = stored ? stored->puzzle : watcher.read_input(read_puzzle);
     if (run_.every_blank) {
       jobs_ = jobs_for_each_blank(arguments_, puzzle);

@@ -32,7 +32,8 @@ class SignalWatcher {
 
   [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }
 
-  /// Calls `read`, which may wait for a pipe for ever. There is no work to lose yet, so a stop ends the process.
+  /// Calls `read`, which may wait for a pipe for ever. There is no work to lose yet, so a stop ends the
+  /// process.
   [[nodiscard]] auto read_input(const auto& read) const {
     const std::stop_callback end(token(), &exit_while_reading);
     return read();
