@@ -25,7 +25,7 @@ class KernelLoops final : public VectorKernel {
     fill(mirrored_.words, shape, word_axis, byte_axis, identity_quartet);
   }
 
-  [[nodiscard]] Merged merge(const Gathering& gathering, std::span<const BlockId> blocks,
+  [[nodiscard]] Merged merge(const BlockSources& block_sources, std::span<const BlockId> blocks,
                              Chunk space) const override {
     constexpr std::size_t lookahead = 4;
     const std::size_t most_blocks = std::min(blocks.size(), space.blocks.size());
@@ -35,15 +35,15 @@ class KernelLoops final : public VectorKernel {
     while (size.blocks < most_blocks && size.masks + planes_ <= space.masks.size() &&
            size.bytes + planes_ * plane_bytes <= space.bytes.size()) {
       const auto sources_ahead = [&](std::size_t steps) {
-        return gathering.sources(blocks[std::min(size.blocks + steps, blocks.size() - 1)]);
+        return block_sources.sources(blocks[std::min(size.blocks + steps, blocks.size() - 1)]);
       };
       __builtin_prefetch(sources_ahead(2 * lookahead).data());
       const auto coming = sources_ahead(lookahead);
       prefetch_starts(coming);
       const BlockId block = blocks[size.blocks];
       Packing packing{.occupancy = Occupancy::full(), .states = block_states_};
-      if (!gathering.is_full(block)) {
-        packing = merge_block(gathering.sources(block), coming, sum, space.masks.data() + size.masks,
+      if (!block_sources.is_full(block)) {
+        packing = merge_block(block_sources.sources(block), coming, sum, space.masks.data() + size.masks,
                               space.bytes.data() + size.bytes);
       }
       space.blocks[size.blocks++] = {block, packing.occupancy, static_cast<std::uint32_t>(size.masks),

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "enumerator/kernels/gathering.hpp"
+#include "enumerator/kernels/block_sources.hpp"
 #include "enumerator/kernels/instruction_sets.hpp"
 #include "enumerator/kernels/packed.hpp"
 #include "enumerator/layout/wide_shuffles.hpp"
@@ -29,7 +29,7 @@ class VectorKernel {
   virtual ~VectorKernel() = default;
 
   /// Packs the union of each block's reordered sources into `space`, for as many of `blocks` as surely fit.
-  [[nodiscard]] virtual Merged merge(const Gathering& gathering, std::span<const BlockId> blocks,
+  [[nodiscard]] virtual Merged merge(const BlockSources& block_sources, std::span<const BlockId> blocks,
                                      Chunk space) const = 0;
 
   /// Sets each block's offsets from the occupancies and masks. Returns the sizes that those call for;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "enumerator/codec/slice_codec.hpp"
-#include "enumerator/kernels/gathering.hpp"
+#include "enumerator/kernels/block_sources.hpp"
 #include "storage/records/disk_store.hpp"
 #include "storage/system/direct_io.hpp"
 #include "tilecensus/errors.hpp"
@@ -27,7 +27,7 @@ struct Footprints {
   Footprints(const Layout& layout, const Schedule& schedule, std::uint64_t most_states, std::uint64_t slices)
       : tables(Routes::memory_bytes(layout)),
         bookkeeping(slices * bookkeeping_bytes_per_slice),
-        thread(Gathering::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
+        thread(BlockSources::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
                5 * chunk_capacity(layout).footprint() + thread_overhead_bytes),
         densest_slice(
             std::min(most_slice_bytes(layout), least_slice_bytes + most_states * most_bytes_per_state)),

@@ -33,7 +33,7 @@ SliceWorker::SliceWorker(const CodecTables& tables, RecordStore& store, FreeCore
       store_(store),
       cores_(cores),
       budget_(budget),
-      gathering_(layout_.blocks_per_slice(), width),
+      block_sources_(layout_.blocks_per_slice(), width),
       chunk_(chunk_capacity(layout_)),
       codec_(tables),
       record_(budget.record_bytes) {}
@@ -76,14 +76,14 @@ PackedSlice SliceWorker::decode(const RecordInfo& record, std::span<const std::u
 }
 
 void SliceWorker::begin() {
-  gathering_.clear();
+  block_sources_.clear();
   input_size_ = {};
 }
 
 void SliceWorker::add(const PackedSlice& input, const Route& route) {
   const std::scoped_lock core(cores_);
   const Stopwatch watch;
-  gathering_.add(input, route);
+  block_sources_.add(input, route);
   input_size_ = with_slice(input_size_, input);
   seconds_.kernel += watch.seconds();
 }
@@ -106,8 +106,8 @@ std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding codi
   RecordInfo record{.id = id};
   codec_.begin(outline_of(SliceId{id.index}, input_size_), coding, record_.bytes());
   seconds_.codec += watch.lap();
-  for (std::span<const BlockId> blocks = gathering_.reached(); !blocks.empty();) {
-    const auto [chunk, states] = kernel_.merge(gathering_, blocks, chunk_.whole());
+  for (std::span<const BlockId> blocks = block_sources_.reached(); !blocks.empty();) {
+    const auto [chunk, states] = kernel_.merge(block_sources_, blocks, chunk_.whole());
     seconds_.kernel += watch.lap();
     const std::optional<std::size_t> length = codec_.add(chunk);
     seconds_.codec += watch.lap();

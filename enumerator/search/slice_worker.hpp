@@ -6,7 +6,7 @@
 #include <span>
 
 #include "enumerator/codec/slice_codec.hpp"
-#include "enumerator/kernels/gathering.hpp"
+#include "enumerator/kernels/block_sources.hpp"
 #include "enumerator/kernels/vector_kernel.hpp"
 #include "enumerator/search/memory_budget.hpp"
 #include "storage/records/record_store.hpp"
@@ -57,7 +57,7 @@ class SliceWorker {
   FreeCores& cores_;
   const MemoryBudget& budget_;
   ChunkSize input_size_;  ///< of all that was added
-  Gathering gathering_;
+  BlockSources block_sources_;
   ChunkBuffer chunk_;
   SliceCodec codec_;
   MemoryRegion record_;

@@ -79,16 +79,16 @@ void zstd_alone(benchmark::State& state, const DenseSlice* slice, bool decode) {
 
 void merge_slice(benchmark::State& state, const DenseSlice* slice, Kernel kind) {
   const auto kernel = make_vector_kernel(kind, slice->layout().shape());
-  Gathering gathering(slice->layout().blocks_per_slice(), slice->inputs.size());
+  BlockSources block_sources(slice->layout().blocks_per_slice(), slice->inputs.size());
   ChunkBuffer room(chunk_capacity(slice->layout()));
   measure(state, [&] {
-    gathering.clear();
+    block_sources.clear();
     for (const auto& [input, route] : slice->inputs) {
-      gathering.add(input, route);
+      block_sources.add(input, route);
     }
     std::size_t bytes = 0;
-    for (std::span<const BlockId> blocks = gathering.reached(); !blocks.empty();) {
-      const Chunk chunk = kernel->merge(gathering, blocks, room.whole()).chunk;
+    for (std::span<const BlockId> blocks = block_sources.reached(); !blocks.empty();) {
+      const Chunk chunk = kernel->merge(block_sources, blocks, room.whole()).chunk;
       bytes += size_of(chunk).footprint();
       blocks = blocks.subspan(chunk.blocks.size());
     }

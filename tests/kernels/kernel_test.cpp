@@ -13,7 +13,7 @@ namespace {
 class MergeCase {
  public:
   MergeCase(const Layout& layout, const Routes& routes, SliceId output, std::mt19937& random)
-      : layout_(layout), gathering_(layout.blocks_per_slice(), layout.puzzle().cells()) {
+      : layout_(layout), block_sources_(layout.blocks_per_slice(), layout.puzzle().cells()) {
     const Cell blank = layout.blank_cell(output);
     const auto meeting_block = static_cast<BlockId>(random() % layout.blocks_per_slice());
     const Position in_meeting_block = layout.position({output, meeting_block, BitId{}});
@@ -29,7 +29,7 @@ class MergeCase {
           random_block(layout.shape(), densities[random() % densities.size()], random);
       input.try_emplace(static_cast<BlockId>(random() % layout.blocks_per_slice()),
                         random_block(layout.shape(), 0.01, random));
-      gathering_.add({inputs_.emplace_back(layout.shape(), input).chunk()}, route);
+      block_sources_.add({inputs_.emplace_back(layout.shape(), input).chunk()}, route);
 
       Move back(move.rbegin() + 1, move.rend());
       back.push_back(blank);
@@ -40,7 +40,7 @@ class MergeCase {
   void check(Kernel kind) {
     const auto kernel = make_vector_kernel(kind, layout_.shape());
     ChunkBuffer space({64, 64 * max_block_planes, 64 * max_block_planes * plane_bytes});
-    const auto [chunk, states] = kernel->merge(gathering_, gathering_.reached(), space.whole());
+    const auto [chunk, states] = kernel->merge(block_sources_, block_sources_.reached(), space.whole());
     HandPacked packed(layout_.shape(), expected_);
     ASSERT_TRUE(same_packing(chunk, packed.chunk()));
     std::uint64_t expected_states = 0;
@@ -72,7 +72,7 @@ class MergeCase {
   }
 
   const Layout& layout_;
-  Gathering gathering_;
+  BlockSources block_sources_;
   std::deque<HandPacked> inputs_;
   PlainBlocks expected_;
 };
@@ -113,12 +113,12 @@ TEST_P(EachKernel, MergeStopsBeforeItsSpaceIsFull) {
   for (std::uint32_t block = 0; block < 5; ++block) {
     input.add(BlockId{block}, random_block(layout.shape(), 0.4, random));
   }
-  Gathering gathering(layout.blocks_per_slice(), 1);
+  BlockSources block_sources(layout.blocks_per_slice(), 1);
   const Routes routes(layout);
-  gathering.add({input.chunk()}, routes.into(SliceId{}, {}));
+  block_sources.add({input.chunk()}, routes.into(SliceId{}, {}));
   ChunkBuffer space({100, 1000, 2 * max_block_planes * plane_bytes});
   const Merged merged = make_vector_kernel(GetParam().kernel, layout.shape())
-                            ->merge(gathering, gathering.reached(), space.whole());
+                            ->merge(block_sources, block_sources.reached(), space.whole());
   EXPECT_EQ(merged.chunk.blocks.size(), 2U);
 }
 

@@ -20,10 +20,10 @@ struct Source {
 
 /// For each block of one output slice, the input blocks that land on it. The cost follows the number of
 /// input blocks that are not empty, so sparse depths are cheap.
-class Gathering {
+class BlockSources {
  public:
   /// `width` is the most inputs that a slice will have.
-  Gathering(std::size_t blocks, std::size_t width);
+  BlockSources(std::size_t blocks, std::size_t width);
 
   static std::uint64_t memory_bytes(std::size_t blocks, std::size_t width) {
     return blocks * (width * sizeof(Source) + sizeof(std::uint32_t) + 1);

@@ -1,4 +1,4 @@
-#include "enumerator/kernels/gathering.hpp"
+#include "enumerator/kernels/block_sources.hpp"
 
 #include <algorithm>
 #include <array>
@@ -37,20 +37,20 @@ void for_each_non_zero(std::span<const std::uint8_t> lines, Visitor visit) {
 
 }  // namespace
 
-Gathering::Gathering(std::size_t blocks, std::size_t width)
+BlockSources::BlockSources(std::size_t blocks, std::size_t width)
     : width_(width),
       counts_(whole_lines(blocks)),
       used_lines_(whole_lines(counts_.size() / line_bytes)),
       sources_(blocks * width),
       reached_(blocks) {}
 
-void Gathering::clear() {
+void BlockSources::clear() {
   for_each_non_zero(used_lines_,
                     [&](std::size_t line) { std::fill_n(&counts_[line * line_bytes], line_bytes, 0); });
   std::ranges::fill(used_lines_, 0);
 }
 
-void Gathering::add(const PackedSlice& input, const Route& route) {
+void BlockSources::add(const PackedSlice& input, const Route& route) {
   constexpr std::size_t least_sparse_stride = 4;
   for (const Chunk chunk : input) {
     const std::size_t blocks = chunk.blocks.size();
@@ -67,7 +67,7 @@ void Gathering::add(const PackedSlice& input, const Route& route) {
 /// The blocks of a sparse chunk lie far apart in every table. So a batch of them is first followed only to
 /// prefetch, in a loop whose cache misses overlap.
 template <bool IsSparse>
-void Gathering::add_chunk(Chunk chunk, const Route& route) {
+void BlockSources::add_chunk(Chunk chunk, const Route& route) {
   constexpr std::size_t batch = 32;
   // Local copies, because a store to a count could alias any member.
   std::uint8_t* const counts = counts_.data();
@@ -105,7 +105,7 @@ void Gathering::add_chunk(Chunk chunk, const Route& route) {
   }
 }
 
-std::span<const BlockId> Gathering::reached() {
+std::span<const BlockId> BlockSources::reached() {
   BlockId* next = reached_.data();
   for_each_non_zero(used_lines_, [&](std::size_t line) {
     const std::size_t first = line * line_bytes;
