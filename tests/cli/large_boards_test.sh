@@ -73,7 +73,7 @@ test_a_graph_of_64_vertices() {
 }
 
 test_the_memory_budget_ends_a_search_with_its_finished_depths() {
-  expect 75 run 5x5 --max-depth 24 --memory 14M --format csv --quiet
+  expect 75 run 5x5 --max-depth 24 --memory 13M --format csv --quiet
   has err "memory budget"
   lacks err "--work-dir"
   has out "12,24098"

@@ -17,6 +17,7 @@
 #include "enumerator/listing/shuffle.hpp"
 #include "tests/search/search_helpers.hpp"
 #include "tests/support/alike_samples.hpp"
+#include "tests/support/all_distances.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "tests/theorem/sample_puzzles.hpp"
@@ -30,16 +31,9 @@ using Positions = std::vector<Position>;
 /// Each layer in numerical order, by a textbook search.
 std::vector<Positions> plain_layers(const Puzzle& puzzle, std::size_t last_depth = 1000) {
   std::vector<Positions> layers;
-  std::set<Position> seen{puzzle.goal()};
-  for (Positions layer{puzzle.goal()}; !layer.empty() && layers.size() <= last_depth;) {
-    std::ranges::sort(layer);
-    for (const Position& position : layers.emplace_back(std::exchange(layer, {}))) {
-      for (const Move& move : puzzle.moves(position.blank())) {
-        if (const auto [neighbour, is_new] = seen.insert(after(position, move)); is_new) {
-          layer.push_back(*neighbour);
-        }
-      }
-    }
+  for (const auto& [position, distance] : all_distances(puzzle, last_depth)) {
+    layers.resize(std::max(layers.size(), distance + 1));
+    layers[distance].push_back(position);
   }
   return layers;
 }

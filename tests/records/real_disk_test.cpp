@@ -10,26 +10,21 @@
 #include "storage/system/descriptor.hpp"
 #include "storage/system/disks.hpp"
 #include "tests/records/store_helpers.hpp"
+#include "tests/support/temporary_folder.hpp"
 
 namespace tilecensus::store_tests {
 namespace {
 
 class RealDisk : public testing::Test {
  protected:
-  void SetUp() override {
-    std::string pattern = testing::TempDir() + "/tilecensus-XXXXXX";
-    ASSERT_NE(::mkdtemp(pattern.data()), nullptr);
-    root = pattern;
-    options.folders = {root / "new" / "a folder", root / "größe 盤"};
-  }
-
-  void TearDown() override { std::filesystem::remove_all(root); }
+  void SetUp() override { options.folders = {root / "new" / "a folder", root / "größe 盤"}; }
 
   [[nodiscard]] bool is_live() const {
     return read_snapshot(options.folders[1]).value_or(StoreSnapshot{}).live;
   }
 
-  Path root;
+  TemporaryFolder temporary;
+  Path root = temporary.path();
   DiskStoreOptions options;
 };
 
