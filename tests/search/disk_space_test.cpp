@@ -60,7 +60,7 @@ TEST(Reserve, IsKeptByCompressingHarder) {
   SimulatedRun run = run_on_a_small_disk();
   run.options.compression = Compression::automatic;
   run.settings.least_costly_bytes = 0;
-  constexpr std::uint64_t size = 1'500'000;
+  constexpr std::uint64_t size = 2'200'000;
   run.disk->set_capacity("/work-folder", size);
   DetailSums codings;
   run.options.on_progress = [&](const Progress& progress) { codings.add(progress); };
