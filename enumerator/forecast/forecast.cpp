@@ -244,6 +244,8 @@ double Forecast::ball_bytes(std::size_t depth, const CodingPolicy& policy) const
 double Forecast::held_bytes(std::size_t depth, const CodingPolicy& policy, double least_input_bytes) const {
   // A record's header, and its entries in the checkpoint and in that file's next draft.
   constexpr double bookkeeping_per_slice = 240;
+  // The search state, in both of those files.
+  const double state_bytes = 32'000 + 1'200 * static_cast<double>(depth);
   const double input = std::max(least_input_bytes, depth == 0 ? 0 : ball_bytes(depth - 1, policy));
   const double output = ball_bytes(depth, policy);
   double bytes = bytes_held(input, output, space_.lingering_fraction);
@@ -255,12 +257,12 @@ double Forecast::held_bytes(std::size_t depth, const CodingPolicy& policy, doubl
     }
     bytes = std::max(bytes, kept);
   }
-  return bytes + bookkeeping_per_slice * static_cast<double>(slices_in_use(depth));
+  return bytes + state_bytes + bookkeeping_per_slice * static_cast<double>(slices_in_use(depth));
 }
 
 /// The error grows with the way from the last measured ball, until the balls are at their largest.
 double Forecast::margin(std::size_t depth) const {
-  constexpr double least_margin = 0.08;
+  constexpr double least_margin = 0.1;
   constexpr double most_margin = 0.4;
   constexpr double margin_per_probit = 0.2;
   const double way = std::min(0.0, probit(fills_[depth])) - fitted_probit_;

@@ -4,7 +4,6 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <memory_resource>
 #include <span>
@@ -63,9 +62,7 @@ void locate_in_slice(const LayerReader& layer, const LayerSlice& slice, std::spa
   }
 }
 
-/// Each thread reads slices in its own part of `buffers`.
-void locate(const LayerReader& layer, std::span<Draw> draws, std::size_t threads,
-            std::span<std::uint8_t> buffers) {
+void locate(const LayerReader& layer, std::span<Draw> draws, std::size_t threads) {
   std::vector<std::pair<const LayerSlice*, std::span<Draw>>> tasks;
   for (const LayerSlice& slice : layer.slices()) {
     const std::span own(draws.begin(), std::ranges::lower_bound(draws, slice.end(), {}, &Draw::number));
@@ -74,14 +71,10 @@ void locate(const LayerReader& layer, std::span<Draw> draws, std::size_t threads
     }
     draws = draws.subspan(own.size());
   }
-  std::atomic<std::size_t> next = 0;
-  tbb::parallel_for(std::size_t{0}, threads, [&](std::size_t thread) {
-    const std::span<std::uint8_t> buffer =
-        buffers.subspan(thread * layer.buffer_bytes(), layer.buffer_bytes());
-    for (std::size_t task = next++; task < tasks.size(); task = next++) {
-      locate_in_slice(layer, *tasks[task].first, tasks[task].second, buffer);
-    }
-  });
+  layer.workers().run_tasks(tasks.size(), threads, layer.buffer_bytes(),
+                            [&](std::size_t task, std::span<std::uint8_t> buffer) {
+                              locate_in_slice(layer, *tasks[task].first, tasks[task].second, buffer);
+                            });
 }
 
 }  // namespace
@@ -109,9 +102,9 @@ void LayerReader::sample(const Layer::Visitor& visit, std::uint64_t count, std::
       tbb::parallel_for(std::size_t{0}, draws.size(), [&](std::size_t turn) {
         draws[turn] = {.number = shuffle[done + turn], .turn = static_cast<std::uint32_t>(turn)};
       });
-      std::ranges::sort(draws, {}, &Draw::number);
-      locate(*this, draws, threads, cache);
     });
+    std::ranges::sort(draws, {}, &Draw::number);
+    locate(*this, draws, threads);
     std::ranges::sort(draws, {}, &Draw::turn);
     for (const Draw& draw : draws) {
       throw_if_stopped();

@@ -119,10 +119,12 @@ DiskVerdict JobModel::available_space() const {
   return {.free_bytes = free_bytes,
           .available_bytes = std::min(free_bytes, budget_.limit_bytes()),
           .reserve_bytes = budget_.reserved_bytes(),
-          .knows_free_space = free_bytes < unlimited_bytes};
+          .is_bounded = std::min(free_bytes, budget_.limit_bytes()) < unlimited_bytes / 2};
 }
 
 DiskVerdict JobModel::judge_disk(const Forecast& forecast) const {
+  // A store that fits one file frees its space in coarse steps, and gains little from a vote.
+  const auto tiny_store_bytes = static_cast<double>(setup_.settings.disk.least_commit_bytes);
   const CodingPolicy tightest = only(policy().codings.back());
   DiskVerdict verdict = available_space();
   // A resume starts from what is stored, however loosely that is coded, and must write before it can free.
@@ -133,8 +135,9 @@ DiskVerdict JobModel::judge_disk(const Forecast& forecast) const {
   for (std::size_t depth = state_.next_depth(); !state_.complete && depth < forecast.depths(); ++depth) {
     const double bytes = load_.held * forecast.held_bytes(depth, tightest);
     peak_bytes = std::max(peak_bytes, bytes);
-    most_bytes = std::max({most_bytes, (1 + forecast.margin(depth)) * bytes,
-                           load_.held * forecast.held_bytes(depth, tightest, std::exchange(stored_ball, 0))});
+    most_bytes =
+        std::max({most_bytes, (1 + forecast.margin(depth)) * bytes, bytes + std::min(bytes, tiny_store_bytes),
+                  load_.held * forecast.held_bytes(depth, tightest, std::exchange(stored_ball, 0))});
     verdict.needed_bytes = static_cast<std::uint64_t>(peak_bytes);
     verdict.margin_bytes = static_cast<std::uint64_t>(most_bytes - peak_bytes);
     if (verdict.fits()) {

@@ -84,9 +84,22 @@ std::shared_ptr<const StoredRun> stored_search(const Puzzle& puzzle, const Searc
   return run;
 }
 
+/// Whether an estimate from a brief calibration could be so wrong that the job does not fit.
+bool is_close(const DiskVerdict& verdict) {
+  constexpr std::uint64_t most_error_of_a_brief_calibration = 4;
+  return verdict.needed_bytes > verdict.available_bytes / most_error_of_a_brief_calibration;
+}
+
+/// A calibration holds two balls and a cache.
+std::uint64_t memory_use(const JobModel& job, const SearchState& calibration) {
+  std::uint64_t ball_bytes = 0;
+  for (const DepthReport& depth : calibration.depths) {
+    ball_bytes = std::max(ball_bytes, depth.packed_bytes);
+  }
+  return job.setup().budget.fixed_bytes + 3 * ball_bytes;
+}
+
 std::uint64_t memory_use(const JobModel& job, const Forecast& forecast) {
-  // The slices are not all of one size, and the cache has gaps between them.
-  constexpr double cache_unevenness = 1;
   const MemoryBudget& budget = job.setup().budget;
   const double ball = forecast.peak_bytes(only(Coding::packed));
   const double slice = ball / static_cast<double>(job.space().slices);
@@ -101,8 +114,7 @@ std::uint64_t memory_use(const JobModel& job, const Forecast& forecast) {
   const std::uint64_t bookkeeping =
       std::min(budget.bookkeeping_bytes, slices_in_use * bookkeeping_bytes_per_slice);
   return budget.fixed_bytes + bookkeeping + records + messages +
-         std::min(cache_capacity,
-                  whole(cache_unevenness * job.space().cached_fraction * ball * job.load().held)) +
+         std::min(cache_capacity, whole(job.space().cached_fraction * ball * job.load().held)) +
          whole(stored * job.load().held);
 }
 
@@ -145,6 +157,9 @@ Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t r
   Pace pace = forecast.pace_of(calibration.depths, std::min(plan.threads, calibration.usage.threads));
   if (on_disk) {
     plan.verdict = job.judge_disk(forecast);
+    if (is_close(*plan.verdict)) {  // The run then begins with a full calibration of its own.
+      plan.memory_bytes = std::max(plan.memory_bytes, memory_use(job, calibration));
+    }
     pace.disk = probe_disks(options.work_dirs);
     plan.growing_rate = pace.disk.value_or(DiskRates()).growing;
     plan.refilling_rate = pace.disk.value_or(DiskRates()).refilling;
@@ -169,7 +184,6 @@ Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t r
 std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const SearchOptions& options,
                                                   const std::optional<RunStatus>& status, Purpose purpose) {
   constexpr std::uint64_t states_per_ample_byte = 4;
-  constexpr std::uint64_t most_error_of_a_brief_calibration = 4;
   if (options.work_dirs.empty() || options.engine == Engine::plain) {
     return std::nullopt;
   }
@@ -186,7 +200,8 @@ std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const Se
     judged.max_depth.reset();
   }
   JobModel job(puzzle, judged, options.cluster.size(), stored.get(), purpose);
-  const std::uint64_t ample_bytes = job.space().states / states_per_ample_byte;
+  const std::uint64_t ample_bytes =
+      job.space().states / states_per_ample_byte + DiskStoreOptions().least_commit_bytes;
   if (job.state().complete || ample_bytes <= job.available_space().available_bytes) {
     return std::nullopt;
   }
@@ -198,7 +213,7 @@ std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const Se
     return is_telling ? std::optional(job.judge_disk(forecast)) : std::nullopt;
   };
   const std::optional<DiskVerdict> rough = judge(CalibrationLength::brief);
-  if (!rough || rough->needed_bytes <= rough->available_bytes / most_error_of_a_brief_calibration) {
+  if (!rough || !is_close(*rough)) {
     return std::nullopt;
   }
   const DiskVerdict verdict = judge(CalibrationLength::full).value_or(*rough);

@@ -1,9 +1,6 @@
 #include "enumerator/search/ball_reader.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
-#include <atomic>
 #include <iterator>
 #include <limits>
 
@@ -83,25 +80,17 @@ bool subtract(const BlockBits& bits, const BlockBits& lacking, std::span<std::ui
   return any != 0;
 }
 
-/// The cache in equal, aligned parts.
-std::span<std::uint8_t> cache_part(const WorkerPool& workers, std::size_t part, std::size_t parts) {
-  const std::size_t size = workers.cache().size() / parts / plane_bytes * plane_bytes;
-  return workers.cache().subspan(part * size, size);
-}
-
 void for_each_cursor(WorkerPool& workers, std::span<const RecordInfo> records,
                      const std::function<void(SliceId, SliceCursor&)>& use) {
   const std::size_t threads = workers.budget().threads;
-  std::atomic<std::size_t> next = 0;
-  const auto take_records = [&](std::size_t thread) {
-    for (std::size_t index = next++; index < records.size(); index = next++) {
-      if (records[index].count > 0) {
-        SliceCursor cursor(workers, records[index], cache_part(workers, thread, threads));
-        use(slice_of(records[index]), cursor);
-      }
-    }
-  };
-  workers.run([&] { tbb::parallel_for(std::size_t{0}, threads, take_records); });
+  const std::size_t buffer_bytes = workers.cache().size() / threads / plane_bytes * plane_bytes;
+  workers.run_tasks(records.size(), threads, buffer_bytes,
+                    [&](std::size_t index, std::span<std::uint8_t> buffer) {
+                      if (records[index].count > 0) {
+                        SliceCursor cursor(workers, records[index], buffer);
+                        use(slice_of(records[index]), cursor);
+                      }
+                    });
 }
 
 }  // namespace

@@ -1,9 +1,6 @@
 #include "enumerator/search/recoder.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
-#include <atomic>
 #include <iterator>
 #include <map>
 
@@ -44,15 +41,13 @@ void Recoder::shrink_to(std::uint64_t live_bytes) {
 
 void Recoder::shrink_set(std::span<const RecordInfo> records, std::uint64_t live_bytes) {
   const std::uint64_t buffer_bytes = buffer_size_for(records);
-  const std::size_t lanes = std::min(workers_.budget().threads, workers_.cache().size() / buffer_bytes);
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&](std::size_t lane) {
-    const std::span<std::uint8_t> buffer = workers_.cache().subspan(lane * buffer_bytes, buffer_bytes);
-    for (std::size_t index = next++; index < records.size() && !is_enough(live_bytes); index = next++) {
-      rewrite_file(take_file_of(records[index].id, buffer_bytes), buffer);
-    }
-  };
-  workers_.run([&] { tbb::parallel_for(std::size_t{0}, lanes, work); });
+  const std::size_t threads = std::min(workers_.budget().threads, workers_.cache().size() / buffer_bytes);
+  workers_.run_tasks(records.size(), threads, buffer_bytes,
+                     [&](std::size_t index, std::span<std::uint8_t> buffer) {
+                       if (!is_enough(live_bytes)) {
+                         rewrite_file(take_file_of(records[index].id, buffer_bytes), buffer);
+                       }
+                     });
 }
 
 bool Recoder::is_enough(std::uint64_t live_bytes) const {

@@ -1,5 +1,9 @@
 #include "enumerator/search/worker_pool.hpp"
 
+#include <oneapi/tbb/parallel_for.h>
+
+#include <atomic>
+
 namespace tilecensus {
 
 WorkerPool::WorkerPool(const SearchSetup& setup, RecordStore& store)
@@ -16,6 +20,17 @@ WorkerPool::WorkerPool(const SearchSetup& setup, RecordStore& store)
 
 void WorkerPool::run(const std::function<void()>& job) {
   (store_.usage().bytes > cached_bytes_ ? all_threads_ : working_threads_).run(job);
+}
+
+void WorkerPool::run_tasks(std::size_t tasks, std::size_t threads, std::size_t buffer_bytes,
+                           const BufferedTask& work) {
+  std::atomic<std::size_t> next = 0;
+  const auto take_tasks = [&](std::size_t thread) {
+    for (std::size_t task = next++; task < tasks; task = next++) {
+      work(task, cache().subspan(thread * buffer_bytes, buffer_bytes));
+    }
+  };
+  run([&] { tbb::parallel_for(std::size_t{0}, threads, take_tasks); });
 }
 
 SliceWorker& WorkerPool::worker() {

@@ -24,6 +24,10 @@ class WorkerPool {
   /// Runs `job` so that the TBB algorithms in it use these threads. The spare ones join only once the store
   /// has outgrown the file cache.
   void run(const std::function<void()>& job);
+  using BufferedTask = std::function<void(std::size_t task, std::span<std::uint8_t> buffer)>;
+  /// Runs the tasks in about their order. Each of the threads has its own buffer, from the start of the
+  /// cache.
+  void run_tasks(std::size_t tasks, std::size_t threads, std::size_t buffer_bytes, const BufferedTask& work);
   /// The calling thread's own worker. Only within run().
   SliceWorker& worker();
   /// The time that all workers have spent since the last call.

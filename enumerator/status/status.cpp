@@ -31,7 +31,7 @@ std::filesystem::path draft_folder_of(const std::filesystem::path& table) {
   return table.string() + ".partial";
 }
 
-std::string table_notes(const std::filesystem::path& table, const std::filesystem::path& first_folder) {
+std::string table_owner_state(const std::filesystem::path& table, const std::filesystem::path& first_folder) {
   return table.lexically_relative(first_folder).string() + '\n' + table.string();
 }
 

@@ -22,7 +22,7 @@ struct StoredRun {
 
 /// The owner's state by which a run names its table: the path from its first folder, and on a second line the
 /// whole path.
-std::string table_notes(const std::filesystem::path& table, const std::filesystem::path& first_folder);
+std::string table_owner_state(const std::filesystem::path& table, const std::filesystem::path& first_folder);
 
 /// Null if the folder holds no search.
 std::shared_ptr<const StoredRun> read_stored_run(const std::filesystem::path& work_dir);

@@ -82,7 +82,6 @@ FolderSurvey survey_folder(FileSystem& file_system, const std::filesystem::path&
   if (!names) {
     return survey;
   }
-  survey.exists = true;
   survey.names = std::move(*names);
   bool holds_a_run = false;
   for (const std::string& text : survey.names) {

@@ -45,7 +45,6 @@ RunFileName label_name(RunId run, std::size_t folder);
 /// What a folder holds.
 struct FolderSurvey {
   std::filesystem::path path;
-  bool exists = false;
   std::vector<std::string> names;
   std::vector<RunFileName> run_files;
   std::optional<Checkpoint> checkpoint;  ///< nothing, too, if someone else's file has that name

@@ -38,6 +38,42 @@ test_a_job_that_cannot_fit_is_refused() {
   umount disk
 }
 
+test_a_run_leaves_a_tenth_unless_it_has_a_limit() {
+  mount_small 4m
+  local start
+  for start in first second; do
+    expect 75 run 2x7 --work-dir disk/work --compression fast --force
+    has err --disk-limit
+    (($(df -k --output=avail disk | tail -1) >= 400)) || fail "the $start start took the reserve"
+  done
+  expect 75 run 2x7 --work-dir disk/work --force --disk-limit 1G
+  (($(df -k --output=avail disk | tail -1) < 400)) || fail "the limit did not free the reserve"
+  umount disk
+}
+
+test_an_overlay_shares_the_space_beneath_it() {
+  mount_small 4m
+  mkdir merged disk/{lower,upper,scratch}
+  if mount -t overlay none -o lowerdir=disk/lower,upperdir=disk/upper,workdir=disk/scratch merged; then
+    expect 0 plan 2x3 --work-dir merged/work --work-dir disk/work --format json
+    holds '.available_bytes + .reserve_bytes | . > 4e6 and . <= 4194304'
+    umount merged
+  fi
+  umount disk
+}
+
+test_unknown_free_space_is_not_none() {
+  mkdir disk
+  mount -t ramfs none disk
+  expect 0 plan 2x4 --work-dir disk/work --format json
+  holds '.available_bytes == null and .estimates.fits'
+  expect 0 plan 2x4 --work-dir disk/work --disk-limit 1M --format json
+  holds '.available_bytes == 1048576'
+  expect 0 run 2x4 --work-dir disk/work --format json
+  matches_fresh_run 2x4
+  umount disk
+}
+
 test_somebody_else_fills_the_disk() {
   mount_small 4m
   expect 0 run 2x5 --work-dir disk/work --max-depth 25

@@ -187,6 +187,19 @@ TEST(Plan, AWrappedBoardRunsWithinTheLeastLimitThatIsSaidToFit) {
   EXPECT_GT(census.usage.peak_disk_bytes, limit / 10 * 7);
 }
 
+TEST(Plan, ATinyJobRunsWithinTheLeastLimitThatIsSaidToFit) {
+  for (const Puzzle& puzzle :
+       {Puzzle(Shape{2, 3}), Puzzle(Shape{3, 3}, Topology::torus), Puzzle(Shape{2, 5}, Topology::mobius)}) {
+    const TemporaryFolder folder;
+    SearchOptions options;
+    options.work_dirs = {folder.path()};
+    options.disk_limit_bytes = 1;
+    const DiskVerdict verdict = expected_disk_shortage(puzzle, options).value_or(DiskVerdict());
+    options.disk_limit_bytes = verdict.needed_bytes + verdict.margin_bytes;
+    EXPECT_TRUE(enumerate(puzzle, options).complete()) << to_string(puzzle);
+  }
+}
+
 TEST(Plan, AResumeIsAdvisedNoDepthThatWouldStopAtOnce) {
   const Puzzle puzzle(Shape{3, 4});
   const TemporaryFolder folder;

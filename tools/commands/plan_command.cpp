@@ -78,10 +78,8 @@ std::string format_verdict(const DiskVerdict& verdict) {
 
 /// Nothing in memory, or if neither the file system nor a limit gives a size.
 std::optional<std::uint64_t> available_bytes(const Plan& plan) {
-  const std::optional<DiskVerdict>& verdict = plan.verdict;
-  const bool is_known =
-      verdict && (verdict->knows_free_space || verdict->available_bytes < verdict->free_bytes / 2);
-  return is_known ? std::optional(verdict->available_bytes) : std::nullopt;
+  return plan.verdict && plan.verdict->is_bounded ? std::optional(plan.verdict->available_bytes)
+                                                  : std::nullopt;
 }
 
 std::string format_planned_disk(const JobPlan& plan) {

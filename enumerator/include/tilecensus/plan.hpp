@@ -23,8 +23,9 @@ struct DiskVerdict {
   /// If the job does not fit, the last depth that should; nothing if not even the next one does.
   std::optional<std::size_t> deepest_fit = {};
   std::uint64_t reserve_bytes = 0;  ///< what is left to others, unless there is a disk limit
-  /// False if a file system reports no size. The free bytes are then more than any search needs.
-  bool knows_free_space = true;
+  /// False if a file system reports no size and there is no limit. More is then available than any search
+  /// needs.
+  bool is_bounded = true;
   std::uint64_t margin_bytes = 0;  ///< by which the estimate may be too low
 
   [[nodiscard]] bool fits() const { return needed_bytes + margin_bytes <= available_bytes; }

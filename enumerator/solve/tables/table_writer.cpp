@@ -271,7 +271,7 @@ Census search_and_write(BlockSearch& search, const TableHeader& header, Draft& d
     const std::filesystem::path owner = context.store.folders().front();
     writer.commit();
     draft.set_owner(owner);
-    search.set_owner_state(table_notes(draft.target(), owner));
+    search.set_owner_state(table_owner_state(draft.target(), owner));
   }
 
   // The table is durable before the search goes on, since that erases the ball. A search that cannot resume
