@@ -39,7 +39,7 @@ MakeCodec make_pile_codec;
 MakeCodec make_vote_codec;
 CountMemory count_vote_memory;
 
-/// What a forecast expects of a coding. docs/planning.md says what the figures were fitted on.
+/// What a forecast expects of a coding. The figures were fitted on the complete 3x5 and 4x4.
 struct CodingCosts {
   double ratio;  ///< stored over packed bytes, for a ball that is half full
   /// At a fill with the probit z, the size over that of `small` is exp(this * |z|^2.6) times as large.

@@ -81,7 +81,8 @@ class PathTree {
   }
 
   [[nodiscard]] std::uint64_t memory_bytes() const {
-    return sizeof *this + roots_.size() * root_bytes() + 2 * levels.size() * sizeof levels[0] + bits() / 8;
+    return sizeof *this + roots_.size() * root_bytes() + 2 * levels.size() * sizeof(std::vector<bool>) +
+           bits() / 8;
   }
 
  private:

@@ -55,7 +55,7 @@ test_no_option_is_ignored_without_a_word() {
 
 test_a_stopped_flood_resumes() {
   expect 75 components 2x5 --work-dir work --disk-limit 20K
-  expect 0 components 2x5 --work-dir work --format json
+  expect 0 components 2x5 --work-dir work --disk-limit none --format json
   holds '.invariant.even_and_odd == [[1814400, 0], [0, 1814400]]'
   refused "flood" run 2x5 --work-dir work
 
