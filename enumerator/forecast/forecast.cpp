@@ -332,6 +332,8 @@ BallCost Forecast::cost_of(std::size_t depth) const {
       cost.codec_seconds[coding] = cost.codec_seconds[Coding::small];
     }
   }
+  // Slices too tiny to gain from Huffman tables come out alike in both codings.
+  cost.bytes[Coding::fast] = std::max(cost.bytes[Coding::fast], cost.bytes[Coding::small]);
   return cost;
 }
 
