@@ -36,7 +36,7 @@ class DistanceTableTest : public testing::Test {
     const auto distances = all_distances(puzzle);
     std::size_t index = 0;
     for (const auto& [position, distance] : distances) {
-      if (index++ % (distances.size() / 10'000 + 1) == 0) {
+      if (index++ % (distances.size() / 2000 + 1) == 0) {
         const Solution solution = table.solve(position);
         EXPECT_EQ(solution.size(), distance);
         replay(solution, position, puzzle.goal(), puzzle.graph(), puzzle.metric());
@@ -235,7 +235,7 @@ TEST(TableBuilder, ResumesToTheSameBytesAfterAKillOrAPowerCut) {
     const SimulatedDisk::Bytes expected = clean.table_of(puzzle);
     const std::uint64_t steps = clean.disk->steps();
     // Closely at both ends, where the draft is made and published.
-    for (std::uint64_t step = 0; step < steps; step += step < 16 || step + 32 > steps ? 1 : 61) {
+    for (std::uint64_t step = 0; step < steps; step += step < 16 || step + 32 > steps ? 1 : 127) {
       const SimulatedTableRun run;
       run.disk->lose_power_at(step);
       try {

@@ -3,28 +3,16 @@
 #include <fmt/format.h>
 
 #include <climits>
-#include <cstdlib>
 #include <utility>
 
 #include "tools/options/search_options.hpp"
 #include "tools/output/console.hpp"
 
 namespace tilecensus::tools {
-namespace {
-
-/// A read from a pipe may block for ever. There is no work to lose yet, so a stop ends the process.
-GivenPositions read_unless_stopped(const Arguments& arguments, const std::stop_token& stop) {
-  const std::stop_callback end(stop, [] {
-    print_note("stopped while reading the input");
-    std::_Exit(static_cast<int>(ExitStatus::resumable));
-  });
-  return GivenPositions(arguments);
-}
-
-}  // namespace
 
 AnswerLoop::AnswerLoop(const Arguments& arguments)
-    : watcher_(time_limit_from(arguments)), positions_(read_unless_stopped(arguments, stop())) {}
+    : watcher_(time_limit_from(arguments)),
+      positions_(watcher_.read_input([&] { return GivenPositions(arguments); })) {}
 
 void AnswerLoop::run(const std::optional<Puzzle>& of_table, const std::function<void(GivenPuzzle&)>& check,
                      const std::function<void(GivenPosition)>& answer, const std::function<void()>& finish) {
