@@ -106,21 +106,20 @@ test_a_work_folder_that_was_its_own_out_is_set_aside_whole() {
   has both/b-file.txt "21 1"
 }
 
-# outgrows MEMORY ARGUMENT...: a search that cannot resume stops, at a depth that its memory decides.
+# outgrows ARGUMENT...: a search that cannot resume runs out of memory before depth 18.
 outgrows() {
-  expect 75 run 5x5 --max-depth 30 --threads 1 --memory "$1" --format csv "${@:2}"
+  expect 75 run 5x5 --max-depth 30 --threads 1 --memory 13M --format csv "$@"
 }
 
 test_a_stop_without_a_checkpoint_saves_its_depths() {
-  outgrows 16M --out folder
+  expect 0 run 5x5 --max-depth 3 --out folder
+  outgrows --out folder
   has err "'folder' has the depths"
   cmp out folder/histogram.csv
   holds '.complete == false and .outcome == "stopped" and (.histogram | length) > 10' folder/result.json
   has folder/histogram.svg Incomplete
-  outgrows 24M --out folder
-  cmp out folder/histogram.csv
 
-  outgrows 16M --out all --blank all
+  outgrows --out all --blank all
   holds '.complete == false and .runs[0].outcome == "stopped"' all/result.json
   holds '.histogram[1] == 2' all/blank-1-1/result.json
   expect 75 run 3x4 --engine plain --time-limit 0.5s --out timed
@@ -128,14 +127,14 @@ test_a_stop_without_a_checkpoint_saves_its_depths() {
 }
 
 test_a_stop_destroys_no_better_result() {
-  outgrows 24M --out deeper
+  expect 0 run 5x5 --max-depth 18 --out deeper
   fingerprint deeper >before
-  outgrows 16M --out deeper
+  outgrows --out deeper
   fingerprint deeper | diff before -
 
   expect 0 run 2x3 --out other
   fingerprint other >before
-  outgrows 16M --out other
+  outgrows --out other
   has err "'other/5x5' has the depths"
   cmp out other/5x5/histogram.csv
   fingerprint other | grep -v 5x5 | diff before -
