@@ -130,6 +130,8 @@ class TreeSearch {
 
   /// The cube has that many. Each costs time for every key, and saves a like fraction of the keys.
   static constexpr std::size_t most_symmetries = 48;
+  /// Each pass walks all the paths, so without a limit the time would grow as the square of a layer.
+  static constexpr std::size_t most_passes = 8;
 
   /// The bins of one pass.
   struct Pass {
@@ -230,7 +232,7 @@ class TreeSearch {
     return keys;
   }
 
-  /// None if one bin does not fit the memory.
+  /// None if the memory is too small.
   [[nodiscard]] std::vector<Pass> plan_passes(const BinSizes& keys) const {
     std::uint64_t held_bytes = keys_.memory_bytes() + last_bits_ / 8;
     for (const Tree& tree : trees_) {
@@ -244,14 +246,14 @@ class TreeSearch {
     const std::uint64_t enough_keys = std::max(few_keys, std::reduce(keys.begin(), keys.end()) / 3);
     std::vector<Pass> passes(1);
     for (std::size_t bin = 0; bin < bin_count; ++bin) {
-      if (!fits(keys[bin])) {
-        return {};
-      }
       if (passes.back().keys >= enough_keys || !fits(passes.back().keys + keys[bin])) {
         passes.push_back({.first_bin = bin});
       }
       ++passes.back().bins;
       passes.back().keys += keys[bin];
+      if (!fits(keys[bin]) || passes.size() > most_passes) {
+        return {};
+      }
     }
     return passes;
   }

@@ -117,7 +117,7 @@ TEST(TreeSearch, EqualsASearchOverWholePositionsOnVerySymmetricGraphs) {
 TEST(TreeSearch, CountsTheSameWithAnyMemoryAndThreads) {
   const Puzzle puzzle({5, 5});
   EXPECT_EQ(by_trees(puzzle, to_depth(17), 1 << 30, 3).histogram, published_histogram("5x5-to-24", 17));
-  EXPECT_EQ(by_trees(puzzle, to_depth(17), 2 << 20, 2).histogram, published_histogram("5x5-to-24", 17));
+  EXPECT_EQ(by_trees(puzzle, to_depth(17), 4 << 20, 2).histogram, published_histogram("5x5-to-24", 17));
 }
 
 TEST(PlainRun, PassesOnTheExceptionOfATask) {
