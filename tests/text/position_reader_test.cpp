@@ -104,6 +104,14 @@ TEST(PositionReader, SkipsTitlesLabelsAndNotes) {
   expect_all_mean(oblong, {"Saved 1 Feb 2024\n4 1 2\n5 3 0", "4 1 2% top\n5 3 0%bottom"});
 }
 
+TEST(PositionReader, TellsNotesAndFactsFromRows) {
+  expect_all_mean(
+      oblong, {"412/530\nNodes expanded: 1,234", "id,position,moves\n,,-\n1,412/530,5\n\nSaved by me, today",
+               "cols,rows\n3,2\n4 1 2 5 3 0", "2 rows, 3 columns\n4 1 2 5 3 0"});
+  expect_all_refused("line 3: no column",
+                     {"id,position\na,412/530\nb,unknown", "id,position\n1,412/530\n2,"});
+}
+
 TEST(PositionReader, ReadsAnyEncodingAndLineEnd) {
   expect_all_mean(oblong, {"\ufeff4 1 2\r\n5 3 0\r\n", "4 1 2\r5 3 0\r\x1a", "4\u00a01\u00a02/5 3 0",
                            "４ １ ２／５ ３ ０", "R\xe4tsel\n4 1 2\n5 3 0"});

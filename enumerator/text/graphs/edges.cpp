@@ -16,8 +16,8 @@ namespace {
 }
 
 bool is_numeric(const Token& token) {
-  return has_digit(token.text) && has_only(token.text, "0123456789.+-eE") &&
-         !has_letter(token.text.substr(0, 1));
+  const std::string text = folded(token.text);
+  return has_digit(text) && has_only(text, "0123456789.+-e") && text[0] != 'e';
 }
 
 Edge ends_of(const Entry& entry) {
@@ -171,6 +171,9 @@ class EdgeList {
 
   /// Many lists open with their numbers of vertices and edges. These must check out, and must not be an edge.
   void take_counts() {
+    if (source_ && target_) {
+      return;
+    }
     for (int lone = 0;
          lone < 2 && edges_.size() > 1 && edges_[0].numbers.size() == 1 && edges_[0].numbers[0].number > 0;
          ++lone) {
@@ -181,7 +184,7 @@ class EdgeList {
               edges_[0].line);
       edges_.erase(edges_.begin());
     }
-    if (edges_.size() < 2 || (source_ && target_) || edges_[0].is_joined || edges_[0].numbers.size() != 2) {
+    if (edges_.size() < 2 || edges_[0].is_joined || edges_[0].numbers.size() != 2) {
       return;
     }
     const Entries rest(edges_.begin() + 1, edges_.end());
@@ -301,7 +304,7 @@ Graph read_edge_list(std::string_view text) {
   EdgeList list;
   for (Lexer lexer(text); !lexer.is_done();) {
     const Statement statement = lexer.take_statement();
-    if (has_digit(text_of(statement.tokens)) || has_letter(text_of(statement.tokens))) {
+    if (has_digit(folded(text_of(statement.tokens))) || has_letter(text_of(statement.tokens))) {
       list.add(statement.tokens);
     }
   }

@@ -267,7 +267,8 @@ Grids read_rows(Rows rows, const Document& document) {
 }  // namespace
 
 std::optional<StatedSize> Block::size_in_row(const Row& row) const {
-  return document_.is_alike() || row.line_text.empty() ? std::nullopt : only_size(row.cells);
+  return document_.is_alike() || row.line_text.empty() || !row.id.empty() ? std::nullopt
+                                                                          : only_size(row.cells);
 }
 
 void Block::add(Row row) {
@@ -333,7 +334,7 @@ void Block::add_position(std::vector<Row> rows) {
   if (!document_.is_alike()) {
     refuse_side_by_side(rows);
     if (first.size() == width + 1 && first.back().kind != Kind::empty) {
-      rows.front().id = trimmed(first.front().text, ".");
+      rows.front().id = trimmed(first.front().text, ".-*");
       first.erase(first.begin());
     }
   }

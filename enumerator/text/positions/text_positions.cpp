@@ -1,10 +1,9 @@
 // Each statement is a rule, a row under named columns, a title, or values that may have labels.
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "enumerator/text/graphs/edges.hpp"
-#include "enumerator/text/positions/values.hpp"
+#include "enumerator/text/positions/columns.hpp"
 
 namespace tilecensus::reading {
 namespace {
@@ -18,59 +17,6 @@ bool holds_tiles(Tokens value) {
   return (count_of(Kind::number, cells) + count_of(Kind::blank, cells) > 1 ||
           count_of(Kind::letter, cells) > 2) &&
          !is_prose(value);
-}
-
-/// Without the marks that part it from the values beside it.
-Tokens bare(Tokens value) {
-  const auto open_brackets = [&] {
-    return std::ranges::count(value, '(', &Token::mark) - std::ranges::count(value, ')', &Token::mark);
-  };
-  for (auto open = open_brackets(); !value.empty(); value = value.first(value.size() - 1)) {
-    const char last = value.back().mark;
-    if (last == 0 || last == '"' || (last == ')' && open++ >= 0)) {
-      break;
-    }
-  }
-  return value;
-}
-
-struct Header {
-  char separator = ' ';
-  std::vector<Field> columns;
-  std::vector<std::size_t> numbered;  ///< the columns t1, t2, ... in that order
-  bool has_facts = false;
-};
-
-/// Nothing unless the title names a column of positions, or numbered columns.
-std::optional<Header> header_in(Tokens title) {
-  Header header{separator_of(title), {}, {}};
-  std::map<std::string, std::map<std::pair<std::size_t, std::string>, std::size_t>> families;
-  bool names_position = false;
-  for (const Tokens field : cut_at(header.separator, title)) {
-    const std::string_view label = text_of(field);
-    std::string stem(label);
-    if (std::erase_if(stem, [](char letter) { return letter >= '0' && letter <= '9'; }) > 0 &&
-        has_letter(stem)) {
-      families[stem].emplace(std::pair(label.size(), label), header.columns.size());
-    }
-    const Name name = name_of(label, title.front().line);
-    names_position = names_position || (header.separator != ' ' && name.position_precedence > 0);
-    header.has_facts = header.has_facts || is_fact(name.role) || name.role == Role::unclear;
-    header.columns.push_back({name, label, {}, ""});
-  }
-  for (const auto& [stem, family] : families) {
-    if (family.size() >= least_cells && header.numbered.size() >= least_cells) {
-      reject_line(title.front().line,
-                  "two positions stand side by side: give each one column, and name a goal 'goal'");
-    }
-    if (family.size() > std::max<std::size_t>(header.numbered.size(), names_position ? 3 : 1)) {
-      header.numbered.clear();
-      std::ranges::for_each(family, [&](const auto& column) { header.numbered.push_back(column.second); });
-    }
-  }
-  const bool is_header =
-      names_position || !header.numbered.empty() || (header.has_facts && header.separator != ' ');
-  return is_header && without_marks(title).size() > 1 ? std::optional(header) : std::nullopt;
 }
 
 class TextReader {
@@ -90,31 +36,37 @@ class TextReader {
     if (std::ranges::all_of(tokens, [](const Token& token) { return token.kind == Kind::mark; })) {
       if (statement.comment.empty()) {
         reader_.block.add({});
+        last_gap_ = line_.number;
       }
-    } else if (!is_divider(tokens) && !read_puzzle_line(tokens) && !(header_ && read_row(*header_, tokens))) {
+    } else if (!is_divider(tokens) && !read_puzzle_line(tokens) &&
+               !(header_ && read_row(header_, statement, last_gap_ + 1 == line_.number, reader_))) {
       has_mark(tokens, ':') ? read_labelled(tokens) : read_unlabelled(tokens);
     }
   }
 
   /// An answer of `solve` or `solvable` is a position and a verdict. Of the indented lines below it, only
-  /// that which names the puzzle counts. Gives false for any other statement.
+  /// the id and the puzzle count. Gives false for any other statement.
   bool read_answer(const Statement& statement, Lexer& rest) {
     const Tokens tokens = statement.tokens;
     const auto colon = std::ranges::adjacent_find(tokens, [](const Token& mark, const Token& word) {
-      return mark.mark == ':' && is_one_of(word.text, {"solvable", "unsolvable", "distance", "length", "at",
-                                                       "between", "not", "no"});
+      return mark.mark == ':' &&
+             is_one_of(word.text, {"solvable", "unsolvable", "distance", "stopped", "quick"});
     });
-    const Tokens position = colon == tokens.end() ? Tokens() : cut_at(':', {tokens.begin(), colon}).back();
-    if (position.empty() || !holds_tiles(position)) {
+    const Tokens position(tokens.begin(), colon);
+    if (colon == tokens.end() || has_mark(position, ':') || !holds_tiles(position)) {
       return false;
     }
     line_ = statement;
     reader_.block.end();
     document_.within_scope([&] {
+      std::string_view id;
       while (Lexer(rest).take_line().text.starts_with("  ")) {
-        read_puzzle_line(tokens_of(rest.take_line().text, line_.number));
+        const Line line = rest.take_line();
+        id = line.text.starts_with("  Id: ") ? std::string_view(line.text.begin() + 6, line.comment.end())
+                                             : id;
+        read_puzzle_line(tokens_of(line.text, line.number));
       }
-      add_tiles(position, std::string(text_of(bare({tokens.begin(), position.begin()}))));
+      add_tiles(position, std::string(id));
       reader_.block.end();
     });
     return true;
@@ -182,54 +134,6 @@ class TextReader {
                                          : state(Role::metric, "metric", part);
     }
     reader_.block.end();
-    return true;
-  }
-
-  /// Gives false for a line that the header is not about.
-  bool read_row(Header& header, Tokens tokens) {
-    const Fields values = cut_at(header.separator, tokens);
-    std::vector<Field>& fields = header.columns;
-    const bool is_total = is_one_of(folded(text_of(values[0])), {"total", "totals", "sum"});
-    const bool is_note = text_of(values[0]).size() == text_of(bare(tokens)).size() && is_prose(tokens);
-    if (is_note || (count_of(Kind::number, tokens) == 0 && is_prose(tokens) && header_in(tokens))) {
-      return false;
-    }
-    if (values.size() > fields.size() && !bare({values[fields.size() - 1].end(), tokens.end()}).empty() &&
-        !is_total) {
-      if (header.has_facts || !header.numbered.empty()) {
-        reject_line(line_.number, "there are more cells than headings");
-      }
-      return false;
-    }
-    for (std::size_t column = 0; column < fields.size(); ++column) {
-      fields[column].value = column < values.size() ? values[column] : Tokens();
-      fields[column].text = text_of(fields[column].value);
-    }
-    Row row{{}, "", id_in(fields, nullptr)};
-    for (const std::size_t column : header.numbered) {
-      const Tokens value = std::exchange(fields[column].value, {});
-      row.cells.push_back(value.empty() ? Token{"", Kind::empty, 0, 0, line_.number}
-                                        : typed(text_of(value), line_.number));
-    }
-    const auto add = [&](const Field& field) { reader_.add_value(field.value, id_in(fields, &field), ""); };
-    const auto read_fields = [&] {
-      const Field* const position = reader_.read_record(fields, line_.number, add);
-      if (!row.cells.empty() && !is_total) {
-        reader_.block.add(std::move(row));
-      } else if (position != nullptr) {
-        add(*position);
-      } else if (!is_total) {
-        reject_line(line_.number, "no column of this row holds a position");
-      }
-    };
-    if (!header.has_facts && !header.numbered.empty()) {
-      read_fields();  // The rows may be those of a grid.
-    } else {
-      document_.within_scope([&] {
-        read_fields();
-        reader_.block.end();
-      });
-    }
     return true;
   }
 
@@ -360,9 +264,12 @@ class TextReader {
     std::vector<std::pair<Role, Tokens>> positions;
     for (const auto& [label, value] : values) {
       const Name name = name_of(text_of(label), line_.number);
-      const bool is_date = !label.empty() && cut_at(' ', value).size() == 1 && has_mark(value, '/') &&
-                           is_prose({label.begin(), value.end()});
-      const bool is_size = count_of(Kind::number, label) == 0 && only_size(label);
+      // A date, or a count with grouped digits.
+      const bool is_one_figure =
+          !label.empty() && name.role == Role::none && cut_at(' ', value).size() == 1 &&
+          (has_mark(value, '/') || (value.back().text.size() == 3 && !document_.is_alike())) &&
+          is_prose({label.begin(), value.end()});
+      const bool is_size = count_of(Kind::number, label) < without_marks(label).size() && only_size(label);
       is_size ? state(Role::size, "size", label)
               : suggest_size(bounds_in(label) ? bounds_in(label) : size_in(label));
       if (value.empty() && !label.empty()) {
@@ -375,7 +282,7 @@ class TextReader {
         positions.emplace_back(name.role, value);
       } else if (is_fact(name.role) || (name.role == Role::position && only_size(value) && size_in(value))) {
         state(is_fact(name.role) ? name.role : Role::size, text_of(label), value);
-      } else if (name.role != Role::result && !is_date && holds_tiles(value)) {
+      } else if (name.role != Role::result && !is_one_figure && holds_tiles(value)) {
         const bool is_id = name.role == Role::none && !is_size && !has_mark(value, '(');
         id = id.empty() && is_id ? text_of(without_marks(label)) : id;
         positions.emplace_back(name.role, value);
@@ -400,6 +307,7 @@ class TextReader {
   Document& document_;
   Line line_;
   std::optional<Header> header_;
+  std::size_t last_gap_ = 0;      ///< the line
   std::size_t unclear_line_ = 0;  ///< of a title that may or may not announce a goal
 };
 

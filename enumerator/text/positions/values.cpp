@@ -94,7 +94,7 @@ std::string short_name(Tokens words) {
   if (is_one_of(name, {"singletile", "singletilemetric", "multitile", "multitilemetric"})) {
     return name.substr(0, 1) + "tm";
   }
-  return is_one_of(name, {"flat", "grid", "rectangle"}) ? "plane" : name;
+  return is_one_of(name, {"flat", "grid", "rectangle", "no", "none", "false"}) ? "plane" : name;
 }
 
 }  // namespace
