@@ -1,6 +1,7 @@
 #include "enumerator/text/lexer.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 #include "tilecensus/text.hpp"
@@ -76,6 +77,13 @@ std::size_t word_length(std::string_view text, bool is_quoted) {
 
 Token typed(std::string_view word, std::uint32_t line) {
   Token token{.text = word, .line = line};
+  const char* const end = word.data() + word.size();
+  if (const auto [stop, error] = std::from_chars(word.data(), end, token.number);
+      stop == end && error == std::errc()) {
+    token.kind = Kind::number;  // Most words are plain digits.
+    return token;
+  }
+  token.number = 0;
   const std::string plain = folded(word);
   if (const auto number = exact_number(plain); number && std::in_range<std::uint32_t>(*number)) {
     token.kind = Kind::number;
@@ -124,6 +132,7 @@ void Lexer::add_tokens(const Line& line, std::vector<Token>& tokens) {
 Statement Lexer::take_statement() {
   Statement statement{take_line(), {}};
   std::vector<Token>& tokens = statement.tokens;
+  tokens.reserve(std::min<std::size_t>(statement.text.size(), 32));
   add_tokens(statement, tokens);
   const auto goes_on = [&] {
     return is_quoted_ || open_brackets_ > 0 ||

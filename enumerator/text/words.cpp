@@ -77,7 +77,7 @@ bool is_one_of(std::string_view word, Choices choices) {
 }
 
 bool has_digit(std::string_view text) {
-  return has_any_of(text, "0123456789");
+  return std::ranges::any_of(text, [](char letter) { return letter >= '0' && letter <= '9'; });
 }
 
 bool has_letter(std::string_view text) {

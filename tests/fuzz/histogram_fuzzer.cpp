@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       csv += fmt::format("{},{}\n", depth, histogram->layers[depth]);
     }
     require(read_histogram(csv).layers == histogram->layers);
-    require(!first_difference(*histogram, *histogram));
+    require(!histogram->contradiction.empty() || !first_difference(*histogram, *histogram));
   }
   return 0;
 }

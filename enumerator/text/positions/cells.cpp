@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "tilecensus/errors.hpp"
+#include "tilecensus/text.hpp"
 
 namespace tilecensus::reading {
 namespace {
@@ -31,6 +31,7 @@ std::vector<std::uint32_t> numbers_of(Tokens cells, Tiles tiles) {
   const bool lacks_blank = tiles == Tiles::distinct && std::ranges::count(cells, 0U, &Token::number) == 0;
   const bool has_lone_letter = count_of(Kind::letter, cells) == 1;
   std::vector<std::uint32_t> numbers;
+  numbers.reserve(cells.size());
   for (const Token& cell : cells) {
     const bool is_blank =
         lacks_blank && (has_lone_letter ? has_only(cell.text, "bBeE") && cell.kind == Kind::letter
@@ -76,6 +77,7 @@ Cells rectangle_of(Rows rows) {
   }
   const Row& full = *std::ranges::max_element(rows, {}, [](const Row& row) { return row.cells.size(); });
   Cells cells;
+  cells.reserve(std::min(rows.size() * full.cells.size(), max_side));
   for (const Row& row : rows) {
     const std::uint32_t line = row.cells.front().line;
     const std::ptrdiff_t present = std::min(end, std::ssize(row.cells));
@@ -103,6 +105,7 @@ Cells rectangle_of(Rows rows) {
 
 Cells cells_of(Tokens tokens) {
   Cells cells;
+  cells.reserve(tokens.size());
   const char separator = separator_of(tokens);
   bool is_field_empty = true;
   for (const Token& token : tokens) {

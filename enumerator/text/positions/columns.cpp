@@ -7,6 +7,9 @@
 namespace tilecensus::reading {
 
 std::optional<Header> header_in(Tokens title) {
+  if (title.size() > max_side * max_side) {
+    return std::nullopt;
+  }
   Header header{separator_of(title), {}, {}};
   std::map<std::string, std::map<std::pair<std::size_t, std::string>, std::size_t>> families;
   bool names_position = false;

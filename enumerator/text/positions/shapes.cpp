@@ -16,7 +16,10 @@ using Grids = std::vector<Grid>;
 /// So many rows of a long block are read before the rest comes. Most heights of a grid divide this number.
 constexpr std::size_t early_rows = 5040;
 /// More cells than this are not kept waiting.
-constexpr std::size_t most_cells = 2 * max_text_items;
+constexpr std::size_t most_cells = max_text_items;
+
+constexpr std::string_view side_by_side =
+    "positions stand side by side: put one below the other, and label a goal 'goal:'";
 
 /// Nothing if the rows do not have the shape.
 template <typename Read>
@@ -42,9 +45,12 @@ bool counts_up(Tokens cells) {
 std::optional<std::vector<Row>> taken_apart(Rows rows) {
   std::vector<Row> apart;
   for (const Row& row : rows) {
+    if (row.cells.size() > count_of(Kind::empty, row.cells) + 1) {
+      return std::nullopt;
+    }
     const Cells words = without_marks(row.cells);
     apart.push_back({characters_of(words.front()), {}, row.id});
-    if (words.size() > 1 || is_written_blank(words[0]) ||
+    if (is_written_blank(words[0]) ||
         apart.back().cells.size() != std::max<std::size_t>(apart[0].cells.size(), 2)) {
       return std::nullopt;
     }
@@ -159,11 +165,15 @@ std::size_t list_length(Tokens cells, const Document& document) {
     }
     const std::size_t larger = std::min(cells.size(), (square_side(length) + 1) * (square_side(length) + 1));
     const bool goes_on = larger >= length + least_cells && missing_tiles(cells.first(larger)) <= 1;
-    bool has_second = false;
-    for (std::size_t first = length; first <= length + 2 && first + length <= cells.size(); ++first) {
-      has_second = has_second || is_surely_position(cells.subspan(first, length));
+    for (std::size_t first = length; first <= length + 2 && first < cells.size(); ++first) {
+      const Cells word =
+          first == length || cells[length].kind != Kind::number ? characters_of(cells[first]) : Cells();
+      if ((first + length <= cells.size() && is_surely_position(cells.subspan(first, length))) ||
+          (word.size() == length && is_surely_position(word))) {
+        reject_line(cells[first].line, side_by_side);
+      }
     }
-    return goes_on || has_second ? 0 : length;
+    return goes_on ? 0 : length;
   }
   return 0;
 }
@@ -201,16 +211,15 @@ void refuse_side_by_side(Rows rows) {
   std::size_t sum = 0;
   std::size_t highest = 0;
   for (const Row& row : rows) {
-    for (const Token& cell : without_marks(row.cells)) {
-      count += cell.kind == Kind::word ? 0 : 1;
+    for (const Token& cell : row.cells) {
+      count += cell.kind == Kind::word || cell.kind == Kind::empty ? 0 : 1;
       sum += cell.number;
       highest = std::max<std::size_t>(highest, cell.number);
     }
   }
   if (highest + 1 >= least_cells && count > highest + 1 && count % (highest + 1) == 0 &&
       2 * sum == count * highest && (rows.size() == 1 || !is_surely_position(rows.front().cells))) {
-    reject_line(rows.front().cells.front().line,
-                "positions stand side by side: put one below the other, and label a goal 'goal:'");
+    reject_line(rows.front().cells.front().line, side_by_side);
   }
 }
 
@@ -327,7 +336,9 @@ void Block::end() {
 
 void Block::add_position(std::vector<Row> rows) {
   end();
-  rows = taken_apart(rows).value_or(rows);
+  if (std::optional<std::vector<Row>> apart = taken_apart(rows)) {
+    rows = *std::move(apart);
+  }
   Cells& first = rows.front().cells;
   Cells& last = rows.back().cells;
   const std::size_t width = rows[rows.size() > 2 ? 1 : 0].cells.size();

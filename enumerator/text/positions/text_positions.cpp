@@ -23,8 +23,9 @@ class TextReader {
  public:
   explicit TextReader(Reader& reader) : reader_(reader), document_(reader.document) {}
 
-  void read(const Statement& statement) {
+  void read(const Statement& statement, bool is_last) {
     line_ = statement;
+    is_last_ = is_last;
     const Tokens tokens = statement.tokens;
     if (!statement.comment.empty()) {
       const std::vector<Token> comment = tokens_of(trimmed(statement.comment, "#%/ "), line_.number);
@@ -92,7 +93,7 @@ class TextReader {
   }
 
   void state(Role role, std::string_view label, Tokens value) {
-    if (role == Role::goal && holds_tiles(value)) {
+    if (role == Role::goal && (holds_tiles(value) || is_run_together(value))) {
       reader_.block.end();
       document_.goal_line = line_.number;
       add_tiles(value, "");
@@ -161,7 +162,9 @@ class TextReader {
                   "it is unclear what the goal is: put it under 'goal:', not side by side with a start, "
                   "or make this line a # comment");
     }
-    reader_.add_value(value, std::move(id), line_.text);
+    // With a label, or with nothing to count, "1230" is a position.
+    const bool is_only_tiles = is_run_together(value) && (is_last_ || has_any_of(line_.text, ":="));
+    reader_.add_value(value, std::move(id), is_only_tiles ? "" : line_.text);
   }
 
   /// Tiles, with a size, an id or a note beside them.
@@ -278,7 +281,8 @@ class TextReader {
         id = text_of(value);
       } else if (name.role == Role::unclear) {
         reject_fact(line_.number, text_of(label), text_of(value), Role::goal);
-      } else if (name.role == Role::goal && holds_tiles(value)) {
+      } else if ((name.role == Role::goal && holds_tiles(value)) ||
+                 (name.position_precedence > 1 && is_run_together(value))) {
         positions.emplace_back(name.role, value);
       } else if (is_fact(name.role) || (name.role == Role::position && only_size(value) && size_in(value))) {
         state(is_fact(name.role) ? name.role : Role::size, text_of(label), value);
@@ -286,9 +290,7 @@ class TextReader {
         const bool is_id = name.role == Role::none && !is_size && !has_mark(value, '(');
         id = id.empty() && is_id ? text_of(without_marks(label)) : id;
         positions.emplace_back(name.role, value);
-      } else if (name.position_precedence > 1 && has_digit(text_of(value)) && !has_letter(text_of(value)) &&
-                 text_of(value).size() > 3) {
-        positions.emplace_back(name.role, value);  // It is refused, with the cause.
+
       } else if (!label.empty()) {
         reader_.block.end();
         suggest_size(size_in(value));
@@ -306,6 +308,7 @@ class TextReader {
   Reader& reader_;
   Document& document_;
   Line line_;
+  bool is_last_ = false;
   std::optional<Header> header_;
   std::size_t last_gap_ = 0;      ///< the line
   std::size_t unclear_line_ = 0;  ///< of a title that may or may not announce a goal
@@ -318,9 +321,9 @@ void read_text(std::string_view text, Reader& reader) {
     throw InputError("this is PDDL, which is not read: write the tile on each cell, row by row");
   }
   TextReader lines(reader);
-  for (Lexer lexer(text); !lexer.is_done();) {
+  for (Lexer lexer(text.substr(0, text.find_last_not_of('\n') + 1)); !lexer.is_done();) {
     if (const Statement statement = lexer.take_statement(); !lines.read_answer(statement, lexer)) {
-      lines.read(statement);
+      lines.read(statement, lexer.is_done());
     }
   }
   reader.block.end();

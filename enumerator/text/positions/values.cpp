@@ -10,17 +10,18 @@ namespace {
 
 /// The number of cells that a field fills, unless it is words.
 std::size_t tiles_in(Tokens field) {
-  return is_prose(field) ? 0 : without_marks(cells_of(field)).size();
+  const Cells cells = is_prose(field) ? Cells() : cells_of(field);
+  return cells.size() - count_of(Kind::empty, cells);
 }
 
 /// A value with no brackets: rows between slashes or separators, a field among others, or else one row.
 void add_plain(Tokens value, std::string id, std::string_view line_text, Reader& reader) {
   const char separator = separator_of(value);
-  Fields fields = cut_at(separator == ' ' ? '/' : separator, value);
+  Fields fields = separator == ' ' ? Fields() : cut_at(separator, value);
   std::erase_if(fields, std::ranges::empty);
   const auto is_row = [](Tokens field) { return tiles_in(field) > 1; };
   const auto row = std::ranges::find_if(fields, is_row);
-  const auto rows = static_cast<std::size_t>(separator == ' ' ? 0 : std::ranges::count_if(fields, is_row));
+  const auto rows = static_cast<std::size_t>(std::ranges::count_if(fields, is_row));
   // A lone comma may only group the digits of a count.
   const bool are_all_rows = rows > 1 && rows == fields.size() &&
                             (separator != ',' || tiles_in(fields.front()) == tiles_in(fields.back()));
@@ -107,6 +108,11 @@ void reject_fact(std::size_t line, std::string_view label, std::string_view valu
               excerpt(value), role >= Role::topology ? names : examples);
 }
 
+bool is_run_together(Tokens value) {
+  const Cells words = without_marks(value.first(std::min<std::size_t>(value.size(), 4)));
+  return words.size() == 1 && words[0].text.size() >= least_cells && has_only(words[0].text, "0123456789");
+}
+
 bool is_prose(Tokens tokens) {
   const auto is_row = [](const Token& word) {  // of hex digits, as "9abc" and "fedc" are, but not "Feb"
     return !characters_of(word).empty() &&
@@ -174,7 +180,11 @@ const Field* Reader::read_record(std::span<const Field> fields, std::uint32_t li
   const Field* position = nullptr;
   for (const Field& field : fields) {
     const Role role = field.name.role;
-    const bool has_tiles = has_mark(field.value, '/') || without_marks(cells_of(field.value)).size() > 1;
+    if (field.name.position_precedence == 0 && !is_fact(role)) {
+      continue;
+    }
+    const bool has_tiles = has_mark(field.value, '/') || without_marks(cells_of(field.value)).size() > 1 ||
+                           is_run_together(field.value);
     const bool is_size = field.name.position_precedence > 0 && count_of(Kind::number, field.value) == 0 &&
                          only_size(field.value);
     if (role == Role::goal && (has_tiles || count_of(Kind::number, field.value) > 0)) {

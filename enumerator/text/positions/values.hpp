@@ -30,6 +30,8 @@ struct Reader {
 [[noreturn]] void reject_fact(std::size_t line, std::string_view label, std::string_view value, Role role);
 /// The id among the fields, or an empty text.
 std::string id_in(std::span<const Field> fields, const Field* position);
+/// Whether the value is one word of digits, long enough for a position if its name announces one.
+bool is_run_together(Tokens value);
 /// Whether the tokens are words, in which numbers play a small part.
 bool is_prose(Tokens tokens);
 
