@@ -174,6 +174,10 @@ TEST(PositionReader, ReadsJsonObjects) {
        "{\"position\":\"413705826\",\"tiles\":[5,6]}\n{\"position\":\"012345687\"}\n",
        R"([{"board":[[4,1,3],[7,0,5],[8,2,6]]}, {"tiles":[0,1,2,3,4,5,6,8,7]}])"});
   EXPECT_EQ(reading_of(R"({"board":"1x4","position":"2 3 1 0"})"), "2 3 1 0");
+  EXPECT_EQ(
+      reading_of(
+          R"({"antipodes":["4 1 2/5 3 0"],"files":{"histogram.csv":"0123456789abcdef"},"hash":"fedcba9876543210"})"),
+      oblong);
   EXPECT_EQ(reading_of("```json\n// saved\n{\"start\": \"412/530\", \"name\": \"#1\"}\n```"), oblong);
   EXPECT_EQ(reading_of(R"({"rows":2,"cols":3,"tiles":[4,1,2,5,3,0]})"), oblong);
 }
@@ -184,7 +188,8 @@ TEST(PositionReader, ReadsTheGoalHoweverItIsNamed) {
       {"Start\n4 1 2\n5 3 0\n\nGoal\n0 1 2\n3 4 5", "4 1 2\n5 3 0\nFinal state:\n0 1 2\n3 4 5",
        "target = 0 1 2 3 4 5\n4 1 2/5 3 0", "start: 412/530 goal: 012/345", "4 1 2/5 3 0\ngoal: first",
        "start 4 1 2/5 3 0\ngoal 0 1 2/3 4 5", "4 1 2/5 3 0\n0 1 2/3 4 5 (goal)",
-       "goal,name,tiles\n012/345,easy,412/530", "{'start': [[4,1,2],[5,3,0]], 'end': [[0,1,2],[3,4,5]]}",
+       "goal,name,tiles\n012/345,easy,412/530", "position,length\n412/530,5\ngoal: 0 1 2/3 4 5",
+       "{'start': [[4,1,2],[5,3,0]], 'end': [[0,1,2],[3,4,5]]}",
        R"({"initialState": "412/530", "goalState": "012/345"})",
        R"({"start": {"tiles": "412/530"}, "goal": {"tiles": "012/345"}})",
        R"({"options": {"goal": "first"}, "cases": [{"shuffled": "412/530"}]})"});

@@ -104,6 +104,7 @@ TEST(ReadGraph, NamesTheLineAndTheCause) {
       {"#REF!,1\n1,2", "line 1: '#REF!,1' is not an edge"},
       {"from,to\nhub,rim\n1,2", "line 2: 'hub,rim' is not an edge"},
       {R"({"links": [{"source": null, "target": 1}, [1, 2]]})", "is not an edge"},
+      {"hub 1 0.5\n1 2", "line 1: 'hub 1 0.5' is not an edge"},
       {"A-1\n1-2", "line 1: 'A-1' is not an edge"},
       {"5 4\n1 2\n2 3\n3 4\n1 4\n1 3", "line 1: '5 4' may count"},
       {"Hub 1\nHub 2\n1 2", "line 2: 'Hub 2' is not an edge"},

@@ -20,6 +20,12 @@ bool is_numeric(const Token& token) {
   return has_digit(text) && has_only(text, "0123456789.+-e") && text[0] != 'e';
 }
 
+bool opens_label(const Token& token) {
+  return token.kind == Kind::mark
+             ? token.mark == '(' || token.mark == ':'
+             : !is_numeric(token) && dashed_parts(token).empty() && !has_only(folded(token.text), "-<>");
+}
+
 Edge ends_of(const Entry& entry) {
   if (entry.numbers.size() < 2 || count_of(Kind::number, Tokens(entry.numbers).first(2)) < 2) {
     reject_edge(entry.line, entry.text);
@@ -139,9 +145,10 @@ class EdgeList {
       promise(count.kind == Kind::number && count.number > 1 ? count.number : vertices_,
               count.line);  // Not "nodes 1 to 4".
     }
-    if (name != words.end() || words.size() != 2 || std::ranges::none_of(words, is_vertex) ||
-        has_mark(tokens, ':') ||
-        is_one_of(folded(words[0].text), {"graph", "edges", "example", "figure", "case", "test", "puzzle"})) {
+    if (name != words.end() || words.size() < 2 || words.size() > 3 ||
+        !(is_vertex(words[0]) || is_vertex(words[1])) || has_mark(tokens, ':') ||
+        is_one_of(folded(words[0].text),
+                  {"graph", "edges", "example", "figure", "case", "test", "puzzle", "grid"})) {
       return true;
     }
     const bool is_capitalised = words[0].text.size() > 2 && words[0].text[0] != folded(words[0].text)[0];
@@ -159,7 +166,8 @@ class EdgeList {
       if (piece.size() == 1 && piece[0].mark == '(') {
         list_sizes_.push_back(0);
       }
-      if (has_digit(text_of(piece)) && !(has_mark(piece, ':') && !has_digit(words[0].text))) {
+      if (!words.empty() && has_digit(text_of(piece)) &&
+          !(has_mark(piece, ':') && !has_digit(words[0].text))) {
         for (Entry& edge : entries_in(piece.subspan(is_bracket(piece[0]) ? 1 : 0))) {
           edge.is_joined = true;
           edges_.push_back(std::move(edge));
@@ -251,30 +259,29 @@ const Json* member_named(const Json& object, std::initializer_list<const char*> 
 }  // namespace
 
 Entries entries_in(Tokens tokens) {
+  const Tokens label(std::ranges::find_if(tokens, opens_label), tokens.end());
   std::vector<Token> numbers;
   std::string pattern;  // 'n' for each number and '-' for each dash
-  bool is_in_label = false;
-  for (const Token& token : tokens) {
-    const std::vector<Token> parts = dashed_parts(token);
-    if (is_in_label || token.mark == '(' || token.mark == ':') {
-      // A label has no numbers but those of attributes: "weight=2".
-      is_in_label = true;
-      pattern += (is_numeric(token) || !parts.empty()) && (&token - 1)->mark != ':' ? "?" : "";
-    } else if (!parts.empty() || is_numeric(token)) {
-      pattern += parts.empty() ? "n" : parts.size() == 2 ? "n-n" : "?";
-      std::ranges::copy(parts.empty() ? Tokens(&token, 1) : parts, std::back_inserter(numbers));
-    } else if (has_only(folded(token.text), "-<>")) {
-      pattern += pattern.empty() ? "" : "-";  // It may quote a mail.
-    } else {
-      is_in_label = token.kind != Kind::mark;
+  for (const Token& token : without_marks({tokens.begin(), label.begin()})) {
+    const std::vector<Token> parts =
+        is_numeric(token) && dashed_parts(token).empty() ? std::vector{token} : dashed_parts(token);
+    for (const Token& part : parts) {
+      pattern += &part == parts.data() ? "n" : "-n";
+      numbers.push_back(part);
     }
+    pattern += parts.empty() ? "-" : "";
   }
-  pattern = trimmed(pattern, "-");  // A last one opens a remark: "2 3 <- the tail".
+  // A label has no numbers but those of attributes: "weight=2".
+  const auto is_stray = [](const Token& before, const Token& token) {
+    return before.mark != ':' && (is_numeric(token) || !dashed_parts(token).empty());
+  };
+  pattern =
+      trimmed(pattern, "-");  // A first one quotes a mail, and a last opens a remark: "2 3 <- the tail".
   Entries entries;
   for (std::size_t pair = 0; pattern.substr(3 * pair, 3) == "n-n"; ++pair) {
     entries.push_back({{numbers[2 * pair], numbers[2 * pair + 1]}, text_of(tokens), tokens[0].line, true});
   }
-  if ((is_in_label && numbers.size() < 2) || contains(pattern, "?") ||
+  if ((!label.empty() && numbers.size() < 2) || std::ranges::adjacent_find(label, is_stray) != label.end() ||
       (3 * entries.size() < pattern.size() && pattern.find('-', 2) != std::string::npos)) {
     reject_edge(tokens[0].line, text_of(tokens),
                 numbers.size() == 1 && has_any_of(text_of(tokens), ":[") ? ", but a list of neighbours" : "");

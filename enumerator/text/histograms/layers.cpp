@@ -134,24 +134,32 @@ bool take_summary(Tokens tokens, char separator, Summary& summary) {
   return true;
 }
 
+/// A line of a list without its label and brackets. The OEIS marks its own lines %S, %T and %U.
+std::string listed_text(const Statement& line) {
+  const bool is_oeis = is_one_of(line.comment.substr(0, 3), {"%S ", "%T ", "%U "}) && line.tokens.empty();
+  const std::string text =
+      folded(is_oeis ? line.comment.substr(line.comment.rfind(' ', line.comment.find(','))) : line.text);
+  const std::size_t mark = std::min(text.find_last_of(":=[({"), text.size());
+  const bool has_label = !has_digit(trimmed(text).substr(0, 1)) && has_any_of(text.substr(mark), ",[({");
+  return std::string(trimmed(text.substr(has_label ? mark + 1 : 0), " \t,;|\"])}."));
+}
+
+/// Where spaces or semicolons part the terms, a comma within one groups its digits.
+Texts terms_of(std::string_view text) {
+  const char mark = contains(text, ";") ? ';' : ',';
+  Texts terms = texts_of(tokens_of(text, 0), has_any_of(text, " \t") ? ' ' : mark);
+  std::ranges::for_each(terms, [](std::string& term) { term = std::string(trimmed(term, ",;")); });
+  return terms;
+}
+
 /// Counts with no depths open with the 1 of depth 0: one a line, or in lines that end in commas, or in one.
 std::vector<std::uint64_t> listed_counts(std::span<const Statement> lines, Summary& summary) {
   std::vector<std::pair<Texts, const Statement*>> rows;
   for (const Statement& line : lines) {
-    const bool is_oeis = is_one_of(line.comment.substr(0, 3), {"%S ", "%T ", "%U "}) && line.tokens.empty();
-    std::string text =
-        folded(is_oeis ? line.comment.substr(line.comment.rfind(' ', line.comment.find(','))) : line.text);
-    const bool has_label = !has_digit(trimmed(text).substr(0, 1)) &&
-                           has_any_of(text.substr(std::min(text.find_last_of(":=[({"), text.size())), ",[({");
-    text = trimmed(text.substr(has_label ? text.find_last_of(":=[({") + 1 : 0), " \t,;|\"])}.");
+    const std::string text = listed_text(line);
     if (opens_with_number(text) && !(rows.empty() && has_letter(text) && !is_count(text))) {
       const bool is_one_count = is_count(text) && !rows.empty() && rows[0].first.size() == 1;
-      Texts terms = is_one_count ? Texts{text}
-                                 : texts_of(tokens_of(text, line.number), has_any_of(text, " \t") ? ' '
-                                                                          : contains(text, ";")   ? ';'
-                                                                                                  : ',');
-      std::ranges::for_each(terms, [](std::string& term) { term = std::string(trimmed(term, ",;")); });
-      rows.emplace_back(terms, &line);
+      rows.emplace_back(is_one_count ? Texts{text} : terms_of(text), &line);
     } else if (!rows.empty()) {
       take_summary(line.tokens, ' ', summary);
     }
@@ -184,7 +192,7 @@ struct LayerTable {
   std::map<std::uint64_t, std::uint64_t> layers;
   std::map<std::size_t, std::uint64_t> lone_numbers;  ///< by line
 
-  void add(Texts row, std::size_t line) {
+  void add(const Texts& row, std::size_t line) {
     Texts filled = row;
     std::erase(filled, "");
     if (!depth_columns(row).empty() && !states_columns(row).empty()) {

@@ -6,6 +6,18 @@
 
 namespace tilecensus::reading {
 
+namespace {
+
+/// A labelled value in one field, words that fill one field or follow a gap, or a new header.
+bool is_no_row(Tokens tokens, Tokens first_field, bool follows_gap) {
+  const bool is_one_field = text_of(first_field).size() == text_of(bare(tokens)).size();
+  return (is_one_field && has_mark(tokens, ':')) ||
+         (is_prose(tokens) &&
+          (is_one_field || follows_gap || (count_of(Kind::number, tokens) == 0 && header_in(tokens))));
+}
+
+}  // namespace
+
 std::optional<Header> header_in(Tokens title) {
   if (title.size() > max_side * max_side) {
     return std::nullopt;
@@ -50,10 +62,7 @@ bool read_row(std::optional<Header>& current, const Statement& line, bool follow
     return true;  // It gives the columns' units.
   }
   const bool is_total = is_one_of(folded(text_of(values[0])), {"total", "totals", "sum"});
-  // Words are a note if they fill one field or follow a gap.
-  const bool is_note =
-      (text_of(values[0]).size() == text_of(bare(tokens)).size() || follows_gap) && is_prose(tokens);
-  if (is_note || (count_of(Kind::number, tokens) == 0 && is_prose(tokens) && header_in(tokens))) {
+  if (is_no_row(tokens, values[0], follows_gap)) {
     return false;
   }
   if (values.size() > fields.size() && !bare({values[fields.size() - 1].end(), tokens.end()}).empty() &&

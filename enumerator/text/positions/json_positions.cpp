@@ -96,7 +96,8 @@ void read_object(const Json& object, std::uint32_t line, Reader& reader) {
   document.facts.tiles =
       object.contains("alike") && object.at("alike") == true ? Tiles::alike : document.facts.tiles;
   if (object.contains("graph") && !object.at("graph").is_null()) {
-    document.facts.graph = std::make_shared<Graph>(graph_in_json(object, line).value_or(Graph(0, {})));
+    const std::optional<Graph> graph = graph_in_json(object, line);
+    document.facts.graph = graph ? std::make_shared<Graph>(*graph) : nullptr;
     document.facts.is_on_graph = true;
   }
   JsonRecord record;

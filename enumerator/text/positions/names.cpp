@@ -70,7 +70,8 @@ Role role_of_word(std::string_view word) {
   if (is_one_of(word, {"topology", "wrap", "wrapped", "wraparound", "toroidal"})) {
     return Role::topology;
   }
-  if (is_one_of(word, {"moves", "path", "solution", "steps", "total", "totals", "sum", "date"})) {
+  if (is_one_of(word,
+                {"moves", "path", "solution", "steps", "total", "totals", "sum", "date", "hash", "commit"})) {
     return Role::result;
   }
   return word == "metric" ? Role::metric : Role::none;

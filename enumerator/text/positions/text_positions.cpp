@@ -194,7 +194,10 @@ class TextReader {
       if (role == Role::goal) {
         return state(role, "goal", before_last);
       }
-      role == Role::size&& size_in(last) ? state(role, "size", last) : suggest_size(size_in(last));
+      if (role == Role::size && size_in(last)) {
+        state(role, "size", last);
+      }
+      suggest_size(size_in(last));
       unclear_line_ = role == Role::unclear ? line_.number : unclear_line_;
       value = before_last;
     }
@@ -261,20 +264,31 @@ class TextReader {
                                                                               : std::nullopt;
   }
 
+  /// Gives true if the label is a size, and does not merely mention one.
+  bool read_size_in(Tokens label) {
+    if (count_of(Kind::number, label) < without_marks(label).size() && only_size(label)) {
+      state(Role::size, "size", label);
+      return true;
+    }
+    suggest_size(bounds_in(label) ? bounds_in(label) : size_in(label));
+    return false;
+  }
+
+  /// A labelled date, or a count with grouped digits.
+  [[nodiscard]] bool is_one_figure(Tokens label, Tokens value) const {
+    return !label.empty() && role_of(text_of(label), Wording::name, line_.number) == Role::none &&
+           cut_at(' ', value).size() == 1 &&
+           (has_mark(value, '/') || (value.back().text.size() == 3 && !document_.is_alike())) &&
+           is_prose({label.begin(), value.end()});
+  }
+
   /// Facts and an id hold for the tiles of their line, wherever in it they stand.
   void read_values(const std::vector<std::pair<Tokens, Tokens>>& values) {
     std::string id;
     std::vector<std::pair<Role, Tokens>> positions;
     for (const auto& [label, value] : values) {
       const Name name = name_of(text_of(label), line_.number);
-      // A date, or a count with grouped digits.
-      const bool is_one_figure =
-          !label.empty() && name.role == Role::none && cut_at(' ', value).size() == 1 &&
-          (has_mark(value, '/') || (value.back().text.size() == 3 && !document_.is_alike())) &&
-          is_prose({label.begin(), value.end()});
-      const bool is_size = count_of(Kind::number, label) < without_marks(label).size() && only_size(label);
-      is_size ? state(Role::size, "size", label)
-              : suggest_size(bounds_in(label) ? bounds_in(label) : size_in(label));
+      const bool is_size = read_size_in(label);
       if (value.empty() && !label.empty()) {
         read_title(label, Wording::name);
       } else if (name.role == Role::id) {
@@ -284,11 +298,14 @@ class TextReader {
       } else if ((name.role == Role::goal && holds_tiles(value)) ||
                  (name.position_precedence > 1 && is_run_together(value))) {
         positions.emplace_back(name.role, value);
-      } else if (is_fact(name.role) || (name.role == Role::position && only_size(value) && size_in(value))) {
-        state(is_fact(name.role) ? name.role : Role::size, text_of(label), value);
-      } else if (name.role != Role::result && !is_one_figure && holds_tiles(value)) {
-        const bool is_id = name.role == Role::none && !is_size && !has_mark(value, '(');
-        id = id.empty() && is_id ? text_of(without_marks(label)) : id;
+      } else if (is_fact(name.role)) {
+        state(name.role, text_of(label), value);
+      } else if (name.role == Role::position && only_size(value) && size_in(value)) {
+        state(Role::size, "size", value);
+      } else if (name.role != Role::result && !is_one_figure(label, value) && holds_tiles(value)) {
+        if (id.empty() && name.role == Role::none && !is_size && !has_mark(value, '(')) {
+          id = text_of(without_marks(label));
+        }
         positions.emplace_back(name.role, value);
 
       } else if (!label.empty()) {
@@ -297,11 +314,19 @@ class TextReader {
       }
     }
     for (const auto& [role, value] : positions) {
-      if (role != Role::none) {
-        reader_.block.end();
-        unclear_line_ = 0;
-      }
-      role == Role::goal ? state(role, "goal", value) : read_tiles(value, id);
+      read_position(role, value, id);
+    }
+  }
+
+  void read_position(Role role, Tokens value, const std::string& id) {
+    if (role != Role::none) {
+      reader_.block.end();
+      unclear_line_ = 0;
+    }
+    if (role == Role::goal) {
+      state(role, "goal", value);
+    } else {
+      read_tiles(value, id);
     }
   }
 

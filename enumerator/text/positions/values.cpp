@@ -14,6 +14,11 @@ std::size_t tiles_in(Tokens field) {
   return cells.size() - count_of(Kind::empty, cells);
 }
 
+bool is_in_quotes(Tokens value) {
+  return value.size() > 2 && value.front().mark == '"' && value.back().mark == '"' &&
+         !has_mark(value.subspan(1, value.size() - 2), '"');
+}
+
 /// A value with no brackets: rows between slashes or separators, a field among others, or else one row.
 void add_plain(Tokens value, std::string id, std::string_view line_text, Reader& reader) {
   const char separator = separator_of(value);
@@ -32,9 +37,8 @@ void add_plain(Tokens value, std::string id, std::string_view line_text, Reader&
   } else if (are_all_rows && line_text.empty()) {
     std::ranges::for_each(fields, [&](Tokens field) { add_plain(field, id, "", reader); });
     reader.block.end();
-  } else if (value.size() > 2 && value.front().mark == '"' && cut_at(' ', value).size() == 1 &&
-             !has_mark(value.subspan(1, value.size() - 2), '"')) {
-    add_plain(cut_at(' ', value).front(), id, line_text, reader);
+  } else if (is_in_quotes(value)) {
+    add_plain(value.subspan(1, value.size() - 2), id, line_text, reader);
   } else if (has_mark(value, '/') || are_all_rows) {
     std::vector<Row> grid;
     for (const Tokens part : has_mark(value, '/') ? cut_at('/', value) : fields) {
@@ -87,6 +91,22 @@ void add_lists(Tokens value, std::string id, Reader& reader) {
   }
 }
 
+/// A field of unknown name may hold the position, but not a second one.
+const Field* sole_position(std::span<const Field> fields, const Field* position, std::uint32_t line) {
+  for (const Field& field : fields) {
+    const bool is_unknown = field.name.role == Role::unclear ||
+                            (field.name.role <= Role::position && field.name.position_precedence == 0);
+    if (is_unknown && field.name.id_precedence == 0 &&
+        is_surely_position(without_marks(cells_of(field.value)))) {
+      if (std::exchange(position, &field) != nullptr || field.name.role == Role::unclear) {
+        reject_line(line, "{} may hold a second position: name it 'goal', or remove it",
+                    excerpt(field.label));
+      }
+    }
+  }
+  return position;
+}
+
 /// The short name of a topology or a metric, of which `words` may be a longer one.
 std::string short_name(Tokens words) {
   std::string name;
@@ -104,7 +124,7 @@ void reject_fact(std::size_t line, std::string_view label, std::string_view valu
   const std::string names = role == Role::topology ? fmt::to_string(fmt::join(topology_names, ", "))
                                                    : fmt::to_string(fmt::join(metric_names, ", "));
   const std::string_view examples = role == Role::goal ? "first, last, snail, a position" : "2x3, 3";
-  reject_line(line, "{} {} is not understood: write it like one of {}", folded(label.substr(0, 32)),
+  reject_line(line, "{} {} is not understood: write it like one of {}", trimmed(excerpt(label), "'"),
               excerpt(value), role >= Role::topology ? names : examples);
 }
 
@@ -191,29 +211,19 @@ const Field* Reader::read_record(std::span<const Field> fields, std::uint32_t li
       document.goal_line = line;
       add(field);
       block.end();
-    } else if ((is_fact(role) || is_size) && !state_fact(is_size ? Role::size : role, field.value, line)) {
-      // The program leaves these empty for a graph.
-      if (!field.value.empty() || (role != Role::topology && role != Role::metric)) {
+    } else if (is_size) {
+      state_fact(Role::size, field.value, line);
+    } else if (is_fact(role)) {
+      const bool is_left_empty = field.value.empty() && role >= Role::topology;  // as it is for a graph
+      if (!is_left_empty && !state_fact(role, field.value, line)) {
         reject_fact(line, field.label, field.text, role);
       }
-    } else if (has_tiles && !is_size &&
-               field.name.position_precedence >
-                   (position == nullptr ? 0 : position->name.position_precedence)) {
+    } else if (has_tiles &&
+               (position == nullptr || field.name.position_precedence > position->name.position_precedence)) {
       position = &field;
     }
   }
-  for (const Field& field : fields) {
-    const bool is_unknown = field.name.role == Role::none || field.name.role == Role::unclear ||
-                            (field.name.role == Role::position && field.name.position_precedence == 0);
-    if (is_unknown && field.name.id_precedence == 0 &&
-        is_surely_position(without_marks(cells_of(field.value)))) {
-      if (std::exchange(position, &field) != nullptr || field.name.role == Role::unclear) {
-        reject_line(line, "{} may hold a second position: name it 'goal', or remove it",
-                    excerpt(field.label));
-      }
-    }
-  }
-  return position;
+  return sole_position(fields, position, line);
 }
 
 std::string id_in(std::span<const Field> fields, const Field* position) {
