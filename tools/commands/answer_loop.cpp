@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <climits>
+#include <cstdlib>
 #include <utility>
 
 #include "tools/options/search_options.hpp"
@@ -12,14 +13,18 @@ namespace tilecensus::tools {
 
 AnswerLoop::AnswerLoop(const Arguments& arguments)
     : watcher_(time_limit_from(arguments)),
-      positions_(watcher_.read_input([&] { return GivenPositions(arguments); })) {}
+      exit_on_stop_(std::in_place, stop(),
+                    [] {
+                      print_note("stopped before any position was answered");
+                      std::_Exit(static_cast<int>(ExitStatus::resumable));
+                    }),
+      positions_(arguments) {}
 
 void AnswerLoop::run(const std::optional<Puzzle>& of_table, const std::function<void(GivenPuzzle&)>& check,
                      const std::function<void(GivenPosition)>& answer, const std::function<void()>& finish) {
   std::size_t count = 0;
   try {
     positions_.for_each(of_table, [&](const GivenPosition& given) {
-      throw_if_overdue();
       check(*given.puzzle);
       ++count;
     });
@@ -29,6 +34,7 @@ void AnswerLoop::run(const std::optional<Puzzle>& of_table, const std::function<
   }
   try {
     positions_.for_each(of_table, [&](GivenPosition given) {
+      exit_on_stop_.reset();
       throw_if_overdue();
       answer(std::move(given));
     });

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "tools/options/position_options.hpp"
@@ -32,6 +33,8 @@ class AnswerLoop {
   void throw_if_overdue();
 
   SignalWatcher watcher_;
+  /// Until the first answer is sought. Reading cannot be interrupted, and there is no work to lose yet.
+  std::optional<std::stop_callback<void (*)()>> exit_on_stop_;
   GivenPositions positions_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   std::string unprinted_;

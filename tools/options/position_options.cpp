@@ -46,9 +46,20 @@ Position given_goal(const Arguments& arguments, const WrittenPosition& written, 
   return goal;
 }
 
-/// "first" or --blank gives only an order, into which each position's own tiles go.
-bool is_only_an_order(const Arguments& arguments) {
-  return arguments.text(goal_option).value_or("").find_first_of("0123456789") == std::string::npos;
+/// By rows, columns, whether it is on a graph, and the kind of tiles.
+using GoalsByBoard = std::map<std::tuple<std::size_t, std::size_t, bool, Tiles>, Position>;
+
+/// The same, read once for each board. "first" or --blank gives only an order, into which each position's own
+/// tiles go.
+Position goal_for(const Arguments& arguments, const WrittenPosition& written, bool is_on_graph,
+                  GoalsByBoard& goals) {
+  const std::tuple board(written.shape.rows, written.shape.columns, is_on_graph, written.stated.tiles);
+  if (!goals.contains(board)) {
+    goals.emplace(board, given_goal(arguments, written, is_on_graph));
+  }
+  const bool is_only_an_order =
+      arguments.text(goal_option).value_or("").find_first_of("0123456789") == std::string::npos;
+  return is_only_an_order ? arranged_as(written.position, goals.at(board)) : goals.at(board);
 }
 
 void apply_options(const Arguments& arguments, const std::optional<Graph>& graph, StatedPuzzle& stated) {
@@ -170,7 +181,7 @@ GivenPositions::GivenPositions(const Arguments& arguments) : arguments_(argument
 
 void GivenPositions::for_each(const std::optional<Puzzle>& of_table,
                               const std::function<void(GivenPosition)>& take) const {
-  std::map<std::tuple<std::size_t, std::size_t, bool, Tiles>, Position> given_goals;
+  GoalsByBoard given_goals;
   std::optional<Position> first_goal;
   std::deque<std::shared_ptr<GivenPuzzle>> puzzles;
   const auto settle = [&](WrittenPosition written) {
@@ -178,12 +189,7 @@ void GivenPositions::for_each(const std::optional<Puzzle>& of_table,
     apply_options(arguments_, graph_, stated);
     if (arguments_.has(goal_option) || arguments_.has(blank_option)) {
       const bool is_on_graph = stated.is_on_graph || (of_table && !of_table->shape());
-      const std::tuple board(written.shape.rows, written.shape.columns, is_on_graph, stated.tiles);
-      if (!given_goals.contains(board)) {
-        given_goals.emplace(board, given_goal(arguments_, written, is_on_graph));
-      }
-      const Position& goal = given_goals.at(board);
-      stated.goal = is_only_an_order(arguments_) ? arranged_as(written.position, goal) : goal;
+      stated.goal = goal_for(arguments_, written, is_on_graph, given_goals);
     }
     if (puzzles.empty()) {
       first_goal = stated.goal;
