@@ -60,7 +60,7 @@ test_json_states_what_the_options_leave_out() {
     expect 0 solve --file result/result.json --format json
     holds ".distance == $(jq .radius result/result.json)"
   done
-  local own='{"start": [1, 2, 3, 0], "goal": [2, 1, 3, 0], "metric": "manhattan"}'
+  local own='{"start": [1, 2, 3, 0], "goal": [2, 1, 3, 0]}'
   expect 0 solvable "$own" --format json
   holds '.solvable == false'
   expect 0 solvable "$own" --goal last --format json
