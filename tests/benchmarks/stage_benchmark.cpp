@@ -19,7 +19,7 @@ class DenseSlice {
   DenseSlice() {
     SearchOptions options;
     options.max_depth = depth - 1;
-    search_ = std::make_unique<BlockSearch>(open_search(Puzzle({2, 7}), options));
+    search_ = std::make_unique<BlockSearch>(Puzzle({2, 7}), options);
     search_->run();
     const SearchContext& context = search_->context();
     const Ball ball = stored_ball(context.store, layout(), depth - 1);
