@@ -122,8 +122,6 @@ test_a_stop_without_a_checkpoint_saves_its_depths() {
   outgrows --out all --blank all
   holds '.complete == false and .runs[0].outcome == "stopped"' all/result.json
   holds '.histogram[1] == 2' all/blank-1-1/result.json
-  expect 75 run 3x4 --engine plain --time-limit 0.5s --out timed
-  holds '.outcome == "stopped" and .histogram[0] == 1' timed/result.json
 }
 
 test_a_stop_destroys_no_better_result() {

@@ -89,6 +89,15 @@ test_a_stop_in_memory_promises_no_resume() {
   lacks err resumes
 }
 
+test_a_stop_in_memory_saves_its_depths() {
+  "$program" run 3x4 --engine plain --threads 1 --out folder >out 2>progress &
+  pid=$!
+  wait_for_depth 2
+  kill -TERM "$pid"
+  ends_with 75
+  holds '.outcome == "stopped" and .histogram[1] == 2' folder/result.json
+}
+
 test_a_signal_ends_the_wait_for_a_reader() {
   mkfifo pipe
   exec 3<>pipe
