@@ -40,6 +40,11 @@ class Layout {
   [[nodiscard]] std::size_t blocks_per_slice() const { return patterns_.size(); }
   [[nodiscard]] std::uint64_t states_per_slice() const { return blocks_per_slice() * shape_.states(); }
 
+  /// Not for the blank.
+  [[nodiscard]] std::size_t class_of(Tile tile) const { return membership_[number(tile)].tile_class; }
+  /// The class of the two tiles whose order a halved layout leaves to parity.
+  [[nodiscard]] std::optional<std::size_t> halving_pair() const { return halving_pair_; }
+
   [[nodiscard]] Place place_of(Cell cell) const { return place_of_[cell]; }
   [[nodiscard]] Cell cell_at(Place place) const { return spec_.cell_order[place]; }
   [[nodiscard]] SliceKey key(SliceId slice) const { return numbers_.key(slice); }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <vector>
+#include <utility>
 
 #include "enumerator/layout/layout.hpp"
 
@@ -14,10 +14,47 @@ namespace tilecensus {
 /// exchanges lead from one position to the next, and from one mirror image to the next.
 class BlockPositions {
  public:
-  explicit BlockPositions(const Layout& layout);
+  explicit BlockPositions(const Layout& layout)
+      : layout_(layout), position_(layout.puzzle().goal()), image_(position_) {
+    // A bit stands for the same orders in every block.
+    for (std::size_t axis = 0; axis < axis_count; ++axis) {
+      for (std::size_t plane = 0; plane < layout.shape().planes(); ++plane) {
+        for (std::size_t lane = 0; lane < layout.shape().lanes(axis); ++lane) {
+          take_position({.bit = static_cast<BitId>(plane * plane_bits + (lane << (3 * axis)))});
+          axes_[axis].orders[plane][lane] = axes_[axis].tiles;
+        }
+      }
+    }
+  }
 
-  void enter(SliceId slice, BlockId block, bool with_images);
-  void move_to(BitId bit);
+  void enter(SliceId slice, BlockId block, bool with_images) {
+    block_ = {slice, block, BitId{0}};
+    take_position(block_);
+    with_images_ = with_images;
+    if (with_images) {
+      image_ = layout_.mirrored(position_);
+    }
+  }
+
+  void move_to(BitId bit) {
+    if (layout_.shape().is_wide()) {
+      position_ = layout_.position({block_.slice, block_.block, bit});
+      return;
+    }
+    const std::size_t plane = index_of(bit) / plane_bits;
+    std::size_t lanes = index_of(bit);
+    std::size_t exchanges = 0;
+    for (Axis& axis : axes_) {
+      const TileOrder wanted = axis.orders[plane][lanes % lanes_per_plane];
+      if (std::bit_cast<std::uint32_t>(wanted) != std::bit_cast<std::uint32_t>(axis.tiles)) {
+        exchanges += reorder(axis, wanted);
+      }
+      lanes /= lanes_per_plane;
+    }
+    if (layout_.halving_pair() && exchanges % 2 == 1) {
+      exchange(pair_cells_[0], pair_cells_[1]);
+    }
+  }
 
   [[nodiscard]] const Position& position() const { return position_; }
   /// Only in a block that was entered with images.
@@ -34,17 +71,51 @@ class BlockPositions {
     TileOrder tiles{};  ///< on those cells now
   };
 
-  void take_position(Address address);
+  void take_position(Address address) {
+    position_ = layout_.position(address);
+    std::array<std::size_t, axis_count> next_slot{};
+    for (Place place = 0; place < position_.cells(); ++place) {
+      const Cell cell = layout_.cell_at(place);
+      if (cell == position_.blank()) {
+        continue;
+      }
+      if (const std::size_t tile_class = layout_.class_of(position_[cell]); tile_class < axis_count) {
+        const std::size_t slot = next_slot[tile_class]++;
+        axes_[tile_class].cells[slot] = cell;
+        axes_[tile_class].tiles[slot] = static_cast<std::uint8_t>(position_[cell]);
+      } else if (tile_class == layout_.halving_pair()) {
+        pair_cells_ = {pair_cells_[1], cell};
+      }
+    }
+  }
+
   /// Returns the number of exchanges.
-  std::size_t reorder(Axis& axis, TileOrder wanted);
-  void exchange(Cell first, Cell second);
+  std::size_t reorder(Axis& axis, TileOrder wanted) {
+    std::size_t exchanges = 0;
+    for (std::size_t slot = 0; slot + 1 < max_class_size; ++slot) {
+      std::size_t source = slot;
+      while (axis.tiles[source] != wanted[slot]) {
+        ++source;
+      }
+      if (source != slot) {
+        std::swap(axis.tiles[slot], axis.tiles[source]);
+        exchange(axis.cells[slot], axis.cells[source]);
+        ++exchanges;
+      }
+    }
+    return exchanges;
+  }
+
+  void exchange(Cell first, Cell second) {
+    position_.exchange(first, second);
+    if (with_images_) {
+      image_.exchange(layout_.spec().mirror[first], layout_.spec().mirror[second]);
+    }
+  }
 
   const Layout& layout_;
   std::array<Axis, axis_count> axes_;
-  std::vector<std::size_t> class_of_;  ///< by tile number
-  /// The class of the two tiles whose order a halved layout leaves to parity, and their cells.
-  std::optional<std::size_t> pair_class_;
-  std::array<Cell, 2> pair_cells_{};
+  std::array<Cell, 2> pair_cells_{};  ///< of the halving pair
   Address block_;
   Position position_;
   Position image_;

@@ -1,11 +1,21 @@
+// Reads a layer as the difference of two stored balls.
+//
+// The positions are numbered by slice, block and bit. A stored slice that is not its own mirror image stands
+// for its image too, and there each bit has two numbers: the position, then its image.
 #include "tilecensus/listing.hpp"
 
 #include <fmt/format.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
-#include <utility>
+#include <bit>
+#include <memory_resource>
+#include <span>
+#include <vector>
 
-#include "enumerator/listing/layer_reader.hpp"
+#include "enumerator/listing/block_positions.hpp"
+#include "enumerator/listing/shuffle.hpp"
+#include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/block_search.hpp"
 #include "storage/records/run_files.hpp"
 #include "tilecensus/errors.hpp"
@@ -82,15 +92,115 @@ void remove_search_files(const std::vector<std::filesystem::path>& folders, File
   file_system.remove(folders.front() / checkpoint_name);
 }
 
+/// A stored slice that has positions of the layer.
+struct LayerSlice {
+  SliceId id{};
+  SliceGain gain;
+  std::uint64_t positions_per_bit = 1;
+  std::uint64_t first = 0;  ///< the number of its first position
+
+  [[nodiscard]] std::uint64_t end() const {
+    return first + positions_per_bit * (gain.later.count - gain.earlier.count);
+  }
+};
+
+struct Draw {
+  std::uint64_t number = 0;  ///< in the layer
+  std::uint32_t turn = 0;    ///< in the batch
+  Address address = {};
+  bool is_image = false;
+};
+
+/// The index of the set bit that has so many others below it.
+std::size_t select_bit(std::uint64_t word, std::uint64_t bits_below) {
+  for (; bits_below > 0; --bits_below) {
+    word &= word - 1;
+  }
+  return static_cast<std::size_t>(std::countr_zero(word));
+}
+
 }  // namespace
 
 struct Layer::Parts {
-  Parts(const Puzzle& puzzle, std::size_t depth, const SearchOptions& options)
-      : search(puzzle, listing_options(options, depth), {.purpose = std::string(listing_purpose)}),
-        reader(search.context(), depth, search_to_layer(search, depth)) {}
+  /// Throws CheckError unless the stored balls differ by the size that the search counted, and
+  /// OutOfMemoryError if a slice cannot be read.
+  Parts(const Puzzle& puzzle, std::size_t layer_depth, const SearchOptions& options)
+      : search(puzzle, listing_options(options, layer_depth), {.purpose = std::string(listing_purpose)}),
+        depth(layer_depth) {
+    const std::uint64_t counted = search_to_layer(search, depth);
+    if (counted == 0) {
+      return;
+    }
+    const SearchContext& context = search.context();
+    const std::size_t period = context.setup.schedule.period();
+    const Ball earlier = depth < period ? Ball() : context.part.own_ball(depth - period);
+    const Ball later = context.part.own_ball(depth);
+    for (const RecordInfo& record : later.records()) {
+      const SliceId slice = slice_of(record);
+      const SliceGain gain{earlier[slice], record};
+      if (gain.later.count > gain.earlier.count) {
+        slices.push_back({slice, gain, context.setup.layout.mirrored(slice) == slice ? 1U : 2U, size});
+        size = slices.back().end();
+        buffer_bytes = std::max(buffer_bytes, gain.buffer_bytes());
+      }
+    }
+    if (size != counted) {
+      throw CheckError(
+          fmt::format("depth {} has {} positions, but {} of them are stored", depth, counted, size));
+    }
+    if (buffer_bytes > context.workers.cache().size()) {
+      context.workers.budget().throw_slices_too_large();
+    }
+  }
+
+  void throw_if_stopped() const {
+    if (search.context().setup.options.stop.stop_requested()) {
+      throw StoppedError("the list was stopped before its end");
+    }
+  }
+
+  [[noreturn]] void throw_miscounted(const LayerSlice& slice) const {
+    throw CheckError(fmt::format("slice {} did not gain the positions that were counted at depth {}",
+                                 index_of(slice.id), depth));
+  }
+
+  /// Finds the addresses of the draws that lie in a slice. The draws are in ascending order, and the counts
+  /// of the blocks and words lead from a number to its bit.
+  void locate(const LayerSlice& slice, std::span<Draw> batch, std::span<std::uint8_t> buffer) const {
+    std::span draws(std::ranges::lower_bound(batch, slice.first, {}, &Draw::number),
+                    std::ranges::lower_bound(batch, slice.end(), {}, &Draw::number));
+    if (draws.empty()) {
+      return;
+    }
+    throw_if_stopped();
+    std::uint64_t first_of_word = slice.first;
+    visit_gained_blocks(search.context().workers, slice.gain, buffer, [&](BlockId block, GainedWords words) {
+      for (std::size_t word = 0; word < words.size(); ++word) {
+        if (words[word] == 0) {
+          continue;
+        }
+        const std::uint64_t end = first_of_word + slice.positions_per_bit * std::popcount(words[word]);
+        for (; !draws.empty() && draws.front().number < end; draws = draws.subspan(1)) {
+          Draw& draw = draws.front();
+          const std::uint64_t offset = draw.number - first_of_word;
+          const std::size_t bit = select_bit(words[word], offset / slice.positions_per_bit);
+          draw.address = {slice.id, block, static_cast<BitId>(64 * word + bit)};
+          draw.is_image = offset % slice.positions_per_bit == 1;
+        }
+        first_of_word = end;
+      }
+      return !draws.empty();
+    });
+    if (!draws.empty()) {
+      throw_miscounted(slice);
+    }
+  }
 
   BlockSearch search;
-  LayerReader reader;
+  std::size_t depth;
+  std::vector<LayerSlice> slices;
+  std::uint64_t size = 0;
+  std::size_t buffer_bytes = 0;  ///< the memory in which any of the slices can be read
 };
 
 Layer::Layer(const Puzzle& puzzle, std::size_t depth, const SearchOptions& options)
@@ -101,7 +211,7 @@ Layer& Layer::operator=(Layer&& other) noexcept = default;
 Layer::~Layer() = default;
 
 std::uint64_t Layer::size() const {
-  return parts_->reader.size();
+  return parts_->size;
 }
 
 std::optional<std::size_t> Layer::radius() const {
@@ -110,11 +220,75 @@ std::optional<std::size_t> Layer::radius() const {
 }
 
 void Layer::list(const Visitor& visit, std::uint64_t limit) {
-  parts_->reader.list(visit, limit);
+  WorkerPool& workers = parts_->search.context().workers;
+  BlockPositions positions(workers.layout());
+  std::uint64_t next = 0;
+  const auto list_block = [&](const LayerSlice& slice, BlockId block, GainedWords words) {
+    parts_->throw_if_stopped();
+    const bool with_images = slice.positions_per_bit == 2;
+    positions.enter(slice.id, block, with_images);
+    return for_each_gained_bit(words, [&](BitId bit) {
+      positions.move_to(bit);
+      visit(positions.position());
+      if (++next < limit && with_images) {
+        visit(positions.image());
+        ++next;
+      }
+      return next < limit;
+    });
+  };
+  workers.run([&] {
+    for (auto slice = parts_->slices.begin(); slice != parts_->slices.end() && next < limit; ++slice) {
+      visit_gained_blocks(workers, slice->gain, workers.cache(),
+                          [&](BlockId block, GainedWords words) { return list_block(*slice, block, words); });
+      if (next != std::min(limit, slice->end())) {
+        parts_->throw_miscounted(*slice);
+      }
+    }
+  });
 }
 
+// A sample is the start of a shuffle of the positions' numbers. It is looked up a batch at a time, which
+// bounds the memory and changes nothing in the result.
 void Layer::sample(const Visitor& visit, std::uint64_t count, std::uint64_t seed) {
-  parts_->reader.sample(visit, count, seed);
+  // A batch decodes each slice that it meets, so a larger one is quicker, but the first position comes later.
+  constexpr std::size_t least_batch_draws = std::size_t{1} << 12U;
+  constexpr std::size_t most_batch_draws = std::size_t{1} << 22U;
+  count = std::min(count, size());
+  if (count == 0) {
+    return;
+  }
+  WorkerPool& workers = parts_->search.context().workers;
+  const Layout& layout = workers.layout();
+  // The threads get up to half of the search's cache, and the draws the rest.
+  const std::span<std::uint8_t> cache = workers.cache();
+  const std::size_t threads = std::clamp<std::size_t>(
+      cache.size() / 2 / std::max<std::size_t>(parts_->buffer_bytes, 1), 1, workers.budget().threads);
+  const std::span<std::uint8_t> rest = cache.subspan(threads * parts_->buffer_bytes);
+  const std::size_t batch_draws = std::clamp(rest.size() / sizeof(Draw), least_batch_draws, most_batch_draws);
+  std::pmr::monotonic_buffer_resource memory(rest.data(), rest.size());
+  std::pmr::vector<Draw> draws(&memory);
+
+  const Shuffle shuffle(size(), seed);
+  for (std::uint64_t done = 0; done < count; done += draws.size()) {
+    draws.resize(std::min<std::uint64_t>(batch_draws, count - done));
+    workers.run([&] {
+      tbb::parallel_for(std::size_t{0}, draws.size(), [&](std::size_t turn) {
+        draws[turn] = {.number = shuffle[done + turn], .turn = static_cast<std::uint32_t>(turn)};
+      });
+    });
+    std::ranges::sort(draws, {}, &Draw::number);
+    const auto locate = [&](std::size_t slice, std::span<std::uint8_t> buffer) {
+      parts_->locate(parts_->slices[slice], draws, buffer);
+    };
+    workers.run_tasks(parts_->slices.size(), threads, parts_->buffer_bytes, locate);
+    std::ranges::sort(draws, {}, &Draw::turn);
+    for (const Draw& draw : draws) {
+      parts_->throw_if_stopped();
+      const Position stored = layout.position(draw.address);
+      visit(draw.is_image ? layout.mirrored(stored) : stored);
+    }
+  }
 }
 
 void Layer::remove_work_folders() && {
