@@ -8,7 +8,6 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <iterator>
 #include <random>
 #include <utility>
 
@@ -54,12 +53,12 @@ struct ScratchFolder {
   std::string name;
 };
 
-std::filesystem::path nearest_existing_folder(const std::filesystem::path& folder) {
-  std::filesystem::path nearest = nearest_existing(folder);
-  if (!std::filesystem::is_directory(nearest)) {
+/// It need not exist yet.
+void require_folder(const std::filesystem::path& folder) {
+  if (const std::filesystem::path nearest = nearest_existing(folder);
+      !std::filesystem::is_directory(nearest)) {
     throw InputError(fmt::format("'{}' is not a folder", nearest.string()));
   }
-  return nearest;
 }
 
 /// A search, and what it must find.
@@ -86,8 +85,7 @@ class SelfTest {
   SelfTest(const SelfTestOptions& options, const TestedSearch& search) : options_(options), search_(search) {}
 
   std::vector<SelfCheck> run() {
-    std::vector<std::filesystem::path> disks;
-    std::ranges::transform(options_.work_dirs, std::back_inserter(disks), nearest_existing_folder);
+    std::ranges::for_each(options_.work_dirs, require_folder);
     find_expected_results();
     for (const Kernel kernel : supported_kernels()) {
       for (const CodingTraits& coding : all_codings) {
@@ -96,10 +94,10 @@ class SelfTest {
                [&] { check_searches(kernel, coding.compression); });
       }
     }
-    for (std::size_t disk = 0; disk < disks.size(); ++disk) {
+    for (const std::filesystem::path& work_dir : options_.work_dirs) {
       const auto record_on_disk = [&](std::string_view what, const auto& check) {
-        record(fmt::format("disk of '{}', {}", options_.work_dirs[disk].string(), what),
-               [&] { check(ScratchFolder(disks[disk]).name); });
+        record(fmt::format("disk of '{}', {}", work_dir.string(), what),
+               [&] { check(ScratchFolder(nearest_existing(work_dir)).name); });
       };
       record_on_disk("writing and reading",
                      [](const auto& folder) { check_read_back(*posix_file_system(), folder); });
