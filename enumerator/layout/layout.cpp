@@ -144,7 +144,7 @@ void Layout::learn_wide_class() {
 }
 
 void Layout::learn_mirror() {
-  require_of_layout(Symmetries(puzzle_).is_mirror(spec_.mirror), "its mirror is not a symmetry");
+  require_of_layout(is_mirror(puzzle_, spec_.mirror), "its mirror is not a symmetry");
   tile_images_ = renamed_tiles(puzzle_.goal(), spec_.mirror);
   for (const std::size_t fixed_class : spec_.fixed_classes) {
     require_of_layout(mirrored_class(fixed_class) == fixed_class, "the mirror moves a fixed class");

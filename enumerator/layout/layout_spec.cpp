@@ -252,7 +252,7 @@ std::vector<Cell> reading_order(const Puzzle& puzzle) {
 /// column or row. Its other mirrors are left out.
 std::vector<Symmetry> mirrors_to_try(const Puzzle& puzzle) {
   constexpr std::size_t most_mirrors = 32;
-  std::vector<Symmetry> mirrors = Symmetries(puzzle).mirrors(most_mirrors);
+  std::vector<Symmetry> mirrors = find_mirrors(puzzle, most_mirrors);
   const std::optional<Shape> shape = puzzle.shape();
   if (!shape) {
     return mirrors;

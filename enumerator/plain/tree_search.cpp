@@ -104,7 +104,7 @@ class TreeSearch {
       : puzzle_(puzzle),
         run_(run),
         memory_bytes_(memory_bytes),
-        group_(Symmetries(puzzle).of_goal(run.options.symmetry ? most_symmetries : 1)),
+        group_(symmetries_of_goal(puzzle, run.options.symmetry ? most_symmetries : 1)),
         keys_(puzzle, group_),
         trees_{Tree(keys_)} {}
 

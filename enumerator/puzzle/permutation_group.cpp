@@ -1,7 +1,5 @@
 #include "enumerator/puzzle/permutation_group.hpp"
 
-#include <algorithm>
-#include <functional>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -50,20 +48,6 @@ PermutationGroup::PermutationGroup(std::size_t cells) : chain_(cells) {
     chain_[link].way_back.resize(cells);
     chain_[link].way_back[link] = Permutation();
   }
-}
-
-std::vector<std::size_t> PermutationGroup::order_factors() const {
-  std::vector<std::size_t> factors;
-  factors.reserve(chain_.size());
-  for (const Link& link : chain_) {
-    factors.push_back(std::ranges::count_if(link.way_back, [](const auto& way) { return way.has_value(); }));
-  }
-  return factors;
-}
-
-std::uint64_t PermutationGroup::order() const {
-  const std::vector<std::size_t> factors = order_factors();
-  return std::accumulate(factors.begin(), factors.end(), std::uint64_t{1}, std::multiplies());
 }
 
 bool PermutationGroup::contains(Cell link, Permutation permutation) const {
@@ -142,6 +126,7 @@ void PermutationGroup::add_generator(Cell link, const Permutation& generator) {
       add_generator(link + 1, *way_back * product);
     } else {
       way_back = product.inverse();
+      ++current.orbit_size;
       for (const Permutation& each : current.generators) {
         products.push_back(each * product);
       }

@@ -26,8 +26,6 @@ class Permutation {
   [[nodiscard]] Permutation operator*(const Permutation& inner) const;
   [[nodiscard]] Permutation inverse() const;
 
-  bool operator==(const Permutation&) const = default;
-
  private:
   std::array<std::uint8_t, max_puzzle_cells> images_{};
 };
@@ -49,10 +47,15 @@ class PermutationGroup {
 
   void add_generator(const Permutation& generator) { add_generator(0, generator); }
 
-  /// The order is their product.
-  [[nodiscard]] std::vector<std::size_t> order_factors() const;
-  /// For up to 20 cells.
-  [[nodiscard]] std::uint64_t order() const;
+  /// Past 20 cells it needs a wider type than the default.
+  template <typename Number = std::uint64_t>
+  [[nodiscard]] Number order() const {
+    Number product = 1;
+    for (const Link& link : chain_) {
+      product *= link.orbit_size;
+    }
+    return product;
+  }
   [[nodiscard]] bool contains(const Permutation& permutation) const { return contains(0, permutation); }
   /// For up to max_cells. It is quickest if the rarest colours are the lowest.
   [[nodiscard]] Orbit orbit_of(const Colouring& colouring) const;
@@ -64,6 +67,7 @@ class PermutationGroup {
     std::vector<Permutation> generators;
     /// For each cell to which link k can take cell k, one member that takes it back.
     std::vector<std::optional<Permutation>> way_back;
+    std::size_t orbit_size = 1;  ///< the number of those cells
   };
 
   [[nodiscard]] bool contains(Cell link, Permutation permutation) const;

@@ -17,66 +17,51 @@ std::vector<Tile> sorted_tiles(const Position& position) {
   return tiles;
 }
 
-void require_each_number_once(const std::vector<std::uint32_t>& numbers) {
-  std::vector<bool> seen(numbers.size());
+/// Throws InputError unless the numbers could be those of such tiles.
+bool has_repeated_number(const std::vector<std::uint32_t>& numbers, Tiles tiles) {
+  const bool may_repeat = tiles == Tiles::alike;
+  const std::size_t last = numbers.size() - 1;
+  const std::size_t highest = may_repeat ? std::max<std::size_t>(max_alike_number, last) : last;
+  std::vector<bool> seen(highest + 1);
   std::optional<std::uint32_t> repeated;
   for (const std::uint32_t tile : numbers) {
-    if (tile >= numbers.size()) {
-      throw InputError(fmt::format("tile {} is out of range: {} cells hold 0 (the blank) to {}", tile,
-                                   numbers.size(), numbers.size() - 1));
+    if (tile > highest) {
+      const std::string range =
+          may_repeat ? "the limit is" : fmt::format("{} cells hold 0 (the blank) to", numbers.size());
+      throw InputError(fmt::format("tile {} is out of range: {} {}", tile, range, highest));
     }
     if (seen[tile] && !repeated) {
       repeated = tile;
     }
     seen[tile] = true;
   }
-  if (repeated) {
+  if (repeated && !may_repeat) {
     const auto name = [](std::size_t tile) { return tile == 0 ? "the blank" : fmt::format("tile {}", tile); };
     const auto missing = std::find(seen.begin(), seen.end(), false) - seen.begin();
     throw InputError(fmt::format("{} appears twice and {} is missing", name(*repeated), name(missing)));
   }
-}
-
-/// Throws InputError unless the numbers could be those of alike tiles.
-bool has_repeated_number(const std::vector<std::uint32_t>& numbers) {
-  if (const auto blanks = std::ranges::count(numbers, 0U); blanks != 1) {
-    throw InputError(fmt::format("a position needs one blank, written 0, and this has {}", blanks));
+  if (may_repeat && !repeated && std::ranges::max(numbers) > last) {
+    throw InputError(fmt::format("no two tiles are alike, so they must be 1 to {}", last));
   }
-  const std::size_t highest = std::max<std::size_t>(max_alike_number, numbers.size() - 1);
-  std::vector<bool> seen(highest + 1);
-  bool repeats = false;
-  for (const std::uint32_t tile : numbers) {
-    if (tile > highest) {
-      throw InputError(fmt::format("tile {} is out of range: the limit is {}", tile, highest));
-    }
-    repeats = repeats || seen[tile];
-    seen[tile] = true;
-  }
-  if (!repeats && std::ranges::max(numbers) >= numbers.size()) {
-    throw InputError(fmt::format("no two tiles are alike, so they must be 1 to {}", numbers.size() - 1));
-  }
-  return repeats;
+  return repeated.has_value();
 }
 
 }  // namespace
 
 Position::Position(const std::vector<std::uint32_t>& numbers) : Position(numbers, Tiles::distinct) {}
 
-Position::Position(const std::vector<std::uint32_t>& numbers, Tiles tiles) {
+Position::Position(const std::vector<std::uint32_t>& numbers, Tiles tiles) : tiles_(numbers.size()) {
   if (numbers.empty()) {
     throw InputError("a position needs at least one cell");
   }
-  if (tiles == Tiles::alike) {
-    has_alike_tiles_ = has_repeated_number(numbers);
-  } else {
-    require_each_number_once(numbers);
+  if (tiles == Tiles::alike && std::ranges::count(numbers, 0U) != 1) {
+    throw InputError(fmt::format("a position needs one blank, written 0, and this has {}",
+                                 std::ranges::count(numbers, 0U)));
   }
-  tiles_.reserve(numbers.size());
-  for (const std::uint32_t tile : numbers) {
-    if (tile == 0) {
-      blank_ = tiles_.size();
-    }
-    tiles_.push_back(Tile{tile});
+  has_alike_tiles_ = has_repeated_number(numbers, tiles);
+  for (Cell cell = 0; cell < numbers.size(); ++cell) {
+    tiles_[cell] = Tile{numbers[cell]};
+    blank_ = numbers[cell] == 0 ? cell : blank_;
   }
 }
 

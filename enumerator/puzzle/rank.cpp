@@ -18,20 +18,23 @@ void require_rankable(std::size_t cells) {
   }
 }
 
-/// Of `ways` arrangements of `cells` tiles, those that start with one of `chosen` of the tiles.
-std::uint64_t starting_with(std::uint64_t chosen, std::uint64_t ways, std::uint64_t cells) {
-  return ways / cells * chosen + ways % cells * chosen / cells;  // ways * chosen could overflow
-}
-
-std::uint64_t rank_among_alike(const Position& position) {
+/// Without alike tiles, a rank is a mixed-radix number. A cell's digit counts the later cells that hold a
+/// lower tile. With them, each arrangement takes as many of those numbers as there are ways to exchange its
+/// alike tiles, and a digit is multiplied by the choices among alike tiles that the earlier cells had.
+template <Tiles tiles>
+Rank rank_of(const Position& position) {
   std::uint64_t value = 0;
-  std::uint64_t ways = arrangements(position);
-  for (std::span<const Tile> rest = position.tiles(); !rest.empty(); rest = rest.subspan(1)) {
-    const auto lower = std::ranges::count_if(rest, [&](Tile tile) { return tile < rest.front(); });
-    value += starting_with(lower, ways, rest.size());
-    ways = starting_with(std::ranges::count(rest, rest.front()), ways, rest.size());
+  std::uint64_t choices = 1;
+  for (Cell cell = 0; cell < position.cells(); ++cell) {
+    value *= position.cells() - cell;
+    for (Cell later = cell + 1; later < position.cells(); ++later) {
+      value += choices * (position[later] < position[cell] ? 1 : 0);
+    }
+    if constexpr (tiles == Tiles::alike) {
+      choices *= std::ranges::count(position.tiles().subspan(cell), position[cell]);
+    }
   }
-  return value;
+  return Rank{value / choices};
 }
 
 }  // namespace
@@ -54,22 +57,9 @@ std::uint64_t arrangements(const Position& tiles) {
   return factorial(tiles.cells()) / exchanges;
 }
 
-// Without alike tiles, a rank is a mixed-radix number. A cell's digit counts the later cells that hold a
-// lower tile.
-
 Rank rank(const Position& position) {
   require_rankable(position.cells());
-  if (position.has_alike_tiles()) {
-    return Rank{rank_among_alike(position)};
-  }
-  std::uint64_t value = 0;
-  for (Cell cell = 0; cell < position.cells(); ++cell) {
-    value *= position.cells() - cell;
-    for (Cell later = cell + 1; later < position.cells(); ++later) {
-      value += position[later] < position[cell] ? 1 : 0;
-    }
-  }
-  return Rank{value};
+  return position.has_alike_tiles() ? rank_of<Tiles::alike>(position) : rank_of<Tiles::distinct>(position);
 }
 
 Position unrank(Rank rank, std::size_t cells) {
@@ -95,23 +85,21 @@ Position unrank(Rank rank, const Position& tiles) {
     return unrank(rank, tiles.cells());
   }
   auto value = static_cast<std::uint64_t>(rank);
-  std::uint64_t ways = arrangements(tiles);
+  const std::uint64_t ways = arrangements(tiles);
   if (value >= ways) {
     throw InputError(fmt::format("rank {} is out of range: these tiles have {} positions", value, ways));
   }
   std::vector<std::uint32_t> numbers(tiles.cells());
   std::ranges::transform(tiles.tiles(), numbers.begin(), number);
   std::ranges::sort(numbers);
+  std::uint64_t weight = factorial(tiles.cells());
+  value *= weight / ways;
   for (auto next = numbers.begin(); next != numbers.end(); ++next) {
-    const std::uint64_t cells = numbers.end() - next;
-    // The tiles that are left stay sorted, and each leads an equal fraction of the ways.
-    auto chosen = numbers.end() - 1;
-    while (starting_with(chosen - next, ways, cells) > value) {
-      --chosen;
-    }
-    const auto [first, last] = std::equal_range(next, numbers.end(), *chosen);
-    value -= starting_with(first - next, ways, cells);
-    ways = starting_with(last - first, ways, cells);
+    weight /= numbers.end() - next;
+    // The tiles that are left stay sorted.
+    const auto [first, last] = std::equal_range(next, numbers.end(), next[static_cast<int>(value / weight)]);
+    value -= (first - next) * weight;
+    weight *= last - first;
     std::rotate(next, first, first + 1);
   }
   return {numbers, Tiles::alike};

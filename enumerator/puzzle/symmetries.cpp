@@ -39,19 +39,6 @@ bool keeps_edges(const Graph& graph, const Symmetry& images) {
   return Graph(graph.cells(), edges) == graph;
 }
 
-bool keeps_moves(const Puzzle& puzzle, const Symmetry& images) {
-  for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
-    const std::span<const Move> moves_of_image = puzzle.moves(images[cell]);
-    for (Move move : puzzle.moves(cell)) {
-      std::ranges::transform(move, move.begin(), [&](Cell step) { return images[step]; });
-      if (std::ranges::find(moves_of_image, move) == moves_of_image.end()) {
-        return false;
-      }
-    }
-  }
-  return true;
-}
-
 /// Joins the cells whose tiles are alike.
 Graph graph_of_alike_tiles(const Position& goal) {
   std::vector<Edge> edges;
@@ -138,14 +125,13 @@ std::size_t count_fixed_cells(const Symmetry& symmetry) {
 
 }  // namespace
 
-std::vector<Symmetry> Symmetries::taking(Cell from, Cell to, std::size_t most) const {
-  return SymmetrySearch{{puzzle_.graph()}, most, std::bind_front(keeps_moves, puzzle_)}.taking(from, to);
+std::vector<Symmetry> symmetries_taking(const Puzzle& puzzle, Cell from, Cell to, std::size_t most) {
+  return SymmetrySearch{{puzzle.graph()}, most}.taking(from, to);
 }
 
-std::vector<Symmetry> Symmetries::of_goal(std::size_t most) const {
-  const Position& goal = puzzle_.goal();
-  const SymmetrySearch search{
-      {puzzle_.graph(), graph_of_alike_tiles(goal)}, most + 1, std::bind_front(keeps_moves, puzzle_)};
+std::vector<Symmetry> symmetries_of_goal(const Puzzle& puzzle, std::size_t most) {
+  const Position& goal = puzzle.goal();
+  const SymmetrySearch search{{puzzle.graph(), graph_of_alike_tiles(goal)}, most + 1};
   std::vector<Symmetry> group = search.taking(goal.blank(), goal.blank());
   if (group.size() > most) {
     // All that fix the cells up to a given one are found before any other, and they are a subgroup.
@@ -155,21 +141,21 @@ std::vector<Symmetry> Symmetries::of_goal(std::size_t most) const {
   return group;
 }
 
-std::vector<Symmetry> Symmetries::mirrors(std::size_t most) const {
-  if (puzzle_.goal().has_alike_tiles()) {
+std::vector<Symmetry> find_mirrors(const Puzzle& puzzle, std::size_t most) {
+  if (puzzle.goal().has_alike_tiles()) {
     return {};
   }
   const auto is_wanted = [&](const Symmetry& images) {
-    return is_mirror(images) && !std::ranges::is_sorted(images);
+    return is_mirror(puzzle, images) && !std::ranges::is_sorted(images);
   };
-  const SymmetrySearch search{{puzzle_.graph()}, most, is_wanted, /*swaps_cells=*/true};
-  std::vector<Symmetry> mirrors = search.taking(puzzle_.goal().blank(), puzzle_.goal().blank());
+  const SymmetrySearch search{{puzzle.graph()}, most, is_wanted, /*swaps_cells=*/true};
+  std::vector<Symmetry> mirrors = search.taking(puzzle.goal().blank(), puzzle.goal().blank());
   std::ranges::stable_sort(mirrors, {}, count_fixed_cells);
   return mirrors;
 }
 
-bool Symmetries::is_mirror(const std::vector<Cell>& images) const {
-  const Position& goal = puzzle_.goal();
+bool is_mirror(const Puzzle& puzzle, const std::vector<Cell>& images) {
+  const Position& goal = puzzle.goal();
   if (goal.has_alike_tiles() || images.size() != goal.cells()) {
     return false;
   }
@@ -178,7 +164,7 @@ bool Symmetries::is_mirror(const std::vector<Cell>& images) const {
       return false;
     }
   }
-  return images[goal.blank()] == goal.blank() && keeps_moves(puzzle_, images);
+  return images[goal.blank()] == goal.blank() && keeps_edges(puzzle.graph(), images);
 }
 
 std::vector<Tile> renamed_tiles(const Position& goal, const Symmetry& symmetry) {

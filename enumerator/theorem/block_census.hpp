@@ -12,6 +12,8 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "enumerator/theorem/class_index.hpp"
@@ -31,10 +33,22 @@ class BlockCensus {
   [[nodiscard]] bool contains(const Position& position) const;
 
  private:
+  using Queue = PackedPosition[];  // NOLINT(modernize-avoid-c-arrays): a vector would touch every page
+
+  void walk(const Puzzle& puzzle, const std::stop_token& stop);
+  void expand(const Puzzle& puzzle, std::span<const PackedPosition> batch);
+  void list_group();
+
   ClassIndex index_;
   BlockCoverage coverage_;
   /// For each block, one more than the ordering with which the walk entered it; 0 if it never did.
   std::vector<std::atomic<std::uint32_t>> entries_;
+  /// The state with which each block was entered, level after level.
+  std::unique_ptr<Queue> queue_;
+  std::atomic<std::size_t> queued_ = 0;
+  std::atomic<std::uint64_t> moves_followed_ = 0;
+  /// By relabelling: whether it closes a loop, and whether it is a product of such.
+  std::vector<std::atomic<bool>> closes_loop_;
   std::vector<bool> in_group_;
 };
 

@@ -1,12 +1,8 @@
 #include "enumerator/theorem/class_index.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
-#include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 
 namespace tilecensus {
@@ -21,31 +17,10 @@ constexpr auto tiles_in_subset = [] {
   return counts;
 }();
 
-/// The rank that locate() gives to a class whose tile t stands in slot[t]: each lower tile that comes later
-/// adds t!. A smaller class thus ranks as a full one whose last tiles stand still, and shares its table.
-std::size_t rank_of_slots(const std::vector<std::size_t>& slot) {
-  std::size_t sum = 0;
-  for (std::size_t tile = 1; tile < slot.size(); ++tile) {
-    for (std::size_t lower = 0; lower < tile; ++lower) {
-      sum += slot[lower] > slot[tile] ? factorial(tile) : 0;
-    }
-  }
-  return sum;
-}
-
 }  // namespace
 
-PackedPosition::PackedPosition(const Position& position) : word_(0) {
-  for (Cell cell = 0; cell < position.cells(); ++cell) {
-    word_ |= std::uint64_t{number(position[cell])} << (cell_bits * cell);
-  }
-}
-
-ClassIndex::ClassIndex(std::size_t cells, std::size_t class_size) : cells_(cells) {
-  if (class_size == 0 || class_size > largest_class) {
-    throw InputError(fmt::format("a class holds 1 to {} tiles, not {}", largest_class, class_size));
-  }
-  field_bits_ = std::bit_width(factorial(class_size) - 1);
+ClassIndex::ClassIndex(std::size_t cells, std::size_t class_size)
+    : cells_(cells), field_bits_(std::bit_width(factorial(class_size) - 1)) {
   std::vector<std::size_t> class_sizes{1};
   for (std::size_t first = 1; first < cells; first += class_size, ++classes_) {
     class_sizes.push_back(std::min(class_size, cells - first));
@@ -58,7 +33,7 @@ ClassIndex::ClassIndex(std::size_t cells, std::size_t class_size) : cells_(cells
     }
   }
   tabulate_blocks(class_sizes);
-  tabulate_relabellings(class_size);
+  tabulate_relabellings(std::min(class_size, cells - 1));
 }
 
 void ClassIndex::tabulate_blocks(const std::vector<std::size_t>& class_sizes) {
@@ -84,19 +59,24 @@ void ClassIndex::tabulate_blocks(const std::vector<std::size_t>& class_sizes) {
   blocks_ = ways.back();
 }
 
+/// It permutes the first class. A smaller class ranks as a full one whose last tiles stand still, so one
+/// table serves all. A relabelling is ranked as the state that it makes of the tiles in order.
 void ClassIndex::tabulate_relabellings(std::size_t class_size) {
+  const auto ranked = [&](std::span<const Tile> tiles) {
+    return static_cast<std::uint8_t>(locate(PackedPosition(tiles)).ordering);
+  };
+  const Position in_order = Position::ordered(cells_, 0);
+  std::vector<Tile> from(in_order.tiles().begin(), in_order.tiles().end());
+  std::vector<Tile> renamed = from;
+  std::vector<Tile> to = from;
   relabellings_.resize(std::size_t{1} << (2 * field_bits_));
-  std::vector<std::size_t> from(class_size);
-  std::iota(from.begin(), from.end(), 0);
-  std::vector<std::size_t> relabelling = from;
-  std::vector<std::size_t> to(class_size);
   do {
-    const std::size_t row = rank_of_slots(from) << field_bits_;
+    const std::uint8_t entry = ranked(renamed);
     do {
-      std::ranges::transform(relabelling, to.begin(), [&](std::size_t tile) { return from[tile]; });
-      relabellings_[row | rank_of_slots(to)] = static_cast<std::uint8_t>(rank_of_slots(relabelling));
-    } while (std::next_permutation(relabelling.begin(), relabelling.end()));
-  } while (std::next_permutation(from.begin(), from.end()));
+      std::ranges::transform(from, to.begin(), [&](Tile tile) { return renamed[number(tile)]; });
+      relabellings_[ranked(from) << field_bits_ | ranked(to)] = entry;
+    } while (std::ranges::next_permutation(std::span(from).subspan(1, class_size)).found);
+  } while (std::ranges::next_permutation(std::span(renamed).subspan(1, class_size)).found);
 }
 
 ClassIndex::Address ClassIndex::locate(PackedPosition position) const {

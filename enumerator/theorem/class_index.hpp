@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "tilecensus/position.hpp"
@@ -19,7 +20,11 @@ class PackedPosition {
  public:
   /// Leaves the word unset, so that a large array costs no memory until it is filled.
   PackedPosition() = default;
-  explicit PackedPosition(const Position& position);
+  explicit PackedPosition(std::span<const Tile> tiles) : word_(0) {
+    for (Cell cell = 0; cell < tiles.size(); ++cell) {
+      word_ |= std::uint64_t{number(tiles[cell])} << (cell_bits * cell);
+    }
+  }
 
   [[nodiscard]] std::size_t operator[](Cell cell) const { return (word_ >> (cell_bits * cell)) & cell_mask; }
 
@@ -73,7 +78,7 @@ class ClassIndex {
 
   [[nodiscard]] Address locate(PackedPosition position) const;
 
-  /// The relabelling that turns one state of a block into another; as permutations, inverse(from) * to.
+  /// The relabelling that turns one state of a block into another.
   [[nodiscard]] Ordering relabelling(Ordering from, Ordering to) const;
 
  private:
@@ -90,7 +95,7 @@ class ClassIndex {
 
   std::size_t cells_;
   std::size_t classes_ = 0;
-  std::size_t field_bits_ = 0;
+  std::size_t field_bits_;
   std::uint64_t blocks_ = 0;
   std::uint64_t states_per_block_ = 1;
   std::array<TileEntry, max_cells> tiles_{};

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <set>
 #include <vector>
 
 #include "enumerator/layout/layout.hpp"
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/search/resources.hpp"
 #include "enumerator/theorem/block_census.hpp"
 #include "enumerator/theorem/cycle_index.hpp"
 #include "enumerator/theorem/flood.hpp"
@@ -18,6 +20,26 @@
 
 namespace tilecensus {
 namespace {
+
+void require_within_reach(const Puzzle& puzzle, ComponentMethod method) {
+  require_few_cells_if_alike(puzzle);
+  if (method != ComponentMethod::group && puzzle.cells() > max_cells) {
+    throw InputError(
+        fmt::format("the method {} takes up to {} cells and this puzzle has {}: use the method group",
+                    to_string(method), max_cells, puzzle.cells()));
+  }
+}
+
+std::uint64_t narrowed_or_zero(const mpz_class& count) {
+  return count.fits_ulong_p() ? count.get_ui() : 0;
+}
+
+void set_counts(ComponentReport& report, const mpz_class& components, const mpz_class& component_size) {
+  report.components = narrowed_or_zero(components);
+  report.component_size = narrowed_or_zero(component_size);
+  report.exact.components = components.get_str();
+  report.exact.component_size = component_size.get_str();
+}
 
 Cell cell_of(const Position& position, std::size_t tile) {
   const auto tiles = position.tiles();
@@ -34,27 +56,39 @@ Position relabelled(const Position& position, const Position& from, const Positi
   return Position(numbers);
 }
 
-/// One position from each component, or from `limit` of them. The goal comes first.
+/// For the methods that measure the goal's component alone, and can say what it contains.
 ///
 /// Relabelling the tiles maps components onto components. Swaps of consecutive labels generate every
 /// relabelling, so a search over those swaps, which keeps only what is new, meets every component.
-std::vector<Position> find_representatives(const Position& goal,
-                                           const std::function<bool(const Position&)>& reaches_goal,
-                                           std::size_t limit) {
-  std::vector<Position> found(std::min<std::size_t>(limit, 1), goal);
+template <typename GoalComponent>
+ComponentReport report_from(const GoalComponent& component, const mpz_class& size, const Position& goal,
+                            const ComponentOptions& options) {
+  const std::size_t limit = options.representative_limit;
+  const mpz_class components = components_of_size(size, goal.cells());
+  ComponentReport report;
+  set_counts(report, components, size);
+  std::vector<Position>& found = report.representatives;
+  found.assign(std::min<std::size_t>(limit, 1), goal);
   for (std::size_t next = 0; next < found.size(); ++next) {
     for (std::size_t tile = goal.cells() - 1; tile >= 2 && found.size() < limit; --tile) {
+      if (options.search.stop.stop_requested()) {
+        throw StoppedError("the search for a position in each component was stopped");
+      }
       Position candidate = found[next];
       candidate.exchange(cell_of(candidate, tile - 1), cell_of(candidate, tile));
       const auto shares_component = [&](const Position& known) {
-        return reaches_goal(relabelled(candidate, known, goal));
+        return component.contains(relabelled(candidate, known, goal));
       };
       if (std::ranges::none_of(found, shares_component)) {
         found.push_back(candidate);
       }
     }
   }
-  return found;
+  if (found.size() != std::min<mpz_class>(components, limit)) {
+    throw CheckError(fmt::format("counted {} components but found positions in {}", report.exact.components,
+                                 found.size()));
+  }
+  return report;
 }
 
 constexpr std::size_t most_listed_components = 1000;
@@ -117,14 +151,12 @@ CycleIndex cycle_index_of(const PermutationGroup& round_trips, const Position& g
 }
 
 /// With alike tiles, components may differ in size. It lists up to `limit` representatives.
-ComponentReport count_alike_components(const Puzzle& puzzle, std::size_t limit) {
-  const Component component(puzzle);
+ComponentReport count_alike_components(const Component& component, const Position& goal, std::size_t limit) {
   ComponentReport report;
-  report.component_size = component.size();
-  if (list_components(component, puzzle.goal(), std::max(limit, most_listed_components), report)) {
-    report.components = report.representatives.size();
+  if (list_components(component, goal, std::max(limit, most_listed_components), report)) {
+    set_counts(report, report.representatives.size(), component.size());
   } else if (component.round_trips().order() <= most_listed_round_trips) {
-    report.components = count_orbits(cycle_index_of(component.round_trips(), puzzle.goal()), puzzle.goal());
+    set_counts(report, count_orbits(cycle_index_of(component.round_trips(), goal), goal), component.size());
   } else {
     throw InputError(fmt::format(
         "with alike tiles the method group takes at most {} components or {} permutations by round trips, "
@@ -132,7 +164,7 @@ ComponentReport count_alike_components(const Puzzle& puzzle, std::size_t limit) 
         most_listed_components, most_listed_round_trips));
   }
   const std::size_t shown = std::min(limit, report.representatives.size());
-  report.representatives.resize(shown, puzzle.goal());
+  report.representatives.resize(shown, goal);
   report.representative_sizes.resize(shown);
   return report;
 }
@@ -143,7 +175,7 @@ constexpr std::uint64_t most_flooded_components = 1000;
 /// Serves only to choose a method, and to refuse a flood before it starts.
 std::uint64_t searches_in_flood(const Puzzle& puzzle) {
   if (puzzle.goal().has_alike_tiles()) {
-    return predict_components(puzzle).components.get_ui();
+    return theory_of(puzzle).components.get_ui();
   }
   return factorial(puzzle.cells()) / Component(puzzle).size();
 }
@@ -171,52 +203,14 @@ void require_whole_cover(const std::vector<FloodedComponent>& flooded, const Pos
   }
 }
 
-std::uint64_t narrowed_or_zero(const mpz_class& count) {
-  return count.fits_ulong_p() ? count.get_ui() : 0;
-}
-
-void set_counts(ComponentReport& report, const mpz_class& components, const mpz_class& component_size) {
-  report.components = narrowed_or_zero(components);
-  report.component_size = narrowed_or_zero(component_size);
-  report.exact.components = components.get_str();
-  report.exact.component_size = component_size.get_str();
-}
-
-/// For the methods that measure the goal's component alone, and can say what it contains.
-template <typename GoalComponent>
-ComponentReport report_from(const GoalComponent& component, const mpz_class& size, const Puzzle& puzzle,
-                            const ComponentOptions& options) {
-  const std::size_t limit = options.representative_limit;
-  const mpz_class components = components_of_size(size, puzzle.cells());
-  ComponentReport report;
-  set_counts(report, components, size);
-  const auto reaches_goal = [&](const Position& position) {
-    if (options.search.stop.stop_requested()) {
-      throw StoppedError("the search for a position in each component was stopped");
-    }
-    return component.contains(position);
-  };
-  report.representatives = find_representatives(puzzle.goal(), reaches_goal, limit);
-  if (report.representatives.size() != std::min<mpz_class>(components, limit)) {
-    throw CheckError(fmt::format("counted {} components but found positions in {}", report.exact.components,
-                                 report.representatives.size()));
-  }
-  return report;
-}
-
 ComponentReport count_by_group(const Puzzle& puzzle, const ComponentOptions& options) {
-  if (puzzle.goal().has_alike_tiles()) {
-    ComponentReport report = count_alike_components(puzzle, options.representative_limit);
-    set_counts(report, report.components, report.component_size);
-    return report;
-  }
   const Component component(puzzle);
-  // The group's members are the component's positions with the blank on one cell.
-  mpz_class size = puzzle.cells();
-  for (const std::size_t factor : component.round_trips().order_factors()) {
-    size *= factor;
+  if (puzzle.goal().has_alike_tiles()) {
+    return count_alike_components(component, puzzle.goal(), options.representative_limit);
   }
-  return report_from(component, size, puzzle, options);
+  // The group's members are the component's positions with the blank on one cell.
+  const mpz_class size = puzzle.cells() * component.round_trips().order<mpz_class>();
+  return report_from(component, size, puzzle.goal(), options);
 }
 
 ComponentReport count_by_blocks(const Puzzle& puzzle, const ComponentOptions& options) {
@@ -225,7 +219,7 @@ ComponentReport count_by_blocks(const Puzzle& puzzle, const ComponentOptions& op
   }
   const std::size_t smaller_by = options.search.layout_variant % ClassIndex::largest_class;
   const BlockCensus census(puzzle, ClassIndex::largest_class - smaller_by, options.search);
-  ComponentReport report = report_from(census, census.size(), puzzle, options);
+  ComponentReport report = report_from(census, census.size(), puzzle.goal(), options);
   report.coverage = census.coverage();
   return report;
 }
@@ -234,8 +228,7 @@ ComponentReport count_by_flood(const Puzzle& puzzle, const std::optional<Invaria
                                const ComponentOptions& options) {
   if (const std::uint64_t searches = searches_in_flood(puzzle); searches > most_flooded_components) {
     throw InputError(fmt::format(
-        "a flood takes at most {} components and this puzzle has {}: use the "
-        "method {}",
+        "a flood takes at most {} components and this puzzle has {}: use the method {}",
         most_flooded_components, searches, puzzle.goal().has_alike_tiles() ? "group" : "blocks or group"));
   }
   const std::vector<FloodedComponent> flooded = flood(puzzle, invariant, options.search);
@@ -257,16 +250,22 @@ ComponentReport count_by_flood(const Puzzle& puzzle, const std::optional<Invaria
   return report;
 }
 
-std::vector<std::string> disagreements_with(const Theory& theory, const ComponentReport& report) {
-  std::vector<std::string> lines;
-  if (report.exact.components != report.exact.predicted_components) {
-    lines.push_back(fmt::format("theory predicts {} components but the count is {}",
-                                report.exact.predicted_components, report.exact.components));
+/// From each component's tally, how the invariant fails to be constant on each and to differ between them.
+std::optional<std::string> find_fault(const Invariant& invariant, const std::vector<Tally>& tallies) {
+  std::array<std::optional<std::size_t>, 2> component_with_value;
+  for (std::size_t component = 1; component <= tallies.size(); ++component) {
+    const auto [even, odd] = tallies[component - 1];
+    if (even > 0 && odd > 0) {
+      return fmt::format("{} is not constant on component {}: it is even on {} states and odd on {}",
+                         invariant.name, component, even, odd);
+    }
+    std::optional<std::size_t>& earlier = component_with_value[odd > 0 ? 1 : 0];
+    if (earlier) {
+      return fmt::format("{} is the same on components {} and {}", invariant.name, *earlier, component);
+    }
+    earlier = component;
   }
-  if (const auto fault = theory.invariant ? find_fault(*theory.invariant, report.tallies) : std::nullopt) {
-    lines.push_back(*fault);
-  }
-  return lines;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -280,17 +279,11 @@ mpz_class components_of_size(const mpz_class& size, std::size_t cells) {
   return positions / size;
 }
 
-void require_within_reach(const Puzzle& puzzle, ComponentMethod method) {
-  require_few_cells_if_alike(puzzle);
-  if (method != ComponentMethod::group && puzzle.cells() > max_cells) {
-    throw InputError(
-        fmt::format("the method {} takes up to {} cells and this puzzle has {}: use the method group",
-                    to_string(method), max_cells, puzzle.cells()));
-  }
-}
-
-Theory theory_of(const Puzzle& puzzle) {
-  return {predict_components(puzzle), invariant_of(puzzle)};
+bool flood_suits_memory(const Puzzle& puzzle, const SearchOptions& options) {
+  require_within_reach(puzzle, ComponentMethod::flood);
+  // A bit for each place, and a third more for masks and for the part of the next ball that is made early.
+  const std::uint64_t places = arrangements(puzzle.goal()) / (puzzle.graph().is_bipartite() ? 2 : 1);
+  return places / 6 <= Resources(options).store_bytes;
 }
 
 ComponentMethod quick_method(const Puzzle& puzzle) {
@@ -328,10 +321,16 @@ ComponentReport count_components(const Puzzle& puzzle, const Theory& theory,
   report.exact.positions = puzzle.goal().has_alike_tiles()
                                ? std::to_string(arrangements(puzzle.goal()))
                                : mpz_class(mpz_class::factorial(puzzle.cells())).get_str();
-  report.predicted_components = narrowed_or_zero(theory.prediction.components);
-  report.exact.predicted_components = theory.prediction.components.get_str();
-  report.theory = theory.prediction.reason;
-  report.disagreements = disagreements_with(theory, report);
+  report.predicted_components = narrowed_or_zero(theory.components);
+  report.exact.predicted_components = theory.components.get_str();
+  report.theory = theory.reason;
+  if (report.exact.components != report.exact.predicted_components) {
+    report.disagreements.push_back(fmt::format("theory predicts {} components but the count is {}",
+                                               report.exact.predicted_components, report.exact.components));
+  }
+  if (const auto fault = theory.invariant ? find_fault(*theory.invariant, report.tallies) : std::nullopt) {
+    report.disagreements.push_back(*fault);
+  }
   return report;
 }
 
@@ -341,15 +340,8 @@ ComponentReport count_components(const Puzzle& puzzle, const ComponentOptions& o
 }
 
 std::string to_string(ComponentMethod method) {
-  switch (method) {
-    case ComponentMethod::flood:
-      return "flood";
-    case ComponentMethod::blocks:
-      return "blocks";
-    case ComponentMethod::group:
-      break;
-  }
-  return "group";
+  constexpr std::array names{"flood", "blocks", "group"};
+  return names.at(static_cast<std::size_t>(method));
 }
 
 }  // namespace tilecensus

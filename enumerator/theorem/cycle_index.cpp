@@ -74,15 +74,11 @@ CycleIndex side_by_side(const CycleIndex& first, const CycleIndex& second) {
 }
 
 std::uint64_t count_orbits(const CycleIndex& group, const Position& goal) {
-  std::map<Tile, std::size_t> count_of;
+  Sizes tiles(number(std::ranges::max(goal.tiles())) + 1);
   for (const Tile tile : goal.tiles()) {
-    ++count_of[tile];
+    tiles[number(tile)] += tile == Tile::blank ? 0 : 1;
   }
-  count_of.erase(Tile::blank);
-  Sizes tiles;
-  for (const auto& [tile, count] : count_of) {
-    tiles.push_back(count);
-  }
+  std::erase(tiles, 0U);
   std::uint64_t order = 0;
   std::uint64_t unchanged = 0;
   for (const auto& [cycles, members] : group) {

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
+#include <bit>
+#include <numeric>
 #include <set>
 #include <sstream>
 #include <string>
@@ -11,7 +12,6 @@
 
 #include "enumerator/search/ball_reader.hpp"
 #include "enumerator/search/block_search.hpp"
-#include "enumerator/theorem/theory.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 
@@ -27,18 +27,17 @@ struct FloodState {
   Tally still_tally{};
 };
 
-std::string to_notes(const FloodState& state) {
-  std::string notes =
-      fmt::format("{} {} {}\n", state.still_depth, state.still_tally[0], state.still_tally[1]);
+std::string flood_text(const FloodState& state) {
+  std::string text = fmt::format("{} {} {}\n", state.still_depth, state.still_tally[0], state.still_tally[1]);
   for (const auto& [seed, size, tally] : state.components) {
-    notes += fmt::format("{} {} {} {}\n", static_cast<std::uint64_t>(rank(seed)), size, tally[0], tally[1]);
+    text += fmt::format("{} {} {} {}\n", static_cast<std::uint64_t>(rank(seed)), size, tally[0], tally[1]);
   }
-  return notes;
+  return text;
 }
 
-FloodState from_notes(const std::string& notes, const Position& goal) {
+FloodState flood_from_text(const std::string& text, const Position& goal) {
   FloodState state;
-  std::istringstream lines(notes);
+  std::istringstream lines(text);
   lines >> state.still_depth >> state.still_tally[0] >> state.still_tally[1];
   std::uint64_t size = 0;
   Tally tally{};
@@ -51,21 +50,8 @@ FloodState from_notes(const std::string& notes, const Position& goal) {
   return state;
 }
 
-void add_to(Tally& sum, const Tally& part) {
-  sum[0] += part[0];
-  sum[1] += part[1];
-}
-
-Tally sum_of(const std::vector<Tally>& parts) {
-  Tally sum{};
-  for (const Tally& part : parts) {
-    add_to(sum, part);
-  }
-  return sum;
-}
-
-[[noreturn]] void throw_stopped() {
-  throw StoppedError("the flood was stopped");
+Tally sum_of(const Tally& first, const Tally& second) {
+  return {first[0] + second[0], first[1] + second[1]};
 }
 
 /// A position with a blank of the latest ball's colour that is not in that ball, if there is one.
@@ -95,11 +81,13 @@ Tally tally_latest_ball(const BlockSearch& search, const Invariant& invariant) {
   std::vector<Tally> by_slice(context.setup.layout.slices());
   visit_blocks(context.workers, context.part.own_ball(search.state().next_depth() - 1),
                [&](SliceId slice, BlockId block, const BlockBits& bits) {
-                 add_to(by_slice[index_of(slice)], planes.tally(slice, block, bits));
+                 by_slice[index_of(slice)] =
+                     sum_of(by_slice[index_of(slice)], planes.tally(slice, block, bits));
                });
+  const Tally own = std::accumulate(by_slice.begin(), by_slice.end(), Tally{}, sum_of);
   Tally sum{};
-  for (const std::vector<Tally>& part : context.part.communicator().gather<Tally>({sum_of(by_slice)})) {
-    add_to(sum, sum_of(part));
+  for (const std::vector<Tally>& part : context.part.communicator().gather<Tally>({own})) {
+    sum = sum_of(sum, part.at(0));
   }
   return sum;
 }
@@ -114,17 +102,16 @@ Tally step_until_still(FloodState& state, BlockSearch& search, const std::option
       continue;
     }
     const std::size_t depth = search.state().next_depth() - 1;
-    Tally tally = invariant ? tally_latest_ball(search, *invariant) : Tally{};
+    const Tally tally = invariant ? tally_latest_ball(search, *invariant) : Tally{};
     if (!has_colours || (state.still_depth > 0 && (depth - state.still_depth) % 2 == 1)) {
-      add_to(tally, std::exchange(state.still_tally, {}));
       state.still_depth = 0;
-      return tally;
+      return sum_of(tally, std::exchange(state.still_tally, {}));
     }
     state.still_depth = depth;
     state.still_tally = tally;
-    search.set_owner_state(to_notes(state));
+    search.set_owner_state(flood_text(state));
   }
-  throw_stopped();
+  throw StoppedError("the flood was stopped");
 }
 
 /// The last component is all that is reached, less the earlier ones.
@@ -146,30 +133,56 @@ void flood_last(FloodState& state, BlockSearch& search, const std::optional<Inva
 
 }  // namespace
 
-bool flood_suits_memory(const Puzzle& puzzle, const SearchOptions& options) {
-  require_within_reach(puzzle, ComponentMethod::flood);
-  // A bit for each place, and a third more for masks and for the part of the next ball that is made early.
-  const std::uint64_t places = arrangements(puzzle.goal()) / (puzzle.graph().is_bipartite() ? 2 : 1);
-  return places / 6 <= Resources(options).store_bytes;
-}
-
 std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<Invariant>& invariant,
                                     const SearchOptions& options) {
   const LayoutSpec layout =
       choose_layout(puzzle, {.halve = false, .mirror = false, .variant = options.layout_variant});
   BlockSearch search(puzzle, options, {.purpose = "flood", .layout = layout});
-  FloodState state = from_notes(search.owner_state(), puzzle.goal());
+  FloodState state = flood_from_text(search.owner_state(), puzzle.goal());
   while (state.components.back().size == 0) {
     flood_last(state, search, invariant);
     if (const std::optional<Position> missing = first_missing(search)) {
       state.components.push_back({*missing});
-      search.add_seed(*missing, to_notes(state));
+      search.add_seed(*missing, flood_text(state));
     } else {
-      search.set_owner_state(to_notes(state));
+      search.set_owner_state(flood_text(state));
     }
   }
   search.close();
   return state.components;
+}
+
+InvariantPlanes::InvariantPlanes(const Layout& layout, const Invariant& invariant)
+    : layout_(layout), invariant_(invariant) {
+  const auto value_at = [&](std::size_t bit) {
+    return invariant.value(layout.position({SliceId{}, BlockId{}, static_cast<BitId>(bit)}));
+  };
+  const unsigned first_value = value_at(0);
+  const PlaneBits used = layout.shape().used_lanes();
+  for (std::size_t plane = 0; plane < layout.shape().planes(); ++plane) {
+    for (std::size_t word = 0; word < plane_words; ++word) {
+      for_each_bit(used.words[word], [&](std::size_t bit) {
+        if (value_at(plane * plane_bits + 64 * word + bit) != first_value) {
+          odd_reorderings_[plane].words[word] |= std::uint64_t{1} << bit;
+        }
+      });
+    }
+  }
+}
+
+Tally InvariantPlanes::tally(SliceId slice, BlockId block, const BlockBits& bits) const {
+  std::uint64_t all = 0;
+  std::uint64_t unlike_first = 0;
+  const std::size_t planes = layout_.shape().planes();
+  for (std::size_t plane = 0; plane < planes; ++plane) {
+    for (std::size_t word = 0; word < plane_words; ++word) {
+      const std::uint64_t states = bits[plane].words[word];
+      all += std::popcount(states);
+      unlike_first += std::popcount(states & odd_reorderings_[plane].words[word]);
+    }
+  }
+  const bool first_is_odd = invariant_.value(layout_.position({slice, block, BitId{}})) != 0;
+  return first_is_odd ? Tally{unlike_first, all - unlike_first} : Tally{all - unlike_first, unlike_first};
 }
 
 }  // namespace tilecensus

@@ -1,74 +1,68 @@
+// On a flat board, a move along a row changes neither N1 nor N2. A move along a column carries one tile past
+// (columns - 1) others and changes N2 by one. So N1 keeps its parity when the width is odd, and N1 + N2 does
+// when it is even.
 #include "tilecensus/solvability.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
+#include <set>
 #include <span>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "enumerator/puzzle/component.hpp"
-#include "enumerator/theorem/parity.hpp"
 #include "enumerator/theorem/wilson.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
-
-/// Solvability on a wrapped board or a graph. The group of the blank's round trips decides it, but nobody can
-/// check that by hand. So Wilson's theorem decides it again, in words. Positions must have the goal's tiles.
-class GraphSolvability {
- public:
-  explicit GraphSolvability(const Puzzle& puzzle);
-
-  [[nodiscard]] bool is_solvable(const Position& position) const { return component_.contains(position); }
-
-  /// Sentences. Throws CheckError if they would lead to another verdict.
-  [[nodiscard]] std::vector<std::string> reasons(const Position& position) const;
-
- private:
-  struct Finding {
-    bool solvable = false;
-    std::vector<std::string> sentences;
-  };
-
-  /// A 2-connected part, with the tiles on its vertices. Both lists have one blank, and the same tiles.
-  struct Filling {
-    const GraphPart& part;
-    std::vector<Tile> here;
-    std::vector<Tile> goal;
-  };
-
-  [[nodiscard]] Finding judge_whole(const Position& position) const;
-  [[nodiscard]] Finding judge_by_parts(const Position& position) const;
-  [[nodiscard]] Finding judge(const Filling& filling, const std::string& subject) const;
-  [[nodiscard]] static Finding judge_cycle(const Filling& filling, const std::string& subject);
-  [[nodiscard]] static Finding judge_bipartite(const Filling& filling, const std::string& subject);
-  [[nodiscard]] Finding judge_theta_zero(const Filling& filling, const std::string& subject) const;
-  [[nodiscard]] Finding judge_odd_cycle(const GraphPart& part, const std::string& subject) const;
-
-  [[nodiscard]] std::string walk_home(const Position& position) const;
-  [[nodiscard]] std::string names_of(const std::vector<Cell>& cells) const;
-
-  Puzzle puzzle_;
-  Component component_;
-  std::vector<GraphPart> parts_;
-};
-
 namespace {
 
-std::vector<Tile> tiles_on(const std::vector<Cell>& cells, const Position& position) {
-  std::vector<Tile> tiles;
-  tiles.reserve(cells.size());
-  for (const Cell cell : cells) {
-    tiles.push_back(position[cell]);
+std::vector<Tile> without_blank(std::span<const Tile> all) {
+  std::vector<Tile> tiles(all.begin(), all.end());
+  std::erase(tiles, Tile::blank);
+  return tiles;
+}
+
+/// In n log n time: a Fenwick tree counts the later tiles that are below each tile.
+std::uint64_t count_inversions(const Position& position) {
+  std::vector<std::uint32_t> later(number(std::ranges::max(position.tiles())) + 1);
+  std::uint64_t inversions = 0;
+  for (Cell cell = position.cells(); cell-- > 0;) {
+    if (cell == position.blank()) {
+      continue;
+    }
+    for (std::size_t node = number(position[cell]) - 1; node > 0; node &= node - 1) {
+      inversions += later[node];
+    }
+    for (std::size_t node = number(position[cell]); node < later.size(); node += node & ~(node - 1)) {
+      ++later[node];
+    }
   }
+  return inversions;
+}
+
+/// A 2-connected part, with the tiles on its vertices. Both lists have one blank.
+struct Filling {
+  const GraphPart& part;
+  std::string subject;  ///< what a sentence calls the part
+  std::vector<Tile> here;
+  std::vector<Tile> goal;
+};
+
+struct Finding {
+  bool solvable = false;
+  std::vector<std::string> sentences;
+};
+
+std::vector<Tile> tiles_on(const GraphPart& part, const Position& position) {
+  std::vector<Tile> tiles(part.cells.size());
+  std::ranges::transform(part.cells, tiles.begin(), [&](Cell cell) { return position[cell]; });
   return tiles;
 }
 
 std::string tile_list(std::span<const Tile> tiles) {
   std::string text;
-  for (const Tile tile : tiles) {
+  for (const Tile tile : without_blank(tiles)) {
     text += fmt::format("{}{}", text.empty() ? "" : " ", number(tile));
   }
   return text;
@@ -76,11 +70,6 @@ std::string tile_list(std::span<const Tile> tiles) {
 
 Cell vertex_with(Tile tile, const std::vector<Tile>& tiles) {
   return std::ranges::find(tiles, tile) - tiles.begin();
-}
-
-bool repeats_a_tile(std::vector<Tile> tiles) {
-  std::ranges::sort(tiles);
-  return std::ranges::adjacent_find(tiles) != tiles.end();
 }
 
 /// Read round a cycle without the blank, from the tile that gives the least list.
@@ -113,9 +102,9 @@ std::size_t swaps_between(std::vector<Tile> tiles, const std::vector<Tile>& goal
   return swaps;
 }
 
-/// The graph must have one. An edge whose ends are equally far from vertex 0 closes it: their ways there
-/// meet.
-std::vector<Cell> odd_cycle_in(const Graph& graph) {
+/// The part must have one. An edge whose ends are equally far from vertex 0 closes it: their ways there meet.
+std::vector<Cell> odd_cycle_in(const GraphPart& part) {
+  const Graph& graph = part.graph;
   const auto distances = graph.distances_from(0);
   const auto distance = [&](Cell vertex) { return distances[vertex]; };
   const std::vector<Edge> edges = graph.edges();
@@ -123,112 +112,28 @@ std::vector<Cell> odd_cycle_in(const Graph& graph) {
       edges, [&](const Edge& edge) { return distance(edge.first) == distance(edge.second); });
   std::vector<Cell> cycle;
   while (left != right) {
-    cycle.insert(cycle.begin(), left);
-    cycle.push_back(right);
+    cycle.insert(cycle.begin(), part.cells[left]);
+    cycle.push_back(part.cells[right]);
     left = std::ranges::min(graph.neighbours(left), {}, distance);
     right = std::ranges::min(graph.neighbours(right), {}, distance);
   }
-  cycle.insert(cycle.begin(), left);
+  cycle.insert(cycle.begin(), part.cells[left]);
   return cycle;
 }
 
-}  // namespace
-
-GraphSolvability::GraphSolvability(const Puzzle& puzzle)
-    : puzzle_(puzzle), component_(puzzle), parts_(parts_of(puzzle.graph())) {}
-
-std::vector<std::string> GraphSolvability::reasons(const Position& position) const {
-  const Finding finding = parts_.size() == 1 ? judge_whole(position) : judge_by_parts(position);
-  if (finding.solvable != is_solvable(position)) {
-    throw CheckError(
-        fmt::format("Wilson's theorem and the blank's round trips disagree on {}", puzzle_.format(position)));
-  }
-  return finding.sentences;
-}
-
-GraphSolvability::Finding GraphSolvability::judge_whole(const Position& position) const {
-  const GraphPart& whole = parts_.front();
-  const bool must_walk = wilson_case(whole.graph) == WilsonCase::theta_zero;
-  Finding finding =
-      judge({.part = whole,
-             .here = tiles_on(whole.cells, must_walk ? component_.walked_home(position) : position),
-             .goal = tiles_on(whole.cells, puzzle_.goal())},
-            puzzle_.shape() ? "The board" : "The graph");
-  if (must_walk) {
-    finding.sentences.insert(finding.sentences.begin(), walk_home(position));
-  }
-  return finding;
-}
-
-/// The blank enters a part by the cell that is nearest to its home. Whenever it is back home, the part's
-/// other cells have their earlier tiles in some order. So each part is a puzzle with its blank on that
-/// entrance.
-GraphSolvability::Finding GraphSolvability::judge_by_parts(const Position& position) const {
-  const Position at_home = component_.walked_home(position);
-  const auto distances = puzzle_.graph().distances_from(puzzle_.goal().blank());
-  const std::vector<std::string> opening{walk_home(position),
-                                         "Cut vertices divide the graph into 2-connected parts, and the "
-                                         "blank's round trips keep each tile in its part."};
-  Finding all{true, opening};
-  all.sentences.emplace_back("Each part has the goal's tiles.");
-  for (const GraphPart& part : parts_) {
-    const auto entrance =
-        std::ranges::min_element(part.cells, {}, [&](Cell cell) { return distances[cell]; });
-    std::vector<Cell> inner = part.cells;
-    std::erase(inner, *entrance);
-    const std::vector<Tile> here = tiles_on(inner, at_home);
-    const std::vector<Tile> goal = tiles_on(inner, puzzle_.goal());
-    Finding finding;
-    if (!std::ranges::is_permutation(here, goal)) {
-      finding.sentences = {fmt::format("The part on {} has {} here, and {} in the goal.", names_of(inner),
-                                       tile_list(here), tile_list(goal))};
-    } else if (here == goal) {
-      continue;
-    } else {
-      Filling filling{.part = part, .here = here, .goal = goal};
-      filling.here.insert(filling.here.begin() + (entrance - part.cells.begin()), Tile::blank);
-      filling.goal.insert(filling.goal.begin() + (entrance - part.cells.begin()), Tile::blank);
-      finding = judge(filling, fmt::format("The part on {}, with its entrance {},", names_of(inner),
-                                           puzzle_.cell_name(*entrance)));
-    }
-    if (!finding.solvable) {
-      finding.sentences.insert(finding.sentences.begin(), opening.begin(), opening.end());
-      return finding;
-    }
-    all.sentences.insert(all.sentences.end(), finding.sentences.begin(), finding.sentences.end());
-  }
-  return all;
-}
-
-GraphSolvability::Finding GraphSolvability::judge(const Filling& filling, const std::string& subject) const {
-  switch (wilson_case(filling.part.graph)) {
-    case WilsonCase::cycle:
-      return judge_cycle(filling, subject);
-    case WilsonCase::theta_zero:
-      return judge_theta_zero(filling, subject);
-    case WilsonCase::bipartite:
-      return judge_bipartite(filling, subject);
-    case WilsonCase::odd_cycle:
-      return judge_odd_cycle(filling.part, subject);
-    case WilsonCase::trivial:
-      break;
-  }
-  return {true, {"There is at most one tile."}};
-}
-
-GraphSolvability::Finding GraphSolvability::judge_cycle(const Filling& filling, const std::string& subject) {
+Finding judge_cycle(const Filling& filling) {
   const std::vector<Tile> here = cyclic_order(filling.part.graph, filling.here);
   const std::vector<Tile> goal = cyclic_order(filling.part.graph, filling.goal);
   return {here == goal,
-          {subject + " is a cycle, so the order of the tiles round it decides.",
+          {filling.subject + " is a cycle, so the order of the tiles round it decides.",
            fmt::format("That is {} here, and {} in the goal.", tile_list(here), tile_list(goal))}};
 }
 
-GraphSolvability::Finding GraphSolvability::judge_bipartite(const Filling& filling,
-                                                            const std::string& subject) {
+Finding judge_bipartite(const Filling& filling) {
   const std::string theorem =
-      subject + " is 2-connected, bipartite and not a cycle, so by Wilson's theorem only parity matters.";
-  if (repeats_a_tile(filling.goal)) {
+      filling.subject +
+      " is 2-connected, bipartite and not a cycle, so by Wilson's theorem only parity matters.";
+  if (std::set(filling.goal.begin(), filling.goal.end()).size() < filling.goal.size()) {
     return {true, {theorem, "Swapping two alike tiles flips the parity and changes nothing else."}};
   }
   const std::size_t swaps = swaps_between(filling.here, filling.goal);
@@ -244,80 +149,157 @@ GraphSolvability::Finding GraphSolvability::judge_bipartite(const Filling& filli
                        is_even ? "even" : "odd")}};
 }
 
-/// The blank must be home. The group of theta-0 takes any three tiles to any three cells in exactly one way.
-GraphSolvability::Finding GraphSolvability::judge_theta_zero(const Filling& filling,
-                                                             const std::string& subject) const {
-  std::vector<Cell> cells = filling.part.cells;
-  std::vector<Tile> here = filling.here;
-  std::erase(cells, cells[vertex_with(Tile::blank, here)]);
-  std::erase(here, Tile::blank);
-  const auto can_reach_goal = [&](const std::vector<Tile>& tiles) {
-    std::vector<std::uint32_t> numbers;
-    for (Cell cell = 0; cell < puzzle_.cells(); ++cell) {
-      const auto place = std::ranges::find(cells, cell);
-      numbers.push_back(number(place == cells.end() ? puzzle_.goal()[cell] : tiles[place - cells.begin()]));
-    }
-    return is_solvable(Position(numbers, Tiles::alike));
-  };
-
-  std::vector<Tile> order = here;
-  const std::span<Tile> last_three = std::span(order).last(3);
-  std::ranges::sort(last_three);
-  std::string endings;
-  do {
-    if (can_reach_goal(order)) {
-      endings += (endings.empty() ? "" : " or ") + tile_list(last_three);
-    }
-  } while (std::ranges::next_permutation(last_three).found);
-  return {
-      can_reach_goal(here),
-      {subject +
-           " is theta-0, the exception in Wilson's theorem: any three tiles decide the order of the rest.",
-       fmt::format("With {} on {}, there must be {} on {}. Here there is {}.",
-                   tile_list(std::span(here).first(3)), names_of({cells.begin(), cells.begin() + 3}), endings,
-                   names_of({cells.begin() + 3, cells.end()}), tile_list(std::span(here).last(3)))}};
-}
-
-GraphSolvability::Finding GraphSolvability::judge_odd_cycle(const GraphPart& part,
-                                                            const std::string& subject) const {
-  std::vector<Cell> cycle = odd_cycle_in(part.graph);
-  for (Cell& vertex : cycle) {
-    vertex = part.cells[vertex];
-  }
-  return {true,
-          {fmt::format("{} is 2-connected, and has a cycle of odd length: {}.", subject, names_of(cycle)),
-           "It is neither a cycle itself nor theta-0, so by Wilson's theorem every order of its tiles is "
-           "solvable."}};
-}
-
-std::string GraphSolvability::walk_home(const Position& position) const {
-  const Position at_home = component_.walked_home(position);
-  return at_home == position ? "The blank is home."
-                             : fmt::format("Walking the blank home gives {}.", puzzle_.format(at_home));
-}
-
-std::string GraphSolvability::names_of(const std::vector<Cell>& cells) const {
-  std::string text = cells.size() == 1 ? "cell" : "cells";
-  for (const Cell cell : cells) {
-    text += ' ' + puzzle_.cell_name(cell);
-  }
-  return text;
-}
-
-namespace {
-
-void require_fit(const Position& position, Shape shape) {
-  if (position.cells() != shape.cells()) {
-    throw InputError(
-        fmt::format("a position of {} cells does not fit a puzzle of {}", position.cells(), shape.cells()));
-  }
-}
-
 }  // namespace
 
+/// Solvability on a wrapped board or a graph. The group of the blank's round trips decides it, but nobody can
+/// check that by hand. So Wilson's theorem decides it again, in words. Positions must have the goal's tiles.
+class GraphSolvability {
+ public:
+  explicit GraphSolvability(const Puzzle& puzzle)
+      : puzzle_(puzzle), component_(puzzle), parts_(parts_of(puzzle.graph())) {}
+
+  [[nodiscard]] bool is_solvable(const Position& position) const { return component_.contains(position); }
+
+  /// Sentences. Throws CheckError if they would lead to another verdict.
+  [[nodiscard]] std::vector<std::string> reasons(const Position& position) const {
+    const Finding finding = parts_.size() == 1 ? judge_whole(position) : judge_by_parts(position);
+    if (finding.solvable != is_solvable(position)) {
+      throw CheckError(fmt::format("Wilson's theorem and the blank's round trips disagree on {}",
+                                   puzzle_.format(position)));
+    }
+    return finding.sentences;
+  }
+
+ private:
+  [[nodiscard]] Finding judge_whole(const Position& position) const {
+    const GraphPart& whole = parts_.front();
+    const bool must_walk = whole.kind == WilsonCase::theta_zero;
+    const std::vector<Tile> here = tiles_on(whole, must_walk ? component_.walked_home(position) : position);
+    Finding finding =
+        judge({whole, puzzle_.shape() ? "The board" : "The graph", here, tiles_on(whole, puzzle_.goal())});
+    if (must_walk) {
+      finding.sentences.insert(finding.sentences.begin(), walk_home(position));
+    }
+    return finding;
+  }
+
+  /// The blank enters a part by the cell that is nearest to its home. Whenever it is back home, the part's
+  /// other cells have their earlier tiles in some order. So each part is a puzzle with its blank on that
+  /// entrance.
+  [[nodiscard]] Finding judge_by_parts(const Position& position) const {
+    const Position at_home = component_.walked_home(position);
+    const auto distances = puzzle_.graph().distances_from(puzzle_.goal().blank());
+    const std::vector<std::string> opening{walk_home(position),
+                                           "Cut vertices divide the graph into 2-connected parts, and the "
+                                           "blank's round trips keep each tile in its part."};
+    Finding all{true, opening};
+    all.sentences.emplace_back("Each part has the goal's tiles.");
+    for (const GraphPart& part : parts_) {
+      const auto entrance =
+          std::ranges::min_element(part.cells, {}, [&](Cell cell) { return distances[cell]; });
+      std::vector<Cell> inner = part.cells;
+      std::erase(inner, *entrance);
+      const std::string subject =
+          fmt::format("The part on {}, with its entrance {},", names_of(inner), puzzle_.cell_name(*entrance));
+      Filling filling{part, subject, tiles_on(part, at_home), tiles_on(part, puzzle_.goal())};
+      filling.here[entrance - part.cells.begin()] = Tile::blank;
+      filling.goal[entrance - part.cells.begin()] = Tile::blank;
+      Finding finding{true, {}};
+      if (!std::ranges::is_permutation(filling.here, filling.goal)) {
+        finding = {false,
+                   {fmt::format("The part on {} has {} here, and {} in the goal.", names_of(inner),
+                                tile_list(filling.here), tile_list(filling.goal))}};
+      } else if (filling.here != filling.goal) {
+        finding = judge(filling);
+      }
+      if (!finding.solvable) {
+        finding.sentences.insert(finding.sentences.begin(), opening.begin(), opening.end());
+        return finding;
+      }
+      all.sentences.insert(all.sentences.end(), finding.sentences.begin(), finding.sentences.end());
+    }
+    return all;
+  }
+
+  /// Both lists must have the same tiles.
+  [[nodiscard]] Finding judge(const Filling& filling) const {
+    switch (filling.part.kind) {
+      case WilsonCase::trivial:
+        return {true, {"There is at most one tile."}};
+      case WilsonCase::cycle:
+        return judge_cycle(filling);
+      case WilsonCase::theta_zero:
+        return judge_theta_zero(filling);
+      case WilsonCase::bipartite:
+        return judge_bipartite(filling);
+      case WilsonCase::odd_cycle:
+        break;
+    }
+    return {true,
+            {fmt::format("{} is 2-connected, and has a cycle of odd length: {}.", filling.subject,
+                         names_of(odd_cycle_in(filling.part))),
+             "It is neither a cycle itself nor theta-0, so by Wilson's theorem every order of its tiles is "
+             "solvable."}};
+  }
+
+  /// The blank must be home. The group of theta-0 takes any three tiles to any three cells in one way only.
+  [[nodiscard]] Finding judge_theta_zero(const Filling& filling) const {
+    const std::vector<Tile> here = without_blank(filling.here);
+    std::vector<Cell> cells = filling.part.cells;
+    std::erase(cells, filling.part.cells[vertex_with(Tile::blank, filling.here)]);
+    const auto can_reach_goal = [&](const std::vector<Tile>& tiles) {
+      std::vector<std::uint32_t> numbers;
+      for (Cell cell = 0; cell < puzzle_.cells(); ++cell) {
+        const auto place = std::ranges::find(cells, cell);
+        numbers.push_back(number(place == cells.end() ? puzzle_.goal()[cell] : tiles[place - cells.begin()]));
+      }
+      return is_solvable(Position(numbers, Tiles::alike));
+    };
+
+    std::vector<Tile> order = here;
+    const std::span<Tile> last_three = std::span(order).last(3);
+    std::ranges::sort(last_three);
+    std::string endings;
+    do {
+      if (can_reach_goal(order)) {
+        endings += (endings.empty() ? "" : " or ") + tile_list(last_three);
+      }
+    } while (std::ranges::next_permutation(last_three).found);
+    return {
+        can_reach_goal(here),
+        {filling.subject +
+             " is theta-0, the exception in Wilson's theorem: any three tiles decide the order of the rest.",
+         fmt::format("With {} on {}, there must be {} on {}. Here there is {}.",
+                     tile_list(std::span(here).first(3)), names_of({cells.begin(), cells.begin() + 3}),
+                     endings, names_of({cells.begin() + 3, cells.end()}),
+                     tile_list(std::span(here).last(3)))}};
+  }
+
+  [[nodiscard]] std::string walk_home(const Position& position) const {
+    const Position at_home = component_.walked_home(position);
+    return at_home == position ? "The blank is home."
+                               : fmt::format("Walking the blank home gives {}.", puzzle_.format(at_home));
+  }
+
+  [[nodiscard]] std::string names_of(const std::vector<Cell>& cells) const {
+    std::string text = cells.size() == 1 ? "cell" : "cells";
+    for (const Cell cell : cells) {
+      text += ' ' + puzzle_.cell_name(cell);
+    }
+    return text;
+  }
+
+  Puzzle puzzle_;
+  Component component_;
+  std::vector<GraphPart> parts_;
+};
+
 Solvability::Solvability(Shape shape, Position goal) : shape_(shape), goal_(std::move(goal)) {
-  require_fit(goal_, shape_);
-  goal_parity_ = parity_invariant(goal_, shape_);
+  if (goal_.cells() != shape.cells()) {
+    throw InputError(
+        fmt::format("a position of {} cells does not fit a puzzle of {}", goal_.cells(), shape.cells()));
+  }
+  goal_parity_ = check(goal_).parity;
 }
 
 Solvability::Solvability(const Puzzle& puzzle)
@@ -328,18 +310,17 @@ Solvability::Solvability(const Puzzle& puzzle)
 }
 
 SolvabilityVerdict Solvability::check(const Position& position) const {
-  require_fit(position, shape_);
   require_same_tiles(position, goal_);
   SolvabilityVerdict verdict{.inversions = count_inversions(position),
-                             .blank_row = blank_row(position, shape_),
-                             .parity = parity_invariant(position, shape_),
+                             .blank_row = position.blank() / shape_.columns + 1,
                              .goal_parity = goal_parity_};
+  verdict.parity = (verdict.inversions + (shape_.columns % 2 == 0 ? verdict.blank_row : 0)) % 2;
   if (on_graph_) {
     verdict.criterion = Criterion::group;
     verdict.solvable = on_graph_->is_solvable(position);
   } else if (shape_.rows == 1 || shape_.columns == 1) {
     verdict.criterion = Criterion::tile_order;
-    verdict.solvable = tiles_in_order(position) == tiles_in_order(goal_);
+    verdict.solvable = without_blank(position.tiles()) == without_blank(goal_.tiles());
   } else if (goal_.has_alike_tiles()) {
     verdict.criterion = Criterion::alike_tiles;
     verdict.solvable = true;
@@ -350,9 +331,27 @@ SolvabilityVerdict Solvability::check(const Position& position) const {
 }
 
 std::vector<std::string> Solvability::reasons(const Position& position) const {
-  require_fit(position, shape_);
   require_same_tiles(position, goal_);
   return on_graph_ ? on_graph_->reasons(position) : std::vector<std::string>();
+}
+
+std::vector<std::pair<Tile, Tile>> inverted_pairs(const Position& position, std::size_t limit) {
+  const std::vector<Tile> tiles = without_blank(position.tiles());
+  // Knowing the least tile from each place on, only tiles that have a pair need a scan.
+  std::vector<Tile> least_from(tiles.size() + 1, Tile{std::numeric_limits<std::uint32_t>::max()});
+  for (std::size_t place = tiles.size(); place-- > 0;) {
+    least_from[place] = std::min(tiles[place], least_from[place + 1]);
+  }
+  std::vector<std::pair<Tile, Tile>> pairs;
+  for (std::size_t first = 0; first < tiles.size(); ++first) {
+    for (std::size_t second = first + 1; pairs.size() < limit && least_from[second] < tiles[first];
+         ++second) {
+      if (tiles[second] < tiles[first]) {
+        pairs.emplace_back(tiles[first], tiles[second]);
+      }
+    }
+  }
+  return pairs;
 }
 
 }  // namespace tilecensus

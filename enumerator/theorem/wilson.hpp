@@ -17,12 +17,10 @@ enum class WilsonCase : std::uint8_t {
   odd_cycle,
 };
 
-/// For a graph without a cut vertex.
-WilsonCase wilson_case(const Graph& graph);
-
 struct GraphPart {
   std::vector<Cell> cells;  ///< of the whole graph, in ascending order
   Graph graph;              ///< on those cells, numbered anew
+  WilsonCase kind;
 };
 
 /// The 2-connected parts. Each has a tile to itself for every cell but one.

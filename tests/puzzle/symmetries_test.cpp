@@ -74,13 +74,12 @@ TEST(Symmetries, AreThoseThatTryingEveryPermutationFinds) {
     const Position distinct = Position::ordered(with_alike_tiles.cells(), with_alike_tiles.goal().blank());
     for (const Puzzle& puzzle : {with_alike_tiles, with_alike_tiles.with_goal(distinct)}) {
       SCOPED_TRACE(to_string(puzzle));
-      const Symmetries symmetries(puzzle);
       std::set<Symmetry> expected = all_symmetries_of_goal(puzzle);
-      const std::vector<Symmetry> group = symmetries.of_goal(5040);
+      const std::vector<Symmetry> group = symmetries_of_goal(puzzle, 5040);
       EXPECT_EQ(std::set(group.begin(), group.end()), expected);
       std::erase_if(expected,
-                    [&](const Symmetry& each) { return each == group[0] || !symmetries.is_mirror(each); });
-      const std::vector<Symmetry> mirrors = symmetries.mirrors(5040);
+                    [&](const Symmetry& each) { return each == group[0] || !is_mirror(puzzle, each); });
+      const std::vector<Symmetry> mirrors = find_mirrors(puzzle, 5040);
       EXPECT_EQ(std::set(mirrors.begin(), mirrors.end()), expected);
     }
   }
@@ -88,16 +87,31 @@ TEST(Symmetries, AreThoseThatTryingEveryPermutationFinds) {
 
 TEST(Symmetries, ComeFromTheGraphAndNotFromItsDrawing) {
   const Puzzle torus({4, 4}, Topology::torus);  // the four-dimensional cube
-  EXPECT_EQ(Symmetries(torus).of_goal(100).size(), 24U);
-  EXPECT_EQ(Symmetries(torus).taking(0, 9, 100).size(), 24U);
+  EXPECT_EQ(symmetries_of_goal(torus, 100).size(), 24U);
+  EXPECT_EQ(symmetries_taking(torus, 0, 9, 100).size(), 24U);
   const Puzzle flat({4, 4}, Topology::plane, Metric::multi_tile);
-  EXPECT_EQ(Symmetries(flat).taking(0, 15, 100).size(), 2U);
-  EXPECT_TRUE(Symmetries(flat).taking(0, 1, 100).empty());
+  EXPECT_EQ(symmetries_taking(flat, 0, 15, 100).size(), 2U);
+  EXPECT_TRUE(symmetries_taking(flat, 0, 1, 100).empty());
+}
+
+TEST(Symmetries, OfAFlatBoardKeepItsMultiTileMoves) {
+  for (std::size_t size = 0; size < 16; ++size) {
+    const Puzzle puzzle({1 + size / 4, 1 + size % 4}, Topology::plane, Metric::multi_tile);
+    for (Cell pair = 0; pair < puzzle.cells() * puzzle.cells(); ++pair) {
+      const Cell from = pair / puzzle.cells();
+      for (const Symmetry& images : symmetries_taking(puzzle, from, pair % puzzle.cells(), 8)) {
+        for (Move move : puzzle.moves(from)) {
+          std::ranges::transform(move, move.begin(), [&](Cell cell) { return images[cell]; });
+          ASSERT_EQ(std::ranges::count(puzzle.moves(images[from]), move), 1) << to_string(puzzle);
+        }
+      }
+    }
+  }
 }
 
 TEST(Symmetries, AHugeGroupGivesASubgroupAndAMirrorThatMovesMostCells) {
   const Puzzle puzzle = complete_graph(16);
-  const std::vector<Symmetry> group = Symmetries(puzzle).of_goal(100);
+  const std::vector<Symmetry> group = symmetries_of_goal(puzzle, 100);
   ASSERT_EQ(group.size(), 24U);
   for (const Symmetry& first : group) {
     for (Symmetry product : group) {
@@ -105,17 +119,17 @@ TEST(Symmetries, AHugeGroupGivesASubgroupAndAMirrorThatMovesMostCells) {
       EXPECT_EQ(std::ranges::count(group, product), 1);
     }
   }
-  EXPECT_EQ(Symmetries(puzzle).mirrors(4).front(),
+  EXPECT_EQ(find_mirrors(puzzle, 4).front(),
             (Symmetry{1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 14, 15}));
   EXPECT_EQ(distinct_cells(complete_graph(64).graph()).size(), 1U);
 }
 
 TEST(Symmetries, AMirrorIsCheckedWhateverItHolds) {
   const Puzzle puzzle({2, 2});
-  EXPECT_TRUE(Symmetries(puzzle).is_mirror({0, 2, 1, 3}));
+  EXPECT_TRUE(is_mirror(puzzle, {0, 2, 1, 3}));
   for (const Symmetry& wrong :
        std::vector<Symmetry>{{}, {0, 2, 1}, {0, 9, 1, 3}, {1, 0, 2, 3}, {3, 1, 2, 0}}) {
-    EXPECT_FALSE(Symmetries(puzzle).is_mirror(wrong));
+    EXPECT_FALSE(is_mirror(puzzle, wrong));
   }
 }
 

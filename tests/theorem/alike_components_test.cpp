@@ -65,7 +65,7 @@ TEST(AlikeComponents, OneComponentIsFoundWhateverTheoryClaims) {
   for (const ComponentMethod method : {ComponentMethod::flood, ComponentMethod::group}) {
     ComponentOptions options;
     options.method = method;
-    const ComponentReport report = count_components(puzzle, {{2, "a false theorem"}, std::nullopt}, options);
+    const ComponentReport report = count_components(puzzle, {2, "a false theorem"}, options);
     EXPECT_EQ(report.components, 1);
     EXPECT_EQ(report.component_size, 360);
     EXPECT_EQ(report.disagreements.size(), 1);

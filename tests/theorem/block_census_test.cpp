@@ -26,7 +26,7 @@ TEST(ClassIndex, GivesEveryPositionAnAddressOfItsOwn) {
     const ClassIndex index(cells, class_size);
     std::set<std::pair<std::uint64_t, Ordering>> addresses;
     for (std::uint64_t each = 0; each < factorial(cells); ++each) {
-      const auto [block, ordering] = index.locate(PackedPosition(unrank(Rank{each}, cells)));
+      const auto [block, ordering] = index.locate(PackedPosition(unrank(Rank{each}, cells).tiles()));
       ASSERT_LT(block, index.blocks());
       ASSERT_LT(static_cast<std::size_t>(ordering), index.ordering_bound());
       addresses.emplace(block, ordering);

@@ -6,7 +6,6 @@
 #include <random>
 
 #include "enumerator/puzzle/component.hpp"
-#include "enumerator/theorem/parity.hpp"
 #include "tests/support/alike_samples.hpp"
 #include "tests/theorem/sample_puzzles.hpp"
 #include "tilecensus/errors.hpp"
@@ -82,9 +81,9 @@ TEST(Components, AFloodFindsTheInvariantConstantOnEachAndDifferentBetweenThem) {
 TEST(Components, AFloodReportsTheEvenWidthRuleOnAnOddWidth) {
   const Puzzle puzzle({3, 3});
   const auto even_width_rule = [](const Position& position) {
-    return static_cast<unsigned>((count_inversions(position) + blank_row(position, {3, 3})) % 2);
+    return static_cast<unsigned>((inversions_in(position) + working(position, {3, 3}).blank_row) % 2);
   };
-  const Theory theory{predict_components(puzzle), Invariant{"N1 + N2", even_width_rule}};
+  const Theory theory{2, "the parity theorem", Invariant{"N1 + N2", even_width_rule}};
   EXPECT_EQ(count_with(ComponentMethod::flood, puzzle, theory).disagreements,
             Lines{"N1 + N2 is not constant on component 1: it is even on 60480 states and odd on 120960"});
 }
@@ -92,10 +91,10 @@ TEST(Components, AFloodReportsTheEvenWidthRuleOnAnOddWidth) {
 TEST(Components, AFloodReportsAnInvariantThatDoesNotTellComponentsApart) {
   const Puzzle line({1, 4});
   const auto inversions = [](const Position& position) {
-    return static_cast<unsigned>(count_inversions(position) % 2);
+    return static_cast<unsigned>(inversions_in(position) % 2);
   };
   const ComponentReport report =
-      count_with(ComponentMethod::flood, line, {predict_components(line), Invariant{"N1", inversions}});
+      count_with(ComponentMethod::flood, line, {6, "a line", Invariant{"N1", inversions}});
   ASSERT_EQ(report.disagreements.size(), 1);
   EXPECT_TRUE(report.disagreements.front().starts_with("N1 is the same on components"));
 }

@@ -36,7 +36,7 @@ class FloodInFolder : public testing::Test {
       }
     };
     try {
-      return flood(puzzle, invariant_of(puzzle), stopping);
+      return flood(puzzle, theory_of(puzzle).invariant, stopping);
     } catch (const StoppedError&) {
       return std::nullopt;
     }
@@ -47,7 +47,7 @@ class FloodInFolder : public testing::Test {
 };
 
 TEST_F(FloodInFolder, GivesTheSameComponentsWhenStoppedAfterEveryDepth) {
-  const std::vector<FloodedComponent> expected = flood(puzzle, invariant_of(puzzle), {});
+  const std::vector<FloodedComponent> expected = flood(puzzle, theory_of(puzzle).invariant, {});
   std::size_t depth = 0;
   std::optional<std::vector<FloodedComponent>> resumed;
   while (!resumed) {
@@ -55,7 +55,8 @@ TEST_F(FloodInFolder, GivesTheSameComponentsWhenStoppedAfterEveryDepth) {
   }
   EXPECT_GT(depth, 14) << "each of the two components has seven layers";
   EXPECT_EQ(resumed, expected);
-  EXPECT_EQ(flood(puzzle, invariant_of(puzzle), options), expected) << "a finished folder keeps the answer";
+  EXPECT_EQ(flood(puzzle, theory_of(puzzle).invariant, options), expected)
+      << "a finished folder keeps the answer";
 }
 
 TEST_F(FloodInFolder, GivesTheSameComponentsOnAChangingNumberOfRanks) {
@@ -65,7 +66,7 @@ TEST_F(FloodInFolder, GivesTheSameComponentsOnAChangingNumberOfRanks) {
     const auto go_on = [&](const Cluster& cluster) { return flood_until_after_depth(depth, cluster); };
     resumed = on_ranks(1 + depth % 3, go_on).back();
   }
-  EXPECT_EQ(resumed, flood(puzzle, invariant_of(puzzle), {}));
+  EXPECT_EQ(resumed, flood(puzzle, theory_of(puzzle).invariant, {}));
 }
 
 TEST_F(FloodInFolder, KeepsNoHistoryOfTheEarlierComponents) {

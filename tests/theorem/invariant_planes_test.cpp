@@ -1,10 +1,10 @@
-#include "enumerator/theorem/invariant.hpp"
+#include "enumerator/theorem/flood.hpp"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "enumerator/theorem/parity.hpp"
+#include "tests/theorem/sample_puzzles.hpp"
 #include "tilecensus/rank.hpp"
 
 namespace tilecensus {
@@ -14,7 +14,7 @@ namespace {
 void expect_planes_match_formula(Shape shape, unsigned variant, const std::vector<Rank>& ranks) {
   const Puzzle puzzle(shape);
   const Layout layout(puzzle, choose_layout(puzzle, {.halve = false, .mirror = false, .variant = variant}));
-  const Invariant invariant{"parity", [&](const Position& each) { return parity_invariant(each, shape); }};
+  const Invariant invariant{"parity", [&](const Position& each) { return working(each, shape).parity; }};
   const InvariantPlanes planes(layout, invariant);
   BlockBits bits{};
   for (const Rank each : ranks) {
@@ -22,7 +22,7 @@ void expect_planes_match_formula(Shape shape, unsigned variant, const std::vecto
     const auto [slice, block, bit] = layout.address(position);
     std::uint64_t& word = bits[index_of(bit) / plane_bits].words[index_of(bit) / 64 % plane_words];
     word = std::uint64_t{1} << (index_of(bit) % 64);
-    const Tally expected = parity_invariant(position, shape) == 0 ? Tally{1, 0} : Tally{0, 1};
+    const Tally expected = working(position, shape).parity == 0 ? Tally{1, 0} : Tally{0, 1};
     ASSERT_EQ(planes.tally(slice, block, bits), expected) << puzzle.format(position);
     word = 0;
   }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "tilecensus/puzzle.hpp"
+#include "tilecensus/solvability.hpp"
 
 namespace tilecensus {
 
@@ -31,6 +33,15 @@ inline Puzzle with_diagonal(Shape shape) {
   std::vector<Edge> edges = Graph::of_board(shape).edges();
   edges.emplace_back(0, shape.columns + 1);
   return Puzzle(Graph(shape.cells(), edges));
+}
+
+/// N1, N2 and the invariant of a position on a flat board.
+inline SolvabilityVerdict working(const Position& position, Shape shape) {
+  return Solvability(shape, position).check(position);
+}
+
+inline std::uint64_t inversions_in(const Position& position) {
+  return working(position, {1, position.cells()}).inversions;
 }
 
 }  // namespace tilecensus

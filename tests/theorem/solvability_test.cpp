@@ -8,7 +8,7 @@
 #include <random>
 #include <tuple>
 
-#include "enumerator/theorem/parity.hpp"
+#include "tests/theorem/sample_puzzles.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 #include "tilecensus/text.hpp"
@@ -22,8 +22,8 @@ Position position_from(std::string_view text) {
 
 TEST(Parity, WorksTheClassicExample) {
   const Position position = position_from("1 2 3 4/5 6 9 7/11 8 12 10/13 14 15 0");
-  EXPECT_EQ(count_inversions(position), 5U);
-  EXPECT_EQ(blank_row(position, {4, 4}), 4U);
+  EXPECT_EQ(inversions_in(position), 5U);
+  EXPECT_EQ(working(position, {4, 4}).blank_row, 4U);
   EXPECT_EQ(inverted_pairs(position, 2),
             (std::vector{std::pair{Tile{9}, Tile{7}}, std::pair{Tile{9}, Tile{8}}}));
   EXPECT_FALSE(Solvability({4, 4}, Position::ordered(16)).check(position).solvable);
@@ -36,7 +36,7 @@ TEST(Parity, CountsAsManyInversionsAsItLists) {
     std::iota(numbers.begin(), numbers.end(), 0);
     std::shuffle(numbers.begin(), numbers.end(), random);
     const Position position(numbers);
-    EXPECT_EQ(count_inversions(position),
+    EXPECT_EQ(inversions_in(position),
               inverted_pairs(position, std::numeric_limits<std::size_t>::max()).size());
   }
 }
@@ -45,14 +45,14 @@ TEST(Parity, CountsPast32Bits) {
   constexpr std::uint64_t tiles = 100'000;
   std::vector<std::uint32_t> descending(tiles + 1);
   std::iota(descending.rbegin(), descending.rend(), 0);
-  EXPECT_EQ(count_inversions(Position(descending)), tiles * (tiles - 1) / 2);
+  EXPECT_EQ(inversions_in(Position(descending)), tiles * (tiles - 1) / 2);
 }
 
 TEST(Parity, OnOddWidthsOnlyTheOddWidthRuleIsInvariant) {
   std::mt19937 random(1);
   for (const Shape shape : {Shape{3, 3}, Shape{5, 5}}) {
     const auto even_width_rule = [&](const Position& position) {
-      return (count_inversions(position) + blank_row(position, shape)) % 2;
+      return (inversions_in(position) + working(position, shape).blank_row) % 2;
     };
     const Graph board = Graph::of_board(shape);
     Position position = Position::ordered(shape.cells());
@@ -60,8 +60,8 @@ TEST(Parity, OnOddWidthsOnlyTheOddWidthRuleIsInvariant) {
     for (int step = 0; step < 1000; ++step) {
       const std::span<const Cell> neighbours = board.neighbours(position.blank());
       const Position next = after(position, {neighbours[random() % neighbours.size()]});
-      ASSERT_EQ(count_inversions(next) % 2, 0U);
-      ASSERT_EQ(parity_invariant(next, shape), 0U);
+      ASSERT_EQ(inversions_in(next) % 2, 0U);
+      ASSERT_EQ(working(next, shape).parity, 0U);
       changes += even_width_rule(next) != even_width_rule(position) ? 1 : 0;
       position = next;
     }

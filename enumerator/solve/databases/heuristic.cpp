@@ -113,7 +113,7 @@ std::vector<Symmetry> views_of(const Puzzle& puzzle) {
   constexpr std::size_t most_views = 2;
   std::vector<Symmetry> views;
   for (Cell cell = puzzle.cells() - 1; views.empty(); --cell) {
-    views = Symmetries(puzzle).taking(puzzle.goal().blank(), cell, most_views);
+    views = symmetries_taking(puzzle, puzzle.goal().blank(), cell, most_views);
   }
   return views;
 }

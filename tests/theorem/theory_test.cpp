@@ -1,4 +1,4 @@
-#include "enumerator/theorem/prediction.hpp"
+#include "enumerator/theorem/theory.hpp"
 
 #include <gtest/gtest.h>
 
@@ -12,33 +12,32 @@ namespace tilecensus {
 namespace {
 
 void expect_prediction_matches_group(const Puzzle& puzzle) {
-  EXPECT_EQ(predict_components(puzzle).components.get_ui() * Component(puzzle).size(),
-            factorial(puzzle.cells()))
+  EXPECT_EQ(theory_of(puzzle).components.get_ui() * Component(puzzle).size(), factorial(puzzle.cells()))
       << to_string(puzzle);
 }
 
-TEST(Prediction, KnowsEachCaseOfWilsonsTheorem) {
-  EXPECT_EQ(predict_components(Puzzle({4, 4})).components, 2);
-  EXPECT_EQ(predict_components(Puzzle({4, 4}, Topology::torus)).components, 2);
-  EXPECT_EQ(predict_components(Puzzle({3, 3}, Topology::cylinder)).components, 1);
-  EXPECT_EQ(predict_components(Puzzle({1, 7}, Topology::cylinder)).components, 120);
-  EXPECT_EQ(predict_components(theta_zero()).components, 6);
-  EXPECT_EQ(predict_components(Puzzle({1, 7})).components, 720);
+TEST(Theory, KnowsEachCaseOfWilsonsTheorem) {
+  EXPECT_EQ(theory_of(Puzzle({4, 4})).components, 2);
+  EXPECT_EQ(theory_of(Puzzle({4, 4}, Topology::torus)).components, 2);
+  EXPECT_EQ(theory_of(Puzzle({3, 3}, Topology::cylinder)).components, 1);
+  EXPECT_EQ(theory_of(Puzzle({1, 7}, Topology::cylinder)).components, 120);
+  EXPECT_EQ(theory_of(theta_zero()).components, 6);
+  EXPECT_EQ(theory_of(Puzzle({1, 7})).components, 720);
 }
 
-TEST(Prediction, AMobiusBoardIsNotAlwaysSolvable) {
-  EXPECT_EQ(predict_components(Puzzle({4, 4}, Topology::mobius)).components, 1);
-  EXPECT_EQ(predict_components(Puzzle({2, 3}, Topology::mobius)).components, 2);
+TEST(Theory, AMobiusBoardIsNotAlwaysSolvable) {
+  EXPECT_EQ(theory_of(Puzzle({4, 4}, Topology::mobius)).components, 1);
+  EXPECT_EQ(theory_of(Puzzle({2, 3}, Topology::mobius)).components, 2);
 }
 
-TEST(Prediction, MatchesTheGroupOnEveryBoard) {
+TEST(Theory, MatchesTheGroupOnEveryBoard) {
   for (const Puzzle& puzzle : boards_up_to(max_cells)) {
     expect_prediction_matches_group(puzzle);
   }
 }
 
 // A random tree with a few more edges nearly always has cut vertices, and often several cycles.
-TEST(Prediction, MatchesTheGroupOnRandomSparseGraphs) {
+TEST(Theory, MatchesTheGroupOnRandomSparseGraphs) {
   std::mt19937 random(2);
   for (std::size_t trial = 0; trial < 600; ++trial) {
     const std::size_t cells = 3 + random() % (max_cells - 2);
