@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "enumerator/layout/layout.hpp"
 #include "storage/records/record_store.hpp"
+#include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 
@@ -26,26 +28,47 @@ inline SliceId slice_of(const RecordInfo& record) {
 class Ball {
  public:
   Ball() = default;
-  explicit Ball(std::vector<RecordInfo> records);
+  explicit Ball(std::vector<RecordInfo> records) : records_(std::move(records)), slices_(records_.size()) {
+    if (!std::ranges::is_sorted(records_, {}, slice_of)) {
+      std::ranges::sort(records_, {}, slice_of);
+    }
+    std::ranges::transform(records_, slices_.begin(), slice_of);
+  }
 
   [[nodiscard]] std::span<const RecordInfo> records() const { return records_; }
+
   /// A slice's record, or one with a count of 0.
-  [[nodiscard]] RecordInfo operator[](SliceId slice) const;
+  [[nodiscard]] RecordInfo operator[](SliceId slice) const {
+    const std::optional<std::size_t> index = find(slice);
+    return index ? records_[*index] : RecordInfo();
+  }
+
   /// The index of a slice's record, if it has one.
-  [[nodiscard]] std::optional<std::size_t> find(SliceId slice) const;
+  [[nodiscard]] std::optional<std::size_t> find(SliceId slice) const {
+    const std::size_t count = count_through(slice);
+    return count > 0 && slices_[count - 1] == slice ? std::optional(count - 1) : std::nullopt;
+  }
+
   /// How many of the records are of this slice or an earlier one.
-  [[nodiscard]] std::size_t count_through(SliceId slice) const;
+  [[nodiscard]] std::size_t count_through(SliceId slice) const {
+    return std::ranges::upper_bound(slices_, slice) - slices_.begin();
+  }
 
   /// Takes another form of a record that is there. Other threads may find and count meanwhile.
-  void replace(const RecordInfo& record);
+  void replace(const RecordInfo& record) { records_[count_through(slice_of(record)) - 1] = record; }
 
  private:
   std::vector<RecordInfo> records_;
   std::vector<SliceId> slices_;  ///< theirs, which are quicker to search
 };
 
-/// Throws DamageError for a record of a slice that the layout does not have.
-Ball stored_ball(const RecordStore& store, const Layout& layout, std::size_t depth);
+inline Ball stored_ball(const RecordStore& store, const Layout& layout, std::size_t depth) {
+  std::vector<RecordInfo> records = store.list(static_cast<std::uint32_t>(depth));
+  if (!records.empty() && records.back().id.index >= layout.slices()) {
+    throw DamageError("the checkpoint has a slice that its layout has not: start again in an empty folder");
+  }
+  return Ball(std::move(records));
+}
 
 struct SliceCount {
   SliceId slice{};

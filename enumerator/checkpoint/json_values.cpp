@@ -1,5 +1,6 @@
 #include "tilecensus/json_values.hpp"
 
+#include <array>
 #include <string_view>
 
 namespace tilecensus {
@@ -20,17 +21,8 @@ void for_each_figure(auto& report, const auto& visit) {
   visit("tasks", report.tasks);
 }
 
-std::string outcome_name(Outcome outcome) {
-  switch (outcome) {
-    case Outcome::complete:
-      return "complete";
-    case Outcome::depth_reached:
-      return "depth_reached";
-    case Outcome::stopped:
-      break;
-  }
-  return "stopped";
-}
+/// In the order of Outcome.
+constexpr std::array outcome_names{"complete", "depth_reached", "stopped"};
 
 }  // namespace
 
@@ -59,7 +51,7 @@ Json puzzle_json(const Puzzle& puzzle) {
 Json census_json(const Puzzle& puzzle, const Census& census) {
   Json json = puzzle_json(puzzle);
   json["complete"] = census.complete();
-  json["outcome"] = outcome_name(census.outcome);
+  json["outcome"] = outcome_names.at(static_cast<std::size_t>(census.outcome));
   json["states"] = census.states();
   json["radius"] = or_null(census.radius());
   json["mean_distance"] = or_null(census.mean_distance());
@@ -70,14 +62,7 @@ Json census_json(const Puzzle& puzzle, const Census& census) {
   for (const Position& antipode : census.antipodes) {
     json["antipodes"].push_back(puzzle.format(antipode));
   }
-  const Usage& usage = census.usage;
-  json["kernel"] = usage.kernel;
-  json["layout"] = usage.layout;
-  json["threads"] = usage.threads;
-  json["wall_seconds"] = usage.wall_seconds;
-  json["cpu_seconds"] = usage.cpu_seconds;
-  json["peak_disk_bytes"] = usage.peak_disk_bytes;
-  json["peak_memory_bytes"] = usage.peak_memory_bytes;
+  for_each_usage_figure(census.usage, [&](const char* name, const auto& figure) { json[name] = figure; });
   return json;
 }
 

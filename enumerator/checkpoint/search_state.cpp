@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <limits>
 #include <numeric>
 
-#include "enumerator/layout/block.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/json_values.hpp"
 
@@ -16,16 +16,12 @@ namespace {
 
 constexpr int state_version = 4;
 
-Json position_to_json(const Position& position) {
-  return std::vector<Tile>(position.tiles().begin(), position.tiles().end());
-}
-
 Position position_from_json(const Json& json) {
   return {json.get<std::vector<std::uint32_t>>(), Tiles::alike};
 }
 
 Json puzzle_to_json(const Puzzle& puzzle) {
-  Json json{{"goal", position_to_json(puzzle.goal())}};
+  Json json{{"goal", puzzle.goal().tiles()}};
   if (const std::optional<Shape> shape = puzzle.shape()) {
     json["board"] = {{"rows", shape->rows}, {"columns", shape->columns}};
     json["topology"] = to_string(puzzle.topology());
@@ -60,16 +56,6 @@ void visit_layout(auto& layout, const auto& visit) {
   visit("classes", layout.classes);
   visit("fixed_classes", layout.fixed_classes);
   visit("mirror", layout.mirror);
-}
-
-void visit_usage(auto& usage, const auto& visit) {
-  visit("wall_seconds", usage.wall_seconds);
-  visit("cpu_seconds", usage.cpu_seconds);
-  visit("peak_disk_bytes", usage.peak_disk_bytes);
-  visit("peak_memory_bytes", usage.peak_memory_bytes);
-  visit("threads", usage.threads);
-  visit("kernel", usage.kernel);
-  visit("layout", usage.layout);
 }
 
 void visit_required_fields(auto& state, const auto& visit) {
@@ -168,7 +154,7 @@ SearchState state_from_json(const Json& json) {
   SearchState state(puzzle_from_json(json.at("puzzle")), layout_from_json(json.at("layout")));
   visit_required_fields(state, FieldsFromJson{json});
   visit_optional_fields(state, FieldsFromJson{.json = json, .are_required = false});
-  visit_usage(state.usage, FieldsFromJson{json.at("usage")});
+  for_each_usage_figure(state.usage, FieldsFromJson{json.at("usage")});
   state.compression = parse_compression(json.at("compression").get<std::string>());
   std::ranges::transform(json.at("depths"), std::back_inserter(state.depths), depth_from_json);
   state.unfinished = depth_from_json(json.at("unfinished"));
@@ -179,9 +165,7 @@ SearchState state_from_json(const Json& json) {
   if (json.contains("seed")) {
     require_same_tiles(state.seed.emplace(position_from_json(json.at("seed"))), state.puzzle.goal());
   }
-  for (const Json& antipode : json.at("antipodes")) {
-    state.antipodes.push_back(position_from_json(antipode));
-  }
+  std::ranges::transform(json.at("antipodes"), std::back_inserter(state.antipodes), position_from_json);
   const auto fits_puzzle = [&](const auto& counts) { return counts.size() == state.puzzle.cells(); };
   if (state.depths.size() != state.by_blank.size() || !std::ranges::all_of(state.by_blank, fits_puzzle)) {
     throw InputError("its counts do not fit its puzzle");
@@ -192,11 +176,8 @@ SearchState state_from_json(const Json& json) {
 }  // namespace
 
 std::uint64_t SearchState::states() const {
-  std::uint64_t sum = forgotten_states;
-  for (const DepthReport& depth : depths) {
-    sum += depth.states;
-  }
-  return sum;
+  return std::transform_reduce(depths.begin(), depths.end(), forgotten_states, std::plus(),
+                               std::mem_fn(&DepthReport::states));
 }
 
 void SearchState::forget_depths() {
@@ -207,10 +188,9 @@ void SearchState::forget_depths() {
 }
 
 std::optional<std::uint64_t> SearchState::disk_limit_under(const SearchOptions& options) const {
-  if (options.disk_limit_bytes == no_disk_limit) {
-    return std::nullopt;
-  }
-  return options.disk_limit_bytes ? options.disk_limit_bytes : disk_limit_bytes;
+  const std::optional<std::uint64_t> limit =
+      options.disk_limit_bytes ? options.disk_limit_bytes : disk_limit_bytes;
+  return limit == no_disk_limit ? std::nullopt : limit;
 }
 
 void SearchState::take_on(const SearchOptions& options) {
@@ -234,7 +214,7 @@ std::string to_text(const SearchState& state) {
   visit_required_fields(state, FieldsToJson{json});
   visit_optional_fields(state, FieldsToJson{json});
   visit_layout(state.layout, FieldsToJson{json["layout"]});
-  visit_usage(state.usage, FieldsToJson{json["usage"]});
+  for_each_usage_figure(state.usage, FieldsToJson{json["usage"]});
   std::ranges::transform(state.depths, std::back_inserter(json["depths"]), depth_json);
   if (state.out_dir) {
     // As bytes, since a path need not be UTF-8.
@@ -242,10 +222,10 @@ std::string to_text(const SearchState& state) {
         std::vector<std::uint8_t>(state.out_dir->native().begin(), state.out_dir->native().end());
   }
   if (state.seed) {
-    json["seed"] = position_to_json(*state.seed);
+    json["seed"] = state.seed->tiles();
   }
   for (const Position& antipode : state.antipodes) {
-    json["antipodes"].push_back(position_to_json(antipode));
+    json["antipodes"].push_back(antipode.tiles());
   }
   // Last, since adding a field may copy the others.
   write_slice_counts(json, state.slice_counts);
@@ -307,10 +287,8 @@ Progress progress_of(const SearchState& state) {
   progress.states = state.states();
   progress.share_done = state.fraction_done;
   progress.seconds_left = state.seconds_left;
-  double seconds = 0;
-  for (const DepthReport& depth : state.depths) {
-    seconds += depth.wall_seconds;
-  }
+  const double seconds = std::transform_reduce(state.depths.begin(), state.depths.end(), 0.0, std::plus(),
+                                               std::mem_fn(&DepthReport::wall_seconds));
   progress.states_per_second = seconds > 0 ? static_cast<double>(progress.states) / seconds : 0;
   return progress;
 }

@@ -22,14 +22,15 @@ inline constexpr std::string_view listing_purpose = "listing";
 
 /// What a checkpoint says of a search, beside its records. docs/formats.md specifies the text.
 struct SearchState {
-  SearchState(Puzzle of_puzzle, LayoutSpec in_layout)
-      : puzzle(std::move(of_puzzle)), layout(std::move(in_layout)) {}
+  SearchState(Puzzle of_puzzle, LayoutSpec in_layout, std::string_view for_purpose = run_purpose)
+      : puzzle(std::move(of_puzzle)), layout(std::move(in_layout)), purpose(for_purpose) {}
 
   /// The depth that is searched next. The latest ball is the one before.
   [[nodiscard]] std::size_t next_depth() const { return forgotten_depths + depths.size(); }
   /// In all finished depths.
   [[nodiscard]] std::uint64_t states() const;
   [[nodiscard]] bool last_layer_is_empty() const { return !depths.empty() && depths.back().states == 0; }
+  [[nodiscard]] bool keeps_latest_ball() const { return kept_from && *kept_from < next_depth(); }
   /// Keeps only the totals of the finished depths, so that saving does not grow dearer with each.
   void forget_depths();
   /// The options' limit if they give one, and else the one that is remembered.

@@ -35,14 +35,6 @@ std::vector<Coding> codings_for(Compression compression, Medium medium, bool all
   return codings.empty() ? std::vector{Coding::small} : codings;
 }
 
-MixReport& MixReport::operator+=(const MixReport& more) {
-  for (const CodingTraits& traits : all_codings) {
-    bytes[traits.coding] += more.bytes[traits.coding];
-  }
-  peak_live_bytes += more.peak_live_bytes;
-  return *this;
-}
-
 ByCoding<double> refit_ratios(const ByCoding<double>& earlier, const ByCoding<CodedBytes>& measured,
                               double ball_packed_bytes) {
   // The earlier ratios count as much as a measurement of this many bytes.
@@ -94,8 +86,8 @@ std::vector<Coding> worthwhile_codings(std::span<const Coding> codings, const By
 
 CodingMix::CodingMix(MixPlan plan, std::vector<SliceInputs> slices, CodedBytes made)
     : plan_(std::move(plan)), slices_(std::move(slices)), ratios_(plan_.ratios), charged_(slices_.size()) {
-  for (std::size_t slice = 0; slice < slices_.size(); ++slice) {
-    total_weight_ += weight_of(slice);
+  for (const SliceInputs& slice : slices_) {
+    total_weight_ += slice.weight();
   }
   total_weight_ = std::max(total_weight_, 1.0);
   weight_left_ = total_weight_;
@@ -108,7 +100,7 @@ CodingMix::CodingMix(MixPlan plan, std::vector<SliceInputs> slices, CodedBytes m
 
 Coding CodingMix::choose(std::size_t slice, StoreUsage usage) {
   const std::scoped_lock lock(mutex_);
-  const double weight = weight_of(slice);
+  const double weight = slices_[slice].weight();
   const Coding wanted = must_save(usage) ? plan_.codings.back() : by_balance(weight);
   const Coding coding = plan_.worthwhile(wanted, slices_[slice].packed_bytes);
   charged_[slice] = weight * packed_per_weight_ * ratios_[coding];
@@ -121,25 +113,10 @@ Coding CodingMix::choose(std::size_t slice, StoreUsage usage) {
 void CodingMix::record_result(std::size_t slice, Coding coding, const RecordInfo& record) {
   const std::scoped_lock lock(mutex_);
   balance_ += charged_[slice] - static_cast<double>(record.stored_bytes);
-  packed_shortfall_ += weight_of(slice) * packed_per_weight_ - static_cast<double>(record.decoded_bytes);
+  packed_shortfall_ +=
+      slices_[slice].weight() * packed_per_weight_ - static_cast<double>(record.decoded_bytes);
   report_.bytes[coding] += {.stored = record.stored_bytes, .packed = record.decoded_bytes};
   ratios_ = refit_ratios(plan_.ratios, report_.bytes, total_weight_ * packed_per_weight_);
-}
-
-void CodingMix::tighten() {
-  const std::scoped_lock lock(mutex_);
-  is_tight_ = true;
-}
-
-MixReport CodingMix::report() const {
-  const std::scoped_lock lock(mutex_);
-  return report_;
-}
-
-/// A slice comes out about as large as its inputs are on average.
-double CodingMix::weight_of(std::size_t slice) const {
-  const SliceInputs& inputs = slices_[slice];
-  return static_cast<double>(inputs.packed_bytes) / static_cast<double>(inputs.count);
 }
 
 /// The forecast is better for the whole ball than for its parts. So if the slices so far came out small, the

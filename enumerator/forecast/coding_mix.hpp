@@ -40,8 +40,6 @@ struct CodedBytes {
 struct MixReport {
   ByCoding<CodedBytes> bytes;
   std::uint64_t peak_live_bytes = 0;  ///< the most that the store's records took meanwhile
-
-  MixReport& operator+=(const MixReport& more);
 };
 
 /// The ratios after these measurements on a ball of `ball_packed_bytes`. A coding that was hardly used keeps
@@ -77,6 +75,11 @@ struct MixPlan {
 struct SliceInputs {
   std::uint64_t packed_bytes = 0;  ///< of all its inputs
   std::size_t count = 1;
+
+  /// It comes out about as large as its inputs are on average.
+  [[nodiscard]] double weight() const {
+    return static_cast<double>(packed_bytes) / static_cast<double>(count);
+  }
 };
 
 /// One depth's choices. Any thread may call it.
@@ -89,13 +92,14 @@ class CodingMix {
   Coding choose(std::size_t slice, StoreUsage usage);
   /// Tells what came of a choice.
   void record_result(std::size_t slice, Coding coding, const RecordInfo& record);
-  /// Gives all later slices the smallest coding.
-  void tighten();
 
-  [[nodiscard]] MixReport report() const;
+  // These two only while no other thread calls.
+
+  /// Gives all later slices the smallest coding.
+  void tighten() { is_tight_ = true; }
+  [[nodiscard]] const MixReport& report() const { return report_; }
 
  private:
-  [[nodiscard]] double weight_of(std::size_t slice) const;
   [[nodiscard]] double packed_left() const;
   [[nodiscard]] bool must_save(StoreUsage usage) const;
   [[nodiscard]] Coding by_balance(double weight) const;
@@ -106,7 +110,7 @@ class CodingMix {
   double budget_per_weight_ = 0;
   double packed_per_weight_ = 1;
 
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   ByCoding<double> ratios_;
   std::vector<double> charged_;  ///< by slice, the bytes that were expected when its coding was chosen
   double packed_shortfall_ = 0;  ///< what the finished slices were expected to hold, less what they do

@@ -5,9 +5,9 @@
 #include <numbers>
 #include <utility>
 
-#include "enumerator/forecast/ball_budget.hpp"
 #include "enumerator/forecast/growth_model.hpp"
-#include "enumerator/puzzle/component.hpp"
+#include "storage/records/disk_store.hpp"
+#include "storage/records/pacing.hpp"
 
 namespace tilecensus {
 namespace {
@@ -27,12 +27,18 @@ constexpr double small_bits_decay_after_half = 0.06;
 /// The codings' ratios were measured only this far from half fill.
 constexpr double most_z = 5;
 constexpr double curvature_exponent = 2.6;
+constexpr double thinnest_fill = 3e-6;
 
 /// The kernel's time for a plane at half fill, in nanoseconds, and the power of the entropy that scales it.
 constexpr double kernel_cost = 23;
 constexpr double kernel_exponent = 0.68;
 /// Past half fill every time falls more slowly, since a full block takes work and an empty one does not.
 constexpr double tail_exponent = 0.8;
+/// The further times of small blocks.
+constexpr double kernel_seconds_per_block = 22e-9;
+constexpr double kernel_seconds_per_block_at_half = 100e-9;
+constexpr double codec_seconds_per_block = 10e-9;
+constexpr double power_for_full_slices = 100;
 
 /// The part of the lingering fraction that shows in the peak of a real run.
 constexpr double lingering_at_peak = 0.6;
@@ -47,59 +53,39 @@ double binary_entropy(double fill) {
   return -(fill * std::log(fill) + (1 - fill) * std::log1p(-fill)) / std::numbers::ln2;
 }
 
-BallCost nominal_cost(double stored_places, double fill) {
+BallCost nominal_cost(const StateSpace& space, double stored_places, double fill) {
   if (fill <= 0 || fill >= 1) {
     return {};
   }
   const double entropy = binary_entropy(fill);
   const double z = probit(fill);
+  // Among millions of slices, a state of a very thin ball takes no more bytes than one of a thin ball: the
+  // further emptiness lies in slices that are not stored.
+  const double thin_fill = space.slices > few_slices ? std::max(fill, thinnest_fill) : fill;
+  const double stored_bits = stored_places * binary_entropy(thin_fill) * fill / thin_fill;
   const double decay = z < 0 ? small_bits_decay_before_half : small_bits_decay_after_half;
-  const double small = stored_places * entropy * small_bits_at_half * std::exp(-decay * z) / 8;
+  const double small = stored_bits * small_bits_at_half * std::exp(-decay * z) / 8;
+  const double remoteness = std::pow(std::min(std::abs(z), most_z), curvature_exponent);
+
   const double effort = z < 0 ? entropy : std::pow(entropy, tail_exponent);
-  const auto seconds = [&](double nanoseconds, double exponent) {
+  const auto plane_seconds = [&](double nanoseconds, double exponent) {
     return stored_places / plane_bits * nanoseconds * std::pow(effort, exponent) * 1e-9;
   };
-  const double remoteness = std::pow(std::min(std::abs(z), most_z), curvature_exponent);
+  // Small blocks take their time one by one, from when they are not empty until their whole slice is full.
+  const double blocks = stored_places * space.blocks_per_state;
+  const double busy_blocks = blocks * fill * (1 - std::pow(fill, power_for_full_slices));
+
   BallCost cost;
-  cost.kernel_seconds = seconds(kernel_cost, kernel_exponent);
+  cost.kernel_seconds = plane_seconds(kernel_cost, kernel_exponent) + busy_blocks * kernel_seconds_per_block +
+                        blocks * kernel_seconds_per_block_at_half * std::pow(entropy, kernel_exponent);
   for (const CodingTraits& traits : all_codings) {
-    const double over_small = traits.costs.ratio / traits_of(Coding::small).costs.ratio;
-    const double off_half = std::exp(traits.costs.ratio_curvature * remoteness);
-    cost.bytes[traits.coding] = small * over_small * off_half;
-    cost.codec_seconds[traits.coding] = seconds(traits.costs.nanoseconds, traits.costs.entropy_exponent);
+    const auto [ratio, ratio_curvature, nanoseconds, entropy_exponent] = traits.costs;
+    const double over_small = ratio / traits_of(Coding::small).costs.ratio;
+    cost.bytes[traits.coding] = small * over_small * std::exp(ratio_curvature * remoteness);
+    cost.codec_seconds[traits.coding] =
+        plane_seconds(nanoseconds, entropy_exponent) + busy_blocks * codec_seconds_per_block;
   }
   return cost;
-}
-
-/// Among millions of slices, a state of a very thin ball takes no more bytes than one of a thin ball: the
-/// further emptiness lies in slices that are not stored.
-void discount_empty_slices(BallCost& cost, double fill) {
-  constexpr double thinnest_fill = 3e-6;
-  if (fill <= 0 || fill >= thinnest_fill) {
-    return;
-  }
-  const double fraction = (binary_entropy(thinnest_fill) / thinnest_fill) / (binary_entropy(fill) / fill);
-  for (const CodingTraits& traits : all_codings) {
-    cost.bytes[traits.coding] *= fraction;
-  }
-}
-
-/// Small blocks take their time one by one, from when they are not empty until their whole slice is full.
-void add_block_cost(BallCost& cost, double stored_blocks, double fill) {
-  constexpr double kernel_seconds_per_block = 22e-9;
-  constexpr double kernel_seconds_per_block_at_half = 100e-9;
-  constexpr double codec_seconds_per_block = 10e-9;
-  constexpr double power_for_full_slices = 100;
-  if (stored_blocks == 0 || fill <= 0 || fill >= 1) {
-    return;
-  }
-  const double blocks = stored_blocks * fill * (1 - std::pow(fill, power_for_full_slices));
-  cost.kernel_seconds += blocks * kernel_seconds_per_block;
-  cost.kernel_seconds +=
-      stored_blocks * kernel_seconds_per_block_at_half * std::pow(binary_entropy(fill), kernel_exponent);
-  for (const CodingTraits& traits : all_codings) {
-    cost.codec_seconds[traits.coding] += blocks * codec_seconds_per_block;
-  }
 }
 
 /// The most that the store holds while it makes one ball from another. The sum moves along a line from one
@@ -112,62 +98,35 @@ double bytes_held(double input_bytes, double output_bytes, double lingering_frac
   return live + std::min(slack_bytes(live), 2 * smaller);
 }
 
-std::vector<std::uint64_t> layers_of(std::span<const DepthReport> depths) {
-  std::vector<std::uint64_t> layers(depths.size());
-  std::ranges::transform(depths, layers.begin(), &DepthReport::states);
-  return layers;
-}
-
 }  // namespace
 
-StateSpace::StateSpace(const Layout& layout, const Schedule& schedule)
-    : states(Component(layout.puzzle()).size()), colour_states(schedule.period()) {
-  const BallProfile profile(layout, schedule);
-  lingering_fraction = profile.lingering_fraction();
-  cached_fraction = profile.cached_fraction();
-  const std::size_t cells = layout.puzzle().cells();
-  const std::uint64_t states_per_cell = states / cells;
-  for (Cell cell = 0; cell < cells; ++cell) {
-    colour_states[schedule.period() == 2 && layout.is_odd(cell) ? 1 : 0] +=
-        static_cast<double>(states_per_cell);
-  }
-  stored_fraction = stored_fraction_of(layout);
-  slices = std::llround(stored_fraction * static_cast<double>(layout.slices())) / schedule.period();
-  if (layout.puzzle().goal().has_alike_tiles() && layout.shape().planes() < max_block_planes) {
-    blocks_per_state = 1 / static_cast<double>(layout.shape().states());
-  }
-  // A single cell has no second colour.
-  std::erase(colour_states, 0.0);
+double slack_bytes(double live_bytes) {
+  constexpr double beyond_any_disk = 1e18;
+  static const std::uint64_t least_step = DiskStoreOptions().least_commit_bytes;
+  const auto live = static_cast<std::uint64_t>(std::min(live_bytes, beyond_any_disk));
+  return static_cast<double>(pacing_for(live, 0, least_step).shed_above - live);
 }
 
 Forecast::Forecast(StateSpace space, std::span<const DepthReport> known, std::optional<std::size_t> max_depth)
     : space_(std::move(space)),
       known_(known.begin(), known.end()),
-      fills_(foretell_fills(layers_of(known), space_.colour_states)),
+      fills_(foretell_fills(known, space_.colour_states)),
       depths_(std::min(fills_.size() - 1, max_depth.value_or(fills_.size())) + 1) {
-  count_slices();
   for (std::size_t depth = 0; depth < fills_.size(); ++depth) {
-    BallCost& cost = nominal_.emplace_back(nominal_cost(stored_places(depth), fills_[depth]));
-    if (space_.slices > few_slices) {
-      discount_empty_slices(cost, fills_[depth]);
-    }
-    add_block_cost(cost, stored_places(depth) * space_.blocks_per_state, fills_[depth]);
+    nominal_.push_back(nominal_cost(space_, stored_places(depth), fills_[depth]));
   }
   fit_sizes(known, Coding::packed);
 }
 
 /// Until all are in use, the slices grow no faster than the square root of the states.
-void Forecast::count_slices() {
-  slices_in_use_.assign(fills_.size(), space_.slices);
+std::size_t Forecast::slices_in_use(std::size_t depth) const {
   if (space_.slices <= few_slices || known_.empty() || known_.back().tasks == 0) {
-    return;
+    return space_.slices;
   }
-  for (std::size_t depth = 0; depth < fills_.size(); ++depth) {
-    const std::size_t nearest = std::min(depth, known_.size() - 1);
-    const double slices =
-        static_cast<double>(known_[nearest].tasks) * std::sqrt(fills_[depth] / fills_[nearest]);
-    slices_in_use_[depth] = std::min<std::size_t>(space_.slices, std::llround(slices));
-  }
+  const std::size_t nearest = std::min(depth, known_.size() - 1);
+  const double growth = std::sqrt(fills_[depth] / fills_[nearest]);
+  return std::min<std::size_t>(space_.slices,
+                               std::llround(static_cast<double>(known_[nearest].tasks) * growth));
 }
 
 void Forecast::fit_sizes(std::span<const DepthReport> measured, Coding coding) {
@@ -233,7 +192,9 @@ double Forecast::slowness(const CodingPolicy& policy, const Pace& pace) const {
 }
 
 double Forecast::states(std::size_t depth) const {
-  return layer_states(fills_, space_.colour_states, depth);
+  const std::size_t period = space_.colour_states.size();
+  return (fills_[depth] - (depth < period ? 0 : fills_[depth - period])) *
+         space_.colour_states[depth % period];
 }
 
 double Forecast::ball_bytes(std::size_t depth, const CodingPolicy& policy) const {
@@ -248,7 +209,7 @@ double Forecast::held_bytes(std::size_t depth, const CodingPolicy& policy, doubl
   const double state_bytes = 32'000 + 1'200 * static_cast<double>(depth);
   const double input = std::max(least_input_bytes, depth == 0 ? 0 : ball_bytes(depth - 1, policy));
   const double output = ball_bytes(depth, policy);
-  double bytes = bytes_held(input, output, space_.lingering_fraction);
+  double bytes = bytes_held(input, output, space_.overlap.lingering_fraction);
   if (kept_from_ && *kept_from_ < depth) {
     double kept = input + output;
     const std::size_t first = std::max(*kept_from_, depth - std::min(depth, space_.colour_states.size() + 1));
@@ -320,12 +281,12 @@ double Forecast::overhead(std::size_t depth, std::size_t slices, Coding coding) 
 
 BallCost Forecast::cost_of(std::size_t depth) const {
   BallCost cost = nominal_[depth];
+  const std::size_t slices = slices_in_use(depth);
+  // A slice has at least two inputs of about its own size.
+  const auto least_costly_ball = static_cast<double>(slices * usual_least_costly_bytes) / 2;
   for (const CodingTraits& traits : all_codings) {
     const Coding coding = traits.coding;
-    cost.bytes[coding] =
-        size_factors_[coding] * cost.bytes[coding] + overhead(depth, slices_in_use(depth), coding);
-    // A slice has at least two inputs of about its own size.
-    const auto least_costly_ball = static_cast<double>(slices_in_use(depth) * usual_least_costly_bytes) / 2;
+    cost.bytes[coding] = size_factors_[coding] * cost.bytes[coding] + overhead(depth, slices, coding);
     if (is_costly(coding) &&
         (space_.blocks_per_state > 0 || cost.bytes[Coding::packed] < least_costly_ball)) {
       cost.bytes[coding] = cost.bytes[Coding::small];
@@ -339,7 +300,7 @@ BallCost Forecast::cost_of(std::size_t depth) const {
 
 double Forecast::mixed(const ByCoding<double>& figure, const ByCoding<double>& bytes,
                        const CodingPolicy& policy) const {
-  const double allowed = steady_budget(policy.live_capacity, space_.lingering_fraction);
+  const double allowed = policy.ball_budget(space_.overlap);
   if (bytes[policy.codings.front()] <= allowed) {
     return figure[policy.codings.front()];
   }

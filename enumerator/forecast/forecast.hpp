@@ -5,30 +5,16 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "enumerator/forecast/coding_mix.hpp"
-#include "enumerator/layout/schedule.hpp"
+#include "enumerator/forecast/state_space.hpp"
 #include "tilecensus/census.hpp"
 
 namespace tilecensus {
-
-/// All that is known of a search without searching.
-struct StateSpace {
-  StateSpace(const Layout& layout, const Schedule& schedule);
-
-  std::uint64_t states = 0;           ///< in the goal's component
-  std::vector<double> colour_states;  ///< by depth modulo the period, the states of a full ball
-  double stored_fraction = 1;         ///< about a half with a mirror
-  std::size_t slices = 0;             ///< the stored ones of a ball
-  double lingering_fraction = 0;      ///< see BallProfile
-  double cached_fraction = 0;         ///< likewise
-  double blocks_per_state = 0;        ///< 0 unless alike tiles make the blocks small
-};
 
 /// The times are for making the ball and for reading it once, which fall in two depths.
 struct BallCost {
@@ -42,7 +28,17 @@ struct CodingPolicy {
   std::vector<Coding> codings = {Coding::small};  ///< from the quickest to the smallest
   /// For the live records of all ranks, counted once.
   double live_capacity = std::numeric_limits<double>::infinity();
+
+  /// The budget of a ball that replaces its like.
+  [[nodiscard]] double ball_budget(Overlap overlap) const {
+    // For the tasks under way, the swing of the balance, and the error of the overlap.
+    constexpr double margin_fraction = 0.01;
+    return (1 - margin_fraction) * live_capacity / (1 + overlap.lingering_fraction);
+  }
 };
+
+/// What the disk store holds beyond its live records.
+double slack_bytes(double live_bytes);
 
 inline CodingPolicy only(Coding coding) {
   return {.codings = {coding}};
@@ -86,7 +82,7 @@ class Forecast {
   [[nodiscard]] std::size_t depths() const { return depths_; }
   [[nodiscard]] double states(std::size_t depth) const;
   /// The slices of a ball that are not empty.
-  [[nodiscard]] std::size_t slices_in_use(std::size_t depth) const { return slices_in_use_[depth]; }
+  [[nodiscard]] std::size_t slices_in_use(std::size_t depth) const;
   [[nodiscard]] double ball_bytes(std::size_t depth, const CodingPolicy& policy) const;
   /// The most that the store holds during one depth. Its input takes at least `least_input_bytes`.
   [[nodiscard]] double held_bytes(std::size_t depth, const CodingPolicy& policy,
@@ -103,7 +99,6 @@ class Forecast {
  private:
   [[nodiscard]] double stored_places(std::size_t depth) const;
   [[nodiscard]] double overhead(std::size_t depth, std::size_t slices, Coding coding) const;
-  void count_slices();
   /// With the fitted sizes, and the slices' overhead.
   [[nodiscard]] BallCost cost_of(std::size_t depth) const;
   /// The mean of a figure over the codings of a ball.
@@ -114,7 +109,6 @@ class Forecast {
   std::vector<DepthReport> known_;
   std::vector<double> fills_;
   std::size_t depths_;
-  std::vector<std::size_t> slices_in_use_;
   std::vector<BallCost> nominal_;
   std::optional<std::size_t> kept_from_;
   ByCoding<double> size_factors_;

@@ -62,13 +62,13 @@ double probit(double probability) {
   return z;
 }
 
-std::vector<double> foretell_fills(std::span<const std::uint64_t> layers,
+std::vector<double> foretell_fills(std::span<const DepthReport> known,
                                    std::span<const double> colour_states) {
   const std::size_t period = colour_states.size();
   std::vector<double> fills;
   std::vector<double> balls(period);
-  for (std::size_t depth = 0; depth < std::max<std::size_t>(layers.size(), 1); ++depth) {
-    balls[depth % period] += layers.empty() ? 1 : static_cast<double>(layers[depth]);
+  for (std::size_t depth = 0; depth < std::max<std::size_t>(known.size(), 1); ++depth) {
+    balls[depth % period] += known.empty() ? 1 : static_cast<double>(known[depth].states);
     fills.push_back(std::min(1.0, balls[depth % period] / colour_states[depth % period]));
   }
 
@@ -84,9 +84,19 @@ std::vector<double> foretell_fills(std::span<const std::uint64_t> layers,
   return fills;
 }
 
-double layer_states(std::span<const double> fills, std::span<const double> colour_states, std::size_t depth) {
-  const std::size_t period = colour_states.size();
-  return (fills[depth] - (depth < period ? 0 : fills[depth - period])) * colour_states[depth % period];
+double next_packed_bytes(std::span<const DepthReport> finished) {
+  constexpr std::size_t depths_needed = 4;
+  const auto is_unknown = [](const DepthReport& report) { return report.packed_bytes == 0; };
+  if (finished.size() < depths_needed || std::ranges::any_of(finished.last(depths_needed), is_unknown)) {
+    return 0;
+  }
+  const auto before = [&](std::size_t depths) {
+    return static_cast<double>(finished[finished.size() - depths].packed_bytes);
+  };
+  // Growth is taken over two depths, so that the odd/even zigzag cancels. It slows down at a steady rate.
+  const double latest_growth = before(1) / before(3);
+  const double earlier_growth = before(2) / before(4);
+  return before(2) * latest_growth * std::min(1.0, latest_growth / earlier_growth);
 }
 
 }  // namespace tilecensus

@@ -5,22 +5,21 @@
 // then end at 1, so the layers add up to the component's size by construction.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
+
+#include "tilecensus/census.hpp"
 
 namespace tilecensus {
 
 /// The z below which a standard normal variable lies with this probability. It stays within -9 and 9.
 double probit(double probability);
 
-/// By depth, the ball's fill: exact for the given layers, and estimated from there until all are full.
+/// By depth, the ball's fill: exact for the known depths, and estimated from there until all are full.
 /// `colour_states` has the states of each colour of ball: two if the depths alternate, or else one.
-std::vector<double> foretell_fills(std::span<const std::uint64_t> layers,
-                                   std::span<const double> colour_states);
+std::vector<double> foretell_fills(std::span<const DepthReport> known, std::span<const double> colour_states);
 
-/// The states at exactly this depth.
-double layer_states(std::span<const double> fills, std::span<const double> colour_states, std::size_t depth);
+/// The packed size of the ball after these, or 0 if they do not tell.
+double next_packed_bytes(std::span<const DepthReport> finished);
 
 }  // namespace tilecensus

@@ -76,10 +76,8 @@ std::shared_ptr<const StoredRun> stored_search(const Puzzle& puzzle, const Searc
   if (!run && !options.work_dirs.empty()) {
     run = read_stored_run(options.work_dirs.front());
   }
-  if (run && (run->state.puzzle != puzzle || run->state.purpose != purpose)) {
-    throw InputError(fmt::format("'{}' holds a {}{}: use another folder", options.work_dirs.front().string(),
-                                 run->state.purpose,
-                                 run->state.puzzle != puzzle ? " of another puzzle" : ""));
+  if (run) {
+    require_same_search(run->state, SearchState(puzzle, {}, purpose), options.work_dirs.front());
   }
   return run;
 }
@@ -114,7 +112,7 @@ std::uint64_t memory_use(const JobModel& job, const Forecast& forecast) {
   const std::uint64_t bookkeeping =
       std::min(budget.bookkeeping_bytes, slices_in_use * bookkeeping_bytes_per_slice);
   return budget.fixed_bytes + bookkeeping + records + messages +
-         std::min(cache_capacity, whole(job.space().cached_fraction * ball * job.load().held)) +
+         std::min(cache_capacity, whole(job.space().overlap.cached_fraction * ball * job.load().held)) +
          whole(stored * job.load().held);
 }
 

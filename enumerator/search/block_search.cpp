@@ -5,45 +5,62 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
 
-#include "enumerator/search/antipodes.hpp"
+#include "enumerator/search/ball_reader.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 namespace {
 
-/// Takes a new ball's counts, and returns the states that it has gained, by the blank's cell.
-std::vector<std::uint64_t> recount(SliceCounts& counts, const Ball& ball, std::size_t depth,
-                                   const SearchSetup& setup) {
-  const Layout& layout = setup.layout;
-  std::vector<SliceCount> entries;
-  for (const SliceCount& earlier : counts.entries) {
-    if (!setup.schedule.is_output(earlier.slice, depth)) {
-      entries.push_back(earlier);
-    } else if (ball[earlier.slice].count < earlier.states) {
-      throw CheckError(fmt::format("slice {} lost states at depth {}", index_of(earlier.slice), depth));
+/// The first antipodes in numerical order, once a layer is empty; none if their balls were not kept. All
+/// ranks must call it, and all get one answer.
+std::vector<Position> list_antipodes(const SearchContext& context, const SearchState& state) {
+  const Layout& layout = context.setup.layout;
+  const std::size_t radius = state.next_depth() - 2;
+  const std::size_t period = context.setup.schedule.period();
+  if (!state.kept_from || *state.kept_from > radius - std::min(radius, period)) {
+    return {};
+  }
+  const Ball earlier = radius < period ? Ball() : context.part.own_ball(radius - period);
+  const Ball last = context.part.own_ball(radius);
+
+  // A later call may ask for more than this one, when the balls are gone.
+  const std::size_t limit = std::max(context.setup.options.antipode_limit, SearchOptions().antipode_limit);
+  std::set<Position> first;
+  const auto admit = [&](const Position& position) {
+    first.insert(position);
+    if (first.size() > limit) {
+      first.erase(std::prev(first.end()));
+    }
+  };
+  const auto admit_with_image = [&](Address address) {
+    const Position position = layout.position(address);
+    admit(position);
+    admit(layout.mirrored(position));
+    return true;
+  };
+  for (const RecordInfo& record : last.records()) {
+    if (const RecordInfo before = earlier[slice_of(record)]; record.count > before.count) {
+      visit_gained(context.workers, slice_of(record), before, record, admit_with_image);
     }
   }
-  const auto of_other_colour = std::ssize(entries);
-  std::vector<std::uint64_t> by_blank(layout.puzzle().cells());
-  for (const RecordInfo& record : ball.records()) {
-    const SliceId slice = slice_of(record);
-    const SliceId image = layout.mirrored(slice);
-    const std::uint64_t gain = record.count - counts[slice];
-    by_blank[layout.blank_cell(slice)] += gain;
-    by_blank[layout.blank_cell(image)] += image == slice ? 0 : gain;
-    entries.push_back({slice, record.count});
-  }
-  std::ranges::inplace_merge(entries, entries.begin() + of_other_colour, {}, &SliceCount::slice);
-  counts.entries = std::move(entries);
-  return by_blank;
+  std::ranges::for_each(context.part.gather(first), admit);
+  return {first.begin(), first.end()};
 }
 
 }  // namespace
 
+bool end_is_near(const Puzzle& puzzle, std::uint64_t states_found, std::uint64_t component_size) {
+  constexpr std::uint64_t few_states = 1 << 12;
+  // A dense graph's histogram can end abruptly; small ones can afford to keep balls from the middle on.
+  const bool may_end_abruptly = !puzzle.shape() && puzzle.cells() <= 12;
+  return states_found + std::max(few_states, component_size / (may_end_abruptly ? 2 : 64)) >= component_size;
+}
+
 BlockSearch::BlockSearch(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings)
-    : state_(puzzle, layout_for(puzzle, options, settings)),
+    : state_(puzzle, layout_for(puzzle, options, settings), settings.purpose),
       store_(open_store(options, settings)),
       store_budget_(*setup_, state_.disk_limit_bytes),
       routes_(setup_->layout),
@@ -96,14 +113,21 @@ Census BlockSearch::run(const std::function<void()>& after_depth) {
 std::optional<std::uint64_t> BlockSearch::step() {
   keep_balls_near_the_end();
   const CodingPolicy policy = coding_policy();
-  if (!make_ball(policy)) {
+  const std::optional<MixReport> mix = make_ball(policy);
+  if (!mix) {
     commit();
     return std::nullopt;
   }
-  count_ball();
+  state_.by_blank.push_back(count_ball());
+  std::vector<Measurement> details = meter_.pool_costs(*mix);
+  state_.depths.push_back(std::exchange(state_.unfinished, {}));
+  state_.seed.reset();
+  state_.fraction_done = 0;
+  state_.revision = 0;
+  settled_ = part_.communicator().size() == 1;
   meter_.refit_estimate(policy);
   save();
-  meter_.report_finished_depth();
+  meter_.report(state_.depths.back(), std::move(details));
   return state_.depths.back().states;
 }
 
@@ -111,22 +135,20 @@ CodingPolicy BlockSearch::coding_policy() const {
   return store_budget_.policy(state_.compression, store_->usage(), part_.load());
 }
 
-bool BlockSearch::make_ball(const CodingPolicy& policy) {
+std::optional<MixReport> BlockSearch::make_ball(const CodingPolicy& policy) {
   const auto after_task = [this, done_before = state_.fraction_done](double fraction) {
     meter_.set_fraction_done(std::lerp(done_before, 1.0, fraction));
     if (since_save_.seconds() >= seconds_between_saves_) {
       save();
     }
   };
-  const StepOrder order{.depth = state_.next_depth(),
-                        .mix = plan_mix(*setup_, part_, state_, policy),
-                        .seed = state_.seed,
-                        .keep_inputs = state_.kept_from && *state_.kept_from < state_.next_depth(),
-                        .earlier_counts = state_.slice_counts,
-                        .on_task = after_task,
-                        .on_settled = settled_ ? std::function<void()>() : [&] { mark_settled(); }};
+  const auto on_settled = [this] {
+    settled_ = true;
+    save();
+  };
   try {
-    return run_layer_step(context_, order, state_.unfinished, mix_report_);
+    return run_layer_step(context_, state_, plan_mix(*setup_, part_, state_, policy),
+                          {after_task, settled_ ? std::function<void()>() : on_settled});
   } catch (const OutOfSpaceError&) {
     try {
       commit();
@@ -139,26 +161,38 @@ bool BlockSearch::make_ball(const CodingPolicy& policy) {
   }
 }
 
-void BlockSearch::count_ball() {
+/// Takes the new ball's counts, and returns the states that it has gained, by the blank's cell.
+std::vector<std::uint64_t> BlockSearch::count_ball() {
   const Stopwatch watch;
   const std::size_t depth = state_.next_depth();
+  const Layout& layout = setup_->layout;
   const Ball ball = part_.whole_ball(depth);
-  std::vector<std::uint64_t> by_blank = recount(state_.slice_counts, ball, depth, *setup_);
+  std::vector<SliceCount> entries;
+  for (const SliceCount& earlier : state_.slice_counts.entries) {
+    if (!setup_->schedule.is_output(earlier.slice, depth)) {
+      entries.push_back(earlier);
+    } else if (ball[earlier.slice].count < earlier.states) {
+      throw CheckError(fmt::format("slice {} lost states at depth {}", index_of(earlier.slice), depth));
+    }
+  }
+  const auto of_other_colour = std::ssize(entries);
+  std::vector<std::uint64_t> by_blank(layout.puzzle().cells());
   for (const RecordInfo& record : ball.records()) {
+    const SliceId slice = slice_of(record);
+    const SliceId image = layout.mirrored(slice);
+    const std::uint64_t gain = record.count - state_.slice_counts[slice];
+    by_blank[layout.blank_cell(slice)] += gain;
+    by_blank[layout.blank_cell(image)] += image == slice ? 0 : gain;
+    entries.push_back({slice, record.count});
     state_.unfinished.ball_bytes += record.stored_bytes;
     state_.unfinished.packed_bytes += record.decoded_bytes;
   }
+  std::ranges::inplace_merge(entries, entries.begin() + of_other_colour, {}, &SliceCount::slice);
+  state_.slice_counts.entries = std::move(entries);
   state_.unfinished.depth = depth;
   state_.unfinished.states = std::reduce(by_blank.begin(), by_blank.end());
   state_.unfinished.serial_seconds += watch.seconds();
-  meter_.pool_costs(std::exchange(mix_report_, {}));
-
-  state_.depths.push_back(std::exchange(state_.unfinished, {}));
-  state_.by_blank.push_back(std::move(by_blank));
-  state_.seed.reset();
-  state_.fraction_done = 0;
-  state_.revision = 0;
-  settled_ = part_.communicator().size() == 1;
+  return by_blank;
 }
 
 void BlockSearch::keep_balls_near_the_end() {
@@ -166,8 +200,7 @@ void BlockSearch::keep_balls_near_the_end() {
     return;
   }
   const std::size_t latest = state_.next_depth() - 1;
-  const bool keeps_latest = state_.kept_from && *state_.kept_from <= latest;
-  if (!keeps_latest && end_is_near(state_.puzzle, state_.states(), *setup_->component_size)) {
+  if (!state_.keeps_latest_ball() && end_is_near(state_.puzzle, state_.states(), *setup_->component_size)) {
     state_.kept_from = latest;
     ++state_.revision;
     save();
@@ -225,13 +258,9 @@ void BlockSearch::close() {
 void BlockSearch::settle() {
   if (!settled_) {
     part_.settle();
-    mark_settled();
+    settled_ = true;
+    save();
   }
-}
-
-void BlockSearch::mark_settled() {
-  settled_ = true;
-  save();
 }
 
 void BlockSearch::save() {

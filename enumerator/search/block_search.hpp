@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "enumerator/search/layer_step.hpp"
 #include "enumerator/search/progress_meter.hpp"
@@ -22,6 +23,11 @@ class StoppedWhileOpening : public StoppedError {
 
   Census census;
 };
+
+/// The antipodes are the last ball less the one a period before, and the last is known only a step later. So
+/// a search keeps its latest balls once so few states are left that it may end within a period. This errs
+/// early, which costs disk space only while the balls are far past their largest.
+bool end_is_near(const Puzzle& puzzle, std::uint64_t states_found, std::uint64_t component_size);
 
 /// The one layer loop: it makes one ball after another, counts each, and saves where it stands.
 /// In a cluster, every rank makes the same calls on a BlockSearch of its own, and gets the same results.
@@ -60,12 +66,11 @@ class BlockSearch {
   /// Sets `setup_`, and gives `state_` what the folders hold.
   std::unique_ptr<RecordStore> open_store(SearchOptions options, const SearchSettings& settings);
   [[nodiscard]] CodingPolicy coding_policy() const;
-  bool make_ball(const CodingPolicy& policy);
-  void count_ball();
+  std::optional<MixReport> make_ball(const CodingPolicy& policy);
+  std::vector<std::uint64_t> count_ball();
   void keep_balls_near_the_end();
   void erase_balls_before(std::size_t depth);
   void settle();
-  void mark_settled();
   void save();
   void commit();
 
@@ -79,7 +84,6 @@ class BlockSearch {
   SearchContext context_;
   ProgressMeter meter_;
 
-  MixReport mix_report_;  ///< of the unfinished depth
   /// Whether the latest ball is durable on all ranks. Until it is, the state is not saved.
   bool settled_ = true;
   Stopwatch since_save_;

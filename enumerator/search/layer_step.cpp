@@ -10,7 +10,6 @@
 #include <memory>
 #include <utility>
 
-#include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/layout/cache_plan.hpp"
 #include "enumerator/search/recoder.hpp"
 #include "storage/system/stopwatch.hpp"
@@ -47,57 +46,56 @@ class PackedSeed {
 
 class LayerStep {
  public:
-  LayerStep(const SearchContext& context, const StepOrder& order)
-      : order_(order),
-        layout_(context.setup.layout),
-        schedule_(context.setup.schedule),
-        stop_(context.setup.options.stop),
-        routes_(context.routes),
-        store_(context.store),
-        workers_(context.workers),
-        part_(context.part),
-        inputs_(order.depth == 0 ? Ball() : stored_ball(store_, layout_, order.depth - 1)),
-        readers_left_(inputs_.records().size()),
-        decoded_(inputs_.records().size()),
-        recoder_(
-            store_, workers_, order.mix, [this](SliceId slice) { return expiry_of(slice); }, stop_) {
-    if (order.seed) {
-      seed_ = layout_.address(*order.seed);
+  LayerStep(const SearchContext& context, SearchState& state, const MixPlan& mix_plan, const StepHooks& hooks)
+      : context_(context),
+        state_(state),
+        mix_plan_(mix_plan),
+        hooks_(hooks),
+        inputs_(depth_ == 0 ? Ball() : stored_ball(store_, layout_, depth_ - 1)) {
+    if (state.seed) {
+      seed_ = layout_.address(*state.seed);
     }
-    list_tasks();
+    // The next ball's bytes will lie along the slices much as this one's do.
+    for (const RecordInfo& input : inputs_.records()) {
+      bytes_before_.push_back(bytes_before_.back() + input.stored_bytes);
+    }
+    const Ball made = part_.own_ball(depth_);
+    list_tasks(made);
     plan_loads();
-    weigh_inputs();
-    plan_codings();
+    mix_ = make_mix(made);
   }
 
-  bool run(DepthReport& report) {
+  std::optional<MixReport> run() {
     const auto keep = [&](const RecordInfo& record, std::span<const std::uint8_t> bytes) {
       store_.put(record, bytes, expiry_of(slice_of(record)));
     };
-    return part_.communicator().exchange(keep, [&] {
-      if (order_.on_settled) {
+    const bool is_whole = part_.communicator().exchange(keep, [&] {
+      if (hooks_.on_settled) {
         settling_ = std::async(std::launch::async | std::launch::deferred, [&] { part_.settle(); });
       }
-      release_unread_inputs();
+      for (std::size_t input = 0; input < readers_left_.size(); ++input) {
+        release_if_unread(input);
+      }
       erase_released_inputs();
-      run_tasks(report);
+      run_tasks();
       while (admitted_ < tasks_.size() && !stop_.stop_requested()) {
         make_space();
-        run_tasks(report);
+        run_tasks();
       }
       return admitted_ == tasks_.size();
     });
+    workers_.book_seconds(state_.unfinished);
+    return is_whole ? std::optional(mix_->report()) : std::nullopt;
   }
-
-  [[nodiscard]] MixReport mix_report() const { return mix_->report(); }
 
  private:
   /// Each task passes five stages. The two parallel ones do the work; the others only keep the order.
   /// It ends early on a stop request, or if the store needs space.
-  void run_tasks(DepthReport& report) {
+  void run_tasks() {
     using tbb::filter_mode;
     const auto admit = [&](tbb::flow_control& flow) {
-      if (admitted_ == tasks_.size() || stop_.stop_requested() || needs_space()) {
+      const bool needs_space = may_recode_ && mix_plan_.is_alarming(store_.usage());
+      if (admitted_ == tasks_.size() || stop_.stop_requested() || needs_space) {
         flow.stop();
         return admitted_;
       }
@@ -116,7 +114,7 @@ class LayerStep {
                         stage(filter_mode::serial_in_order, gate) &
                         stage(filter_mode::parallel, [&](std::size_t task) { make(task); }) &
                         tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order,
-                                                            [&](std::size_t task) { retire(task, report); });
+                                                            [&](std::size_t task) { retire(task); });
     workers_.run([&] { tbb::parallel_pipeline(plan_.window, stages); });
     if (settling_.valid()) {
       settling_.wait();
@@ -124,16 +122,12 @@ class LayerStep {
     erase_released_inputs();
   }
 
-  [[nodiscard]] bool needs_space() const {
-    const bool may_recode = order_.mix.codings.size() > 1 || is_costly(order_.mix.codings.back());
-    return may_recode && !recoder_.is_exhausted() && order_.mix.is_alarming(store_.usage());
-  }
-
   /// Recoding changes the inputs' sizes and takes the cache, so the tasks that are left get a new plan.
   void make_space() {
     mix_->tighten();
-    recoder_.shrink_to(static_cast<std::uint64_t>((1 - relief_fraction) * order_.mix.alarm_bytes));
-    for (const RecordInfo& record : store_.list(static_cast<std::uint32_t>(order_.depth - 1))) {
+    may_recode_ =
+        recoder_.shrink_to(static_cast<std::uint64_t>((1 - relief_fraction) * mix_plan_.alarm_bytes));
+    for (const RecordInfo& record : store_.list(static_cast<std::uint32_t>(depth_ - 1))) {
       inputs_.replace(record);
     }
     std::fill_n(needs_.begin(), admitted_, std::vector<std::size_t>());
@@ -153,8 +147,6 @@ class LayerStep {
     return inputs;
   }
 
-  [[nodiscard]] bool is_seeded(SliceId output) const { return seed_ && seed_->slice == output; }
-
   /// This rank's outputs that the inputs or the seed reach. Ascending order frees inputs early.
   [[nodiscard]] std::vector<SliceId> reached_outputs() const {
     std::vector<SliceId> outputs;
@@ -171,11 +163,7 @@ class LayerStep {
   }
 
   /// Those that are not made already. One with a full input is full, and reads nothing.
-  void list_tasks() {
-    const Ball made = part_.own_ball(order_.depth);
-    for (const RecordInfo& record : made.records()) {
-      made_ += {.stored = record.stored_bytes, .packed = record.decoded_bytes};
-    }
+  void list_tasks(const Ball& made) {
     const std::vector<SliceId> outputs = reached_outputs();
     workers_.budget().require_bookkeeping_for(outputs.size() * schedule_.period());
     for (const SliceId output : outputs) {
@@ -207,15 +195,11 @@ class LayerStep {
     plan_ = std::move(*plan);
   }
 
-  /// The next ball's bytes will lie along the slices much as this one's do.
-  void weigh_inputs() {
-    bytes_before_.push_back(0);
-    for (const RecordInfo& input : inputs_.records()) {
-      bytes_before_.push_back(bytes_before_.back() + input.stored_bytes);
+  std::unique_ptr<CodingMix> make_mix(const Ball& made) {
+    CodedBytes made_bytes;
+    for (const RecordInfo& record : made.records()) {
+      made_bytes += {.stored = record.stored_bytes, .packed = record.decoded_bytes};
     }
-  }
-
-  void plan_codings() {
     std::vector<SliceInputs> slices;
     slices.reserve(tasks_.size());
     for (std::size_t task = 0; task < tasks_.size(); ++task) {
@@ -223,7 +207,7 @@ class LayerStep {
       total_work_ += work_of(task);
       slices.push_back({.packed_bytes = work_of(task), .count = std::max<std::size_t>(inputs, 1)});
     }
-    mix_ = std::make_unique<CodingMix>(order_.mix, std::move(slices), made_);
+    return std::make_unique<CodingMix>(mix_plan_, std::move(slices), made_bytes);
   }
 
   [[nodiscard]] Expiry expiry_of(SliceId output) const {
@@ -241,9 +225,12 @@ class LayerStep {
     return bytes;
   }
 
-  void release(std::size_t input) {
+  void release_if_unread(std::size_t input) {
+    if (readers_left_[input] > 0) {
+      return;
+    }
     decoded_[input] = PackedSlice();
-    if (!order_.keep_inputs) {
+    if (!state_.keeps_latest_ball()) {
       released_.push_back(input_at(input).id);
       released_bytes_ += input_at(input).stored_bytes;
     }
@@ -256,18 +243,10 @@ class LayerStep {
         return;
       }
       settling_.get();
-      order_.on_settled();
+      hooks_.on_settled();
     }
     for (const RecordId id : std::exchange(released_, {})) {
       store_.erase(id);
-    }
-  }
-
-  void release_unread_inputs() {
-    for (std::size_t input = 0; input < readers_left_.size(); ++input) {
-      if (readers_left_[input] == 0) {
-        release(input);
-      }
     }
   }
 
@@ -287,13 +266,13 @@ class LayerStep {
     const auto [output, fills] = tasks_[task];
     SliceWorker& worker = workers_.worker();
     const RecordInfo record =
-        fills ? RecordInfo{.id = record_id(order_.depth, output), .count = layout_.states_per_slice()}
+        fills ? RecordInfo{.id = record_id(depth_, output), .count = layout_.states_per_slice()}
               : merge_inputs(worker, task);
-    const std::uint64_t earlier = order_.earlier_counts[output];
+    const std::uint64_t earlier = state_.slice_counts[output];
     if (record.count < earlier || record.count > layout_.states_per_slice()) {
       throw CheckError(
           fmt::format("slice {} went from {} states to {} at depth {}, which no sound search does",
-                      index_of(output), earlier, record.count, order_.depth));
+                      index_of(output), earlier, record.count, depth_));
     }
     part_.post(record, worker.store(record, expiry_of(output)));
   }
@@ -302,44 +281,33 @@ class LayerStep {
     const SliceId output = tasks_[task].output;
     worker.begin();
     for (const Move& move : schedule_.moves(layout_.blank_cell(output))) {
-      const Route route = routes_.into(output, move);
+      const Route route = context_.routes.into(output, move);
       if (const std::optional<std::size_t> input = inputs_.find(route.source())) {
         worker.add(decoded_[*input], route);
       }
     }
     std::optional<PackedSeed> seed;
-    if (seed_ && is_seeded(output)) {
-      worker.add(seed.emplace(*seed_).slice(), routes_.into(output, {}));
+    if (seed_ && seed_->slice == output) {
+      worker.add(seed.emplace(*seed_).slice(), context_.routes.into(output, {}));
     }
     const Coding coding = mix_->choose(task, store_.usage());
-    const RecordInfo record = worker.finish(record_id(order_.depth, output), coding);
+    const RecordInfo record = worker.finish(record_id(depth_, output), coding);
     mix_->record_result(task, coding, record);
     return record;
   }
 
-  void count_off_reader(std::span<const std::size_t> inputs) {
-    for (const std::size_t input : inputs) {
-      if (--readers_left_[input] == 0) {
-        release(input);
-      }
-    }
-  }
-
-  void retire(std::size_t task, DepthReport& report) {
-    if (tasks_[task].fills) {
-      count_off_reader(inputs_of(tasks_[task].output));
-    } else {
-      count_off_reader(needs_[task]);
+  void retire(std::size_t task) {
+    for (const std::size_t input : tasks_[task].fills ? inputs_of(tasks_[task].output) : needs_[task]) {
+      --readers_left_[input];
+      release_if_unread(input);
     }
     erase_released_inputs();
     for (const Load& load : plan_.loads[task]) {
-      report.decoded_bytes += input_at(load.input).stored_bytes;
+      state_.unfinished.decoded_bytes += input_at(load.input).stored_bytes;
     }
-    ++report.tasks;
+    ++state_.unfinished.tasks;
     work_done_ += work_of(task);
-    if (order_.on_task) {
-      order_.on_task(static_cast<double>(work_done_) / static_cast<double>(total_work_));
-    }
+    hooks_.on_task(static_cast<double>(work_done_) / static_cast<double>(total_work_));
   }
 
   struct Task {
@@ -347,30 +315,33 @@ class LayerStep {
     bool fills;
   };
 
-  const StepOrder& order_;
-  const Layout& layout_;
-  const Schedule& schedule_;
-  const std::stop_token& stop_;
-  const Routes& routes_;
-  RecordStore& store_;
-  WorkerPool& workers_;
-  const RankPart& part_;
+  const SearchContext& context_;
+  SearchState& state_;
+  const MixPlan& mix_plan_;
+  const StepHooks& hooks_;
+  const Layout& layout_ = context_.setup.layout;
+  const Schedule& schedule_ = context_.setup.schedule;
+  const std::stop_token& stop_ = context_.setup.options.stop;
+  RecordStore& store_ = context_.store;
+  WorkerPool& workers_ = context_.workers;
+  const RankPart& part_ = context_.part;
+  const std::size_t depth_ = state_.next_depth();
   std::optional<Address> seed_;
 
   Ball inputs_;
   // By input.
-  std::vector<std::size_t> readers_left_;
-  std::vector<PackedSlice> decoded_;
-  std::vector<std::uint64_t> bytes_before_;  ///< and then those of all
+  std::vector<std::size_t> readers_left_ = std::vector<std::size_t>(inputs_.records().size());
+  std::vector<PackedSlice> decoded_ = std::vector<PackedSlice>(inputs_.records().size());
+  std::vector<std::uint64_t> bytes_before_ = {0};  ///< and then those of all
 
-  Recoder recoder_;
+  Recoder recoder_{context_, mix_plan_, [this](SliceId slice) { return expiry_of(slice); }};
+  bool may_recode_ = mix_plan_.codings.size() > 1 || is_costly(mix_plan_.codings.back());
 
   // By task.
   std::vector<Task> tasks_;
   std::vector<std::vector<std::size_t>> needs_;
   CachePlan plan_;
   std::unique_ptr<CodingMix> mix_;
-  CodedBytes made_;  ///< the outputs that were there already
 
   std::vector<RecordId> released_;  ///< read for the last time, and not yet erased
   std::uint64_t released_bytes_ = 0;
@@ -383,18 +354,12 @@ class LayerStep {
 
 }  // namespace
 
-bool run_layer_step(const SearchContext& context, const StepOrder& order, DepthReport& report,
-                    MixReport& mix) {
+std::optional<MixReport> run_layer_step(const SearchContext& context, SearchState& state,
+                                        const MixPlan& mix_plan, const StepHooks& hooks) {
   const Stopwatch watch;
-  LayerStep step(context, order);
-  report.serial_seconds += watch.seconds();
-  const bool whole = step.run(report);
-  mix += step.mix_report();
-  const StageSeconds stages = context.workers.take_seconds();
-  report.kernel_seconds += stages.kernel;
-  report.codec_seconds += stages.codec;
-  report.io_seconds += stages.io;
-  return whole;
+  LayerStep step(context, state, mix_plan, hooks);
+  state.unfinished.serial_seconds += watch.seconds();
+  return step.run();
 }
 
 }  // namespace tilecensus

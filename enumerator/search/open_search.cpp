@@ -55,16 +55,9 @@ bool join_any_other_ranks(const SearchSetup& setup, SearchState& state, RecordSt
   return start_together(communicator, state, store, disk_options(setup, options.work_dirs), options.stop);
 }
 
-void warn(const SearchOptions& options, const std::string& text) {
-  if (options.on_warning) {
-    options.on_warning(text);
-  }
-}
-
 }  // namespace
 
 std::unique_ptr<RecordStore> BlockSearch::open_store(SearchOptions options, const SearchSettings& settings) {
-  state_.purpose = settings.purpose;
   state_.seed = state_.puzzle.goal();
   if (options.cluster.size() > 1) {
     require_one_job(options.cluster.communicator(), describe_job(state_, options));
@@ -92,17 +85,17 @@ std::unique_ptr<RecordStore> BlockSearch::open_store(SearchOptions options, cons
     store->make_durable();
   }
 
+  const auto warn = options.on_warning ? options.on_warning : [](const std::string& /*text*/) {};
   if (state_.layout != setup_->layout.spec()) {
     setup_ = std::make_unique<SearchSetup>(state_.puzzle, state_.layout, options, settings);
     if (options.layout_variant != 0 || !options.symmetry) {
-      warn(options, fmt::format("the run in '{}' keeps its own layout and symmetry: others need a new folder",
-                                options.work_dirs.front().string()));
+      warn(fmt::format("the run in '{}' keeps its own layout and symmetry: others need a new folder",
+                       options.work_dirs.front().string()));
     }
   }
   for (const std::filesystem::path& folder : options.work_dirs) {
     if (!state_.complete && is_kept_in_memory(folder)) {
-      warn(options,
-           fmt::format("'{}' is kept in memory (tmpfs), so a reboot loses the run", folder.string()));
+      warn(fmt::format("'{}' is kept in memory (tmpfs), so a reboot loses the run", folder.string()));
     }
   }
   return store;

@@ -1,12 +1,15 @@
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "enumerator/cluster/rank_part.hpp"
 #include "enumerator/forecast/forecast.hpp"
 #include "enumerator/search/search_setup.hpp"
+#include "storage/system/machine.hpp"
 #include "storage/system/stopwatch.hpp"
 
 namespace tilecensus {
@@ -14,38 +17,111 @@ namespace tilecensus {
 /// Keeps a search's times, sizes and estimate up to date in its state, and reports them.
 class ProgressMeter {
  public:
-  ProgressMeter(const SearchSetup& setup, const RecordStore& store, RankPart& part, SearchState& state);
+  ProgressMeter(const SearchSetup& setup, const RecordStore& store, RankPart& part, SearchState& state)
+      : setup_(setup), store_(store), part_(part), state_(state) {}
 
   /// Books the time and space used since the last call.
-  void book();
-  /// Books what all ranks spent on the unfinished depth, as it ends, and refits the codings' ratios. All
-  /// ranks must call it.
-  void pool_costs(const MixReport& own_mix);
+  void book() {
+    const double wall_seconds = since_booking_.lap();
+    state_.unfinished.wall_seconds += wall_seconds;
+    Usage& usage = state_.usage;
+    usage.wall_seconds += wall_seconds;
+    const double cpu_before = std::exchange(cpu_at_booking_, process_cpu_seconds());
+    usage.cpu_seconds += cpu_at_booking_ - cpu_before;
+    usage.peak_memory_bytes = std::max(usage.peak_memory_bytes, process_peak_memory_bytes());
+    usage.peak_disk_bytes = std::max(usage.peak_disk_bytes, disk_bytes(&StoreUsage::peak_bytes));
+  }
+
+  /// Books what all ranks spent on the unfinished depth, as it ends, and refits the codings' ratios. Returns
+  /// the depth's details. All ranks must call it.
+  std::vector<Measurement> pool_costs(const MixReport& own_mix) {
+    MixReport mix;
+    for (const std::vector<MixReport>& part : part_.communicator().gather<MixReport>({own_mix})) {
+      for (const CodingTraits& traits : all_codings) {
+        mix.bytes[traits.coding] += part.at(0).bytes[traits.coding];
+      }
+      mix.peak_live_bytes += part.at(0).peak_live_bytes;
+    }
+    // The headers of tiny slices say nothing of large ones.
+    constexpr double least_telling_bytes = 1e9;
+    const auto packed_bytes = static_cast<double>(state_.unfinished.packed_bytes);
+    state_.ratios = refit_ratios(state_.ratios, mix.bytes, std::max(packed_bytes, least_telling_bytes));
+
+    book();
+    const SharingCosts sharing = part_.pool_costs(state_.unfinished, state_.usage);
+    std::vector<Measurement> details;
+    if (part_.communicator().size() > 1) {
+      details = {{"sent_bytes", static_cast<double>(sharing.sent_bytes)},
+                 {"mean_cpu_s", sharing.mean_cpu_seconds},
+                 {"most_cpu_s", sharing.most_cpu_seconds}};
+    }
+    for (const CodingTraits& traits : all_codings) {
+      if (traits.coding != Coding::packed) {
+        const CodedBytes bytes = mix.bytes[traits.coding];
+        details.push_back({std::string(traits.name) + "_stored", static_cast<double>(bytes.stored)});
+        details.push_back({std::string(traits.name) + "_packed", static_cast<double>(bytes.packed)});
+      }
+    }
+    details.push_back({"peak_live_bytes", static_cast<double>(mix.peak_live_bytes)});
+    return details;
+  }
+
   /// Estimates the remaining depths anew. The forecast knows only a search from the goal.
-  void refit_estimate(const CodingPolicy& policy);
+  void refit_estimate(const CodingPolicy& policy) {
+    if (!setup_.component_size || state_.complete) {
+      return;
+    }
+    if (!space_) {
+      space_.emplace(setup_.layout, setup_.schedule);
+    }
+    const Forecast forecast(*space_, state_.depths, setup_.options.max_depth);
+    const Pace pace{.threads = state_.usage.threads};
+    const double slowness = forecast.slowness(policy, pace);
+    const std::size_t next = state_.next_depth();
+    next_depth_seconds_ = next < forecast.depths() ? slowness * forecast.seconds(next, policy, pace) : 0;
+    state_.seconds_left = (1 - state_.fraction_done) * next_depth_seconds_ +
+                          slowness * forecast.total_seconds(policy, pace, next + 1);
+  }
 
   /// Reports it too, a few times a second.
-  void set_fraction_done(double fraction);
-  void report_finished_depth();
+  void set_fraction_done(double fraction) {
+    constexpr double seconds_between_reports = 0.2;
+    const double gain = fraction - std::exchange(state_.fraction_done, fraction);
+    if (state_.seconds_left) {
+      state_.seconds_left = std::max(0.0, *state_.seconds_left - gain * next_depth_seconds_);
+    }
+    if (since_report_.seconds() >= seconds_between_reports) {
+      report(std::nullopt, {});
+    }
+  }
+
+  void report(const std::optional<DepthReport>& finished, std::vector<Measurement> details) {
+    since_report_.lap();
+    if (setup_.options.on_progress) {
+      Progress progress = progress_of(state_);
+      progress.disk_bytes = disk_bytes(&StoreUsage::bytes);
+      progress.finished = finished;
+      progress.details = std::move(details);
+      setup_.options.on_progress(progress);
+    }
+  }
 
  private:
-  void report(const std::optional<DepthReport>& finished);
-  void update_seconds_left();
   /// Of all ranks.
-  [[nodiscard]] StoreUsage disk_usage() const;
+  [[nodiscard]] std::uint64_t disk_bytes(std::uint64_t StoreUsage::*figure) const {
+    return setup_.resources.medium == Medium::disk ? store_.usage().*figure + part_.others_usage().*figure
+                                                   : 0;
+  }
 
   const SearchSetup& setup_;
   const RecordStore& store_;
   RankPart& part_;
   SearchState& state_;
   std::optional<StateSpace> space_;
-  /// Estimates, if there is a `space_`.
-  double next_depth_seconds_ = 0;
-  double later_seconds_ = 0;
-  std::vector<Measurement> details_;  ///< of the latest finished depth
+  double next_depth_seconds_ = 0;  ///< an estimate
   Stopwatch since_booking_;
   Stopwatch since_report_;
-  double cpu_at_booking_;
+  double cpu_at_booking_ = process_cpu_seconds();
 };
 
 }  // namespace tilecensus

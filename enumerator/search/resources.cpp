@@ -10,42 +10,28 @@
 #include "tilecensus/files.hpp"
 
 namespace tilecensus {
-namespace {
 
 constexpr std::uint64_t mebibyte = 1 << 20;
 
-std::size_t thread_limit_for(const Cluster& cluster) {
-  return std::max<std::size_t>(1, allowed_threads() / cluster.communicator().placement().ranks_on_host);
-}
-
-std::size_t threads_for(std::optional<std::size_t> wanted, const Cluster& cluster) {
+Resources::Resources(std::optional<std::size_t> wanted_threads,
+                     std::optional<std::uint64_t> wanted_memory_bytes, const Cluster& cluster) {
   constexpr std::size_t most_threads = 4096;
+  const RankPlacement placement = cluster.communicator().placement();
   const std::size_t cpus = allowed_cpus();
-  const std::size_t sharers = cluster.communicator().placement().ranks_on_cpus;
-  const std::size_t threads = wanted.value_or(std::max<std::size_t>(1, cpus / sharers));
+  threads = wanted_threads.value_or(std::max<std::size_t>(1, cpus / placement.ranks_on_cpus));
   if (threads == 0 || threads > most_threads) {
     throw InputError(
         fmt::format("cannot search with {} threads: the range is 1 to {}", threads, most_threads));
   }
+  thread_limit = std::max<std::size_t>(1, allowed_threads() / placement.ranks_on_host);
   // More would only wait for each other.
   const std::size_t most_useful = std::max<std::size_t>(8, 4 * cpus);
-  return std::min({threads, most_useful, thread_limit_for(cluster)});
-}
+  threads = std::min({threads, most_useful, thread_limit});
 
-std::uint64_t memory_for(std::optional<std::uint64_t> wanted, const Cluster& cluster) {
   // The other half is left to the file cache, and to the people who share the machine.
   const std::uint64_t allowed = allowed_memory_bytes();
-  const std::size_t sharers = cluster.communicator().placement().ranks_on_host;
-  return std::min(wanted.value_or(allowed / 2 / sharers), allowed);
+  memory_bytes = std::min(wanted_memory_bytes.value_or(allowed / 2 / placement.ranks_on_host), allowed);
 }
-
-}  // namespace
-
-Resources::Resources(std::optional<std::size_t> wanted_threads,
-                     std::optional<std::uint64_t> wanted_memory_bytes, const Cluster& cluster)
-    : threads(threads_for(wanted_threads, cluster)),
-      thread_limit(thread_limit_for(cluster)),
-      memory_bytes(memory_for(wanted_memory_bytes, cluster)) {}
 
 Resources::Resources(const SearchOptions& options)
     : Resources(options.threads, options.memory_bytes, options.cluster) {

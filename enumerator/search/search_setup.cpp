@@ -1,12 +1,135 @@
 #include "enumerator/search/search_setup.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "enumerator/cluster/rank_folders.hpp"
+#include "enumerator/codec/slice_codec.hpp"
+#include "enumerator/kernels/block_sources.hpp"
 #include "enumerator/puzzle/component.hpp"
+#include "storage/system/direct_io.hpp"
+#include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 
 namespace tilecensus {
+namespace {
+
+/// The slices with which a search to a limited depth may start.
+constexpr std::uint64_t least_slices = 1 << 16;
+/// A thread's stack and zstd's contexts.
+constexpr std::uint64_t thread_overhead_bytes = 1 << 20;
+/// The space for a slice with which a search to a limited depth may start.
+constexpr std::uint64_t least_slice_bytes = 1 << 20;
+/// What a state takes if it is alone in its block.
+constexpr std::uint64_t most_bytes_per_state = 32;
+
+/// The sizes of a search's parts.
+struct Footprints {
+  Footprints(const Layout& layout, const Schedule& schedule, std::uint64_t most_states, std::uint64_t slices)
+      : tables(Routes::memory_bytes(layout)),
+        bookkeeping(slices * bookkeeping_bytes_per_slice),
+        thread(BlockSources::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
+               5 * chunk_capacity(layout).footprint() + thread_overhead_bytes),
+        densest_slice(
+            std::min(most_slice_bytes(layout), least_slice_bytes + most_states * most_bytes_per_state)),
+        densest_ball(layout.slices() / 2 * densest_slice),
+        inputs(schedule.width()),
+        costly(costly_memory(layout)) {}
+
+  /// What one thread needs to work on slices of this size.
+  [[nodiscard]] std::uint64_t one_thread(std::uint64_t slice) const {
+    return tables + bookkeeping + thread + (inputs + 1) * slice;
+  }
+
+  std::uint64_t tables;
+  std::uint64_t bookkeeping;
+  std::uint64_t thread;
+  std::uint64_t densest_slice;
+  std::uint64_t densest_ball;
+  std::uint64_t inputs;  ///< of one task
+  CodecMemory costly;
+};
+
+/// The part of the budget that is neither the program's nor the store's.
+std::uint64_t search_bytes(const Resources& resources) {
+  return resources.memory_bytes - program_bytes - resources.store_bytes;
+}
+
+/// Divides the budget, once it is known to be enough for one thread.
+MemoryBudget apportion(const Footprints& sizes, const Resources& resources, bool allows_costly) {
+  const CodecMemory costly = allows_costly ? sizes.costly : CodecMemory{};
+  const std::uint64_t tables = sizes.tables + costly.shared_bytes;
+  const std::uint64_t scratch = sizes.thread + costly.thread_bytes;
+  const std::uint64_t spare = search_bytes(resources) - tables - sizes.bookkeeping;
+  // Until a ball outgrows the file cache, that does the waiting.
+  const bool waits =
+      resources.medium == Medium::disk && sizes.densest_ball > DiskStoreOptions().direct_above_bytes;
+  // Each further thread needs its scratch space and a record, and brings about one more input into the cache.
+  const std::uint64_t slice = std::min(sizes.densest_slice, (spare - scratch) / (sizes.inputs + 1));
+  const std::uint64_t after_first = spare - scratch - (sizes.inputs + 1) * slice;
+  const std::size_t affordable = 1 + after_first / (scratch + 2 * slice);
+  const std::size_t working = std::min(resources.threads, affordable);
+  // Spare threads may take only memory of which the cache has plenty.
+  const bool has_spares = waits && 4 * working <= affordable;
+  const std::size_t threads =
+      std::max(working, std::min(has_spares ? working * 3 / 2 : 0, resources.thread_limit));
+  // The buffers of direct transfers come out of the cache, where they never take what one task needs.
+  const std::uint64_t cache = spare - threads * (scratch + slice);
+  const std::uint64_t buffers =
+      std::min(waits ? threads * DirectIo::buffer_bytes : 0, cache - sizes.inputs * slice);
+  return {.threads = working,
+          .spare_threads = threads - working,
+          .record_bytes = slice,
+          .cache_bytes = cache - buffers,
+          .fixed_bytes = program_bytes + tables + threads * scratch + buffers,
+          .bookkeeping_bytes = sizes.bookkeeping,
+          .allows_costly = allows_costly};
+}
+
+/// A search to the end must have memory for the densest slices possible. One with a last depth may never meet
+/// them, so it starts with less, and throws OutOfMemoryError if it does.
+MemoryBudget divide_memory(const Layout& layout, const Schedule& schedule, const Resources& resources,
+                           const SearchOptions& options, std::uint64_t most_states) {
+  const bool needs_costly = is_costly(traits_of(options.compression).coding);
+  const std::uint64_t all_slices = std::min<std::uint64_t>(layout.slices(), most_states);
+  std::uint64_t slices = options.max_depth ? std::min(all_slices, least_slices) : all_slices;
+  Footprints sizes(layout, schedule, most_states, slices);
+  const std::uint64_t for_densest = sizes.one_thread(sizes.densest_slice);
+  const std::uint64_t costly_bytes = sizes.costly.shared_bytes + sizes.costly.thread_bytes;
+  const std::uint64_t to_start =
+      options.max_depth ? std::min(for_densest, sizes.one_thread(least_slice_bytes)) : for_densest;
+  // A vote gains nothing on small blocks, and cannot number the shuffles of an axis with alike tiles.
+  const bool may_vote =
+      !layout.puzzle().goal().has_alike_tiles() || layout.shape().planes() == max_block_planes;
+  const bool must_vote = may_vote && needs_costly;
+  const std::uint64_t least = must_vote ? for_densest + costly_bytes : to_start;
+  resources.require_memory(program_bytes + (resources.medium == Medium::memory ? 2 * least : least));
+
+  // Of the bookkeeping that it may start without, it gets all if the densest slices then still fit, and
+  // otherwise half of what is left.
+  const std::uint64_t for_other_slices = (all_slices - slices) * bookkeeping_bytes_per_slice;
+  const std::uint64_t available = search_bytes(resources);
+  const bool all_fits = available >= std::max(least, for_densest) + for_other_slices;
+  const std::uint64_t granted =
+      all_fits ? for_other_slices : std::min(for_other_slices, (available - least) / 2);
+  sizes.bookkeeping += granted;
+  slices += granted / bookkeeping_bytes_per_slice;
+
+  MemoryBudget budget = apportion(sizes, resources, false);
+  if (may_vote && available >= for_densest + granted + costly_bytes) {
+    // Unless it is asked for, a costly coding must take no thread.
+    const MemoryBudget with_costly = apportion(sizes, resources, true);
+    budget = needs_costly || with_costly.threads == budget.threads ? with_costly : budget;
+  }
+  budget.most_slices = slices < all_slices ? slices : UINT64_MAX;
+  budget.needed_for_densest = program_bytes + for_densest + for_other_slices;
+  budget.needed_for_costly = budget.needed_for_densest + costly_bytes;
+  return budget;
+}
+
+}  // namespace
 
 LayoutSpec layout_for(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings) {
   if (settings.layout) {
@@ -29,5 +152,25 @@ SearchSetup::SearchSetup(const Puzzle& puzzle, const LayoutSpec& spec, SearchOpt
                          : std::nullopt),
       budget(divide_memory(layout, schedule, resources, options,
                            component_size.value_or(arrangements(puzzle.goal())))) {}
+
+void MemoryBudget::require_bookkeeping_for(std::uint64_t slices) const {
+  if (slices > most_slices) {
+    throw_slices_too_large();
+  }
+}
+
+void MemoryBudget::throw_slices_too_large() const {
+  throw OutOfMemoryError(fmt::format(
+      "the slices of this depth outgrow the memory budget: give it more, up to the {} that a whole search "
+      "needs in a work folder",
+      format_budget(needed_for_densest)));
+}
+
+void MemoryBudget::throw_cannot_read(Coding coding) const {
+  throw OutOfMemoryError(
+      fmt::format("this search has slices in the {} compression, and no memory to read them: give it more "
+                  "memory or fewer threads; one thread needs {}",
+                  traits_of(coding).compression_name, format_budget(needed_for_costly)));
+}
 
 }  // namespace tilecensus

@@ -1,5 +1,7 @@
+// What is settled before a search starts: its layout, its threads, and how it spends its memory.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -8,7 +10,8 @@
 
 #include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/forecast/coding_mix.hpp"
-#include "enumerator/search/memory_budget.hpp"
+#include "enumerator/layout/schedule.hpp"
+#include "enumerator/search/resources.hpp"
 #include "storage/records/disk_store.hpp"
 #include "tilecensus/enumerate.hpp"
 
@@ -30,7 +33,34 @@ struct SearchSettings {
 LayoutSpec layout_for(const Puzzle& puzzle, const SearchOptions& options,
                       const SearchSettings& settings = {});
 
-/// All that is settled before a search starts. Making one touches no file.
+/// For a slice that is not empty: the task lists, the saved state and the store's table, with the copies made
+/// to commit it.
+inline constexpr std::uint64_t bookkeeping_bytes_per_slice = 768;
+
+/// How a search spends the memory that its store does not take.
+struct MemoryBudget {
+  std::size_t threads = 0;         ///< fewer than wanted, if memory is short
+  std::size_t spare_threads = 0;   ///< further ones, which take over a core while others wait for the disk
+  std::uint64_t record_bytes = 0;  ///< each thread's buffer for one record
+  std::uint64_t cache_bytes = 0;   ///< the decoded inputs, which all threads share
+  std::uint64_t fixed_bytes = 0;   ///< the program, the tables and the threads' scratch space
+  std::uint64_t bookkeeping_bytes = 0;
+  bool allows_costly = false;     ///< whether the scratch space allows for the costly codings
+  std::uint64_t most_slices = 0;  ///< that are not empty, and that the bookkeeping can hold
+  /// The budgets with which one thread could work on the densest slices, without a costly coding and with
+  /// one.
+  std::uint64_t needed_for_densest = 0;
+  std::uint64_t needed_for_costly = 0;
+
+  [[nodiscard]] std::size_t all_threads() const { return threads + spare_threads; }
+
+  /// These throw OutOfMemoryError, with the budget that would do.
+  void require_bookkeeping_for(std::uint64_t slices) const;
+  [[noreturn]] void throw_slices_too_large() const;
+  [[noreturn]] void throw_cannot_read(Coding coding) const;
+};
+
+/// Making one touches no file.
 struct SearchSetup {
   /// Throws InputError for options that cannot work.
   SearchSetup(const Puzzle& puzzle, const LayoutSpec& spec, SearchOptions of_options,

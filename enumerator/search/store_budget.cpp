@@ -1,10 +1,11 @@
 #include "enumerator/search/store_budget.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "enumerator/cluster/rank_folders.hpp"
-#include "enumerator/forecast/ball_budget.hpp"
+#include "enumerator/forecast/growth_model.hpp"
 #include "storage/records/run_files.hpp"
 #include "storage/system/disks.hpp"
 
@@ -14,18 +15,45 @@ namespace {
 /// No ball outgrows the one before by this much.
 constexpr double ample_growth = 64;
 
-/// Near the end, up to two more balls than the period are held at once.
-double budget_while_keeping(const SearchState& state, std::size_t period, double capacity) {
+/// The most that the live records should take in a store of this size.
+double live_capacity(double store_bytes, Medium medium) {
+  // A store in memory cannot wait for space, and the balls of small puzzles are uneven.
+  constexpr double live_fraction_of_memory = 0.85;
+  if (medium == Medium::memory) {
+    return live_fraction_of_memory * store_bytes;
+  }
+  // In a tiny store all slices of a ball share a file, so it holds two whole balls and gives up all else.
+  return std::max(store_bytes - slack_bytes(store_bytes), store_bytes / 2);
+}
+
+/// Near the end, up to two more balls than the period are held at once. The next shares what the kept ones
+/// leave with those after it, which grow as it does.
+double budget_while_keeping(const SearchState& state, std::size_t period, double free_bytes) {
   const std::size_t depth = state.next_depth();
-  const std::size_t most_before = period + 1;
-  const std::size_t balls_before = std::min(depth - state.kept_from.value_or(depth), most_before);
-  double free_bytes = capacity;
+  const std::size_t balls_before = std::min(depth - state.kept_from.value_or(depth), period + 1);
   for (const DepthReport& report : std::span(state.depths).last(balls_before)) {
     free_bytes -= static_cast<double>(report.ball_bytes);
   }
   const double packed = next_packed_bytes(state.depths);
   const double growth = packed > 0 ? packed / static_cast<double>(state.depths.back().packed_bytes) : 1;
-  return budget_among_kept(free_bytes, growth, most_before - balls_before);
+  double balls = 0;
+  for (std::size_t ball = 0; balls_before + ball < period + 2; ++ball) {
+    balls += std::pow(growth, static_cast<double>(ball));
+  }
+  return free_bytes / balls;
+}
+
+/// The part of the next ball that this rank makes. All of it, if that colour has no ball yet.
+double own_fraction(const SearchSetup& setup, const RankPart& part, const SearchState& state) {
+  double own = 0;
+  double all = 0;
+  for (const auto [slice, states] : state.slice_counts.entries) {
+    const bool counts = setup.schedule.is_output(slice, state.next_depth());
+    const double weight = counts ? slice_weight(setup.layout, states) : 0;
+    own += part.owns(slice) ? weight : 0;
+    all += weight;
+  }
+  return all > 0 ? own / all : 1;
 }
 
 }  // namespace
@@ -54,6 +82,7 @@ StoreBudget::StoreBudget(const SearchSetup& setup, std::optional<std::uint64_t> 
     const std::uint64_t free = file_system.free_bytes(folder);
     disks_.push_back({folder, limit_bytes ? 0 : reserve_bytes(free, held + setup.options.other_disk_bytes)});
     held_bytes_ += held;
+    reserved_bytes_ += disks_.back().reserve_bytes;
   }
   ranks_ = std::max(least_ranks, ranks_here.size());
 }
@@ -68,23 +97,11 @@ DiskLimits StoreBudget::limits(std::span<const std::filesystem::path> folders) c
   return limits;
 }
 
-std::uint64_t StoreBudget::limit_bytes() const {
-  return limit_bytes_ - std::min(limit_bytes_, setup_->options.other_disk_bytes);
-}
-
 std::uint64_t StoreBudget::usable_bytes() const {
   std::uint64_t bytes = 0;
   for (const auto& [folder, reserve] : disks_) {
     const std::uint64_t free = setup_->settings.disk.file_system->free_bytes(folder);
     bytes += free == unlimited_bytes ? free : (free - std::min(free, reserve)) / ranks_;
-  }
-  return bytes;
-}
-
-std::uint64_t StoreBudget::reserved_bytes() const {
-  std::uint64_t bytes = 0;
-  for (const Disk& disk : disks_) {
-    bytes += disk.reserve_bytes;
   }
   return bytes;
 }
@@ -115,15 +132,13 @@ MixPlan plan_mix(const SearchSetup& setup, const RankPart& part, const SearchSta
   if ((latest_bytes > 0 && capacity > ample_growth * latest_bytes) || codings.size() == 1) {
     return plan;
   }
-  const std::size_t depth = state.next_depth();
-  const BallProfile profile(setup.layout, setup.schedule, state.slice_counts);
-  const bool keeps_inputs = state.kept_from && *state.kept_from < depth;
-  const double budget = keeps_inputs
-                            ? budget_while_keeping(state, setup.schedule.period(), steady_budget(capacity, 0))
-                            : steady_budget(capacity, profile.lingering_fraction());
-  const double own_fraction = profile.fraction_of([&](SliceId slice) { return part.owns(slice); }, depth);
-  plan.budget_bytes = own_fraction * budget;
-  plan.packed_bytes = own_fraction * next_packed_bytes(state.depths);
+  const double budget =
+      state.keeps_latest_ball()
+          ? budget_while_keeping(state, setup.schedule.period(), policy.ball_budget({}))
+          : policy.ball_budget(overlap_of(setup.layout, setup.schedule, state.slice_counts));
+  const double fraction = own_fraction(setup, part, state);
+  plan.budget_bytes = fraction * budget;
+  plan.packed_bytes = fraction * next_packed_bytes(state.depths);
   return plan;
 }
 

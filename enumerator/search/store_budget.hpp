@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -24,12 +25,14 @@ class StoreBudget {
   /// For a store with these folders.
   [[nodiscard]] DiskLimits limits(std::span<const std::filesystem::path> folders) const;
   /// What the limit leaves for the store.
-  [[nodiscard]] std::uint64_t limit_bytes() const;
+  [[nodiscard]] std::uint64_t limit_bytes() const {
+    return limit_bytes_ - std::min(limit_bytes_, setup_->options.other_disk_bytes);
+  }
   /// What a rank held when this was made.
   [[nodiscard]] std::uint64_t held_bytes() const { return held_bytes_ / ranks_; }
   /// What the disks can give a rank beyond that, as they are now. At least unlimited_bytes if it is unknown.
   [[nodiscard]] std::uint64_t usable_bytes() const;
-  [[nodiscard]] std::uint64_t reserved_bytes() const;
+  [[nodiscard]] std::uint64_t reserved_bytes() const { return reserved_bytes_; }
 
   /// For all ranks together, if the busiest has this load and its store this usage.
   [[nodiscard]] CodingPolicy policy(Compression compression, StoreUsage usage, const RankLoad& load) const;
@@ -44,6 +47,7 @@ class StoreBudget {
   std::uint64_t limit_bytes_;
   std::vector<Disk> disks_;
   std::uint64_t held_bytes_ = 0;
+  std::uint64_t reserved_bytes_ = 0;
   std::size_t ranks_ = 1;
 };
 

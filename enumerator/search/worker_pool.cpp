@@ -1,25 +1,166 @@
 #include "enumerator/search/worker_pool.hpp"
 
+#include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include <algorithm>
 #include <atomic>
+#include <utility>
+
+#include "storage/system/stopwatch.hpp"
+#include "tilecensus/errors.hpp"
 
 namespace tilecensus {
+namespace {
+
+ChunkSize with_slice(ChunkSize size, const PackedSlice& slice) {
+  for (const Chunk chunk : slice) {
+    size = {size.blocks + chunk.blocks.size(), size.masks + chunk.masks.size(),
+            size.bytes + chunk.bytes.size()};
+  }
+  return size;
+}
+
+SliceOutline outline_of(SliceId slice, ChunkSize size_of_its_like) {
+  return {slice, size_of_its_like.bytes / std::max<std::size_t>(size_of_its_like.masks, 1)};
+}
+
+}  // namespace
+
+SliceWorker::SliceWorker(const SearchSetup& setup, const CodecTables& tables, RecordStore& store,
+                         FreeCores& cores)
+    : layout_(tables.layout),
+      kernel_(*tables.kernel),
+      store_(store),
+      cores_(cores),
+      budget_(setup.budget),
+      block_sources_(layout_.blocks_per_slice(), setup.schedule.width() + 1),  // The seed is one more input.
+      chunk_(chunk_capacity(layout_)),
+      codec_(tables),
+      record_(budget_.record_bytes) {}
+
+PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> buffer) {
+  return decode(record, read(record), buffer);
+}
+
+std::span<const std::uint8_t> SliceWorker::read(const RecordInfo& record) {
+  if (record.stored_bytes > record_.bytes().size()) {
+    budget_.throw_slices_too_large();
+  }
+  const Stopwatch reading;
+  const std::span<std::uint8_t> bytes = record_.bytes().first(record.stored_bytes);
+  store_.read(record.id, bytes);
+  spent.io_seconds += reading.seconds();
+  return bytes;
+}
+
+PackedSlice SliceWorker::decode(const RecordInfo& record, std::span<const std::uint8_t> bytes,
+                                std::span<std::uint8_t> buffer) {
+  const std::scoped_lock core(cores_);
+  const Stopwatch watch;
+  if (const Coding coding = tagged_coding(bytes); is_costly(coding) && !budget_.allows_costly) {
+    budget_.throw_cannot_read(coding);
+  }
+  PackedSlice slice = codec_.decode(bytes, buffer).value_or(PackedSlice());
+  std::uint64_t states = 0;
+  for (const Chunk chunk : slice) {
+    states += kernel_.count(chunk);
+  }
+  if (states != record.count) {
+    throw DamageError(
+        fmt::format("slice {} of depth {} does not decode to the {} states that were written: test this "
+                    "machine's memory, and start again in an empty folder",
+                    record.id.index, record.id.set, record.count));
+  }
+  spent.codec_seconds += watch.seconds();
+  return slice;
+}
+
+void SliceWorker::begin() {
+  block_sources_.clear();
+  input_size_ = {};
+}
+
+void SliceWorker::add(const PackedSlice& input, const Route& route) {
+  const std::scoped_lock core(cores_);
+  const Stopwatch watch;
+  block_sources_.add(input, route);
+  input_size_ = with_slice(input_size_, input);
+  spent.kernel_seconds += watch.seconds();
+}
+
+RecordInfo SliceWorker::finish(RecordId id, Coding coding) {
+  std::optional<RecordInfo> record = merge_and_encode(id, coding);
+  if (!record && is_costly(coding)) {
+    record = merge_and_encode(id, Coding::small);
+  }
+  if (!record) {
+    budget_.throw_slices_too_large();
+  }
+  const bool is_full = record->count == layout_.states_per_slice();
+  return is_full ? RecordInfo{.id = id, .count = record->count} : *record;
+}
+
+std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding coding) {
+  const std::scoped_lock core(cores_);
+  Stopwatch watch;
+  RecordInfo record{.id = id};
+  codec_.begin(outline_of(SliceId{id.index}, input_size_), coding, record_.bytes());
+  spent.codec_seconds += watch.lap();
+  for (std::span<const BlockId> blocks = block_sources_.reached(); !blocks.empty();) {
+    const auto [chunk, states] = kernel_.merge(block_sources_, blocks, chunk_.whole());
+    spent.kernel_seconds += watch.lap();
+    const std::optional<std::size_t> length = codec_.add(chunk);
+    spent.codec_seconds += watch.lap();
+    if (!length) {
+      return std::nullopt;
+    }
+    record.count += states;
+    record.stored_bytes = *length;
+    record.decoded_bytes += size_of(chunk).footprint();
+    blocks = blocks.subspan(chunk.blocks.size());
+  }
+  return record;
+}
+
+std::optional<RecordInfo> SliceWorker::recode(const RecordInfo& record, std::span<std::uint8_t> buffer,
+                                              Coding coding) {
+  const std::span<const std::uint8_t> bytes = read(record);
+  if (tagged_coding(bytes) >= coding) {
+    return std::nullopt;
+  }
+  const PackedSlice slice = decode(record, bytes, buffer);
+  const std::scoped_lock core(cores_);
+  const Stopwatch watch;
+  codec_.begin(outline_of(slice_of(record), with_slice({}, slice)), coding, record_.bytes());
+  RecordInfo recoded = record;
+  for (const Chunk chunk : slice) {
+    recoded.stored_bytes = codec_.add(chunk).value_or(record.stored_bytes);
+  }
+  spent.codec_seconds += watch.seconds();
+  return recoded.stored_bytes < record.stored_bytes ? std::optional(recoded) : std::nullopt;
+}
+
+std::span<const std::uint8_t> SliceWorker::store(const RecordInfo& record, Expiry expiry) {
+  const Stopwatch watch;
+  const std::span<const std::uint8_t> bytes = record_.bytes().first(record.stored_bytes);
+  store_.put(record, bytes, expiry);
+  spent.io_seconds += watch.seconds();
+  return bytes;
+}
 
 WorkerPool::WorkerPool(const SearchSetup& setup, RecordStore& store)
-    : budget_(setup.budget),
-      most_inputs_(setup.schedule.width() + 1),  // The seed is one more.
+    : setup_(setup),
       tables_(setup.layout, setup.kernel),
       store_(store),
-      cache_(budget_.cache_bytes),
-      cores_(budget_.threads),
-      workers_(budget_.all_threads()),
-      cached_bytes_(setup.settings.disk.cached_bytes()),
-      working_threads_(budget_.threads),
-      all_threads_(budget_.all_threads()) {}
+      cache_(budget().cache_bytes),
+      cores_(budget().threads),
+      workers_(budget().all_threads()),
+      working_threads_(budget().threads),
+      all_threads_(budget().all_threads()) {}
 
 void WorkerPool::run(const std::function<void()>& job) {
-  (store_.usage().bytes > cached_bytes_ ? all_threads_ : working_threads_).run(job);
+  (store_.usage().bytes > setup_.settings.disk.cached_bytes() ? all_threads_ : working_threads_).run(job);
 }
 
 void WorkerPool::run_tasks(std::size_t tasks, std::size_t threads, std::size_t buffer_bytes,
@@ -36,18 +177,18 @@ void WorkerPool::run_tasks(std::size_t tasks, std::size_t threads, std::size_t b
 SliceWorker& WorkerPool::worker() {
   std::unique_ptr<SliceWorker>& worker = workers_.at(ThreadArena::thread_index());
   if (!worker) {
-    worker = std::make_unique<SliceWorker>(tables_, store_, cores_, most_inputs_, budget_);
+    worker = std::make_unique<SliceWorker>(setup_, tables_, store_, cores_);
   }
   return *worker;
 }
 
-StageSeconds WorkerPool::take_seconds() {
-  StageSeconds total;
+void WorkerPool::book_seconds(DepthReport& report) {
   for (const std::unique_ptr<SliceWorker>& worker : workers_) {
-    const StageSeconds own = worker ? worker->take_seconds() : StageSeconds{};
-    total = {total.kernel + own.kernel, total.codec + own.codec, total.io + own.io};
+    const DepthReport spent = worker ? std::exchange(worker->spent, {}) : DepthReport();
+    report.kernel_seconds += spent.kernel_seconds;
+    report.codec_seconds += spent.codec_seconds;
+    report.io_seconds += spent.io_seconds;
   }
-  return total;
 }
 
 }  // namespace tilecensus

@@ -1,15 +1,61 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "enumerator/codec/slice_codec.hpp"
+#include "enumerator/kernels/vector_kernel.hpp"
 #include "enumerator/search/search_setup.hpp"
-#include "enumerator/search/slice_worker.hpp"
+#include "storage/system/free_cores.hpp"
+#include "storage/system/memory_region.hpp"
 #include "storage/system/thread_arena.hpp"
 
 namespace tilecensus {
+
+/// One thread's buffers, and the two things that it does with them: load a slice, and make one.
+class SliceWorker {
+ public:
+  SliceWorker(const SearchSetup& setup, const CodecTables& tables, RecordStore& store, FreeCores& cores);
+
+  /// Decodes a record into `buffer`, which must have its decoded size. Throws DamageError unless it holds as
+  /// many states as were written.
+  PackedSlice load(const RecordInfo& record, std::span<std::uint8_t> buffer);
+
+  /// Making a slice: begin, add each input, finish, and store.
+  void begin();
+  void add(const PackedSlice& input, const Route& route);
+  /// Packs and encodes the union of the inputs, and describes the record that it makes.
+  RecordInfo finish(RecordId id, Coding coding);
+  /// Loads a record into `buffer`, and encodes it again, for store. Nothing unless that makes it smaller.
+  std::optional<RecordInfo> recode(const RecordInfo& record, std::span<std::uint8_t> buffer, Coding coding);
+  /// Returns the record's bytes, which last until this worker's next call.
+  std::span<const std::uint8_t> store(const RecordInfo& record, Expiry expiry);
+
+  DepthReport spent;  ///< the seconds in each stage
+
+ private:
+  std::span<const std::uint8_t> read(const RecordInfo& record);
+  PackedSlice decode(const RecordInfo& record, std::span<const std::uint8_t> bytes,
+                     std::span<std::uint8_t> buffer);
+  /// Nothing if the record outgrows its buffer.
+  std::optional<RecordInfo> merge_and_encode(RecordId id, Coding coding);
+
+  const Layout& layout_;
+  const VectorKernel& kernel_;
+  RecordStore& store_;
+  FreeCores& cores_;
+  const MemoryBudget& budget_;
+  ChunkSize input_size_;  ///< of all that was added
+  BlockSources block_sources_;
+  ChunkBuffer chunk_;
+  SliceCodec codec_;
+  MemoryRegion record_;
+};
 
 /// The threads of a search, their buffers, and the memory for decoded slices that they share.
 class WorkerPool {
@@ -18,7 +64,7 @@ class WorkerPool {
 
   [[nodiscard]] const Layout& layout() const { return tables_.layout; }
   [[nodiscard]] const VectorKernel& kernel() const { return *tables_.kernel; }
-  [[nodiscard]] const MemoryBudget& budget() const { return budget_; }
+  [[nodiscard]] const MemoryBudget& budget() const { return setup_.budget; }
   [[nodiscard]] std::span<std::uint8_t> cache() const { return cache_.bytes(); }
 
   /// Runs `job` so that the TBB algorithms in it use these threads. The spare ones join only once the store
@@ -30,18 +76,16 @@ class WorkerPool {
   void run_tasks(std::size_t tasks, std::size_t threads, std::size_t buffer_bytes, const BufferedTask& work);
   /// The calling thread's own worker. Only within run().
   SliceWorker& worker();
-  /// The time that all workers have spent since the last call.
-  StageSeconds take_seconds();
+  /// Adds the seconds that all workers have spent since the last call.
+  void book_seconds(DepthReport& report);
 
  private:
-  const MemoryBudget& budget_;
-  std::size_t most_inputs_;
+  const SearchSetup& setup_;
   CodecTables tables_;
   RecordStore& store_;
   MemoryRegion cache_;
   FreeCores cores_;
   std::vector<std::unique_ptr<SliceWorker>> workers_;
-  std::uint64_t cached_bytes_;
   ThreadArena working_threads_;
   ThreadArena all_threads_;
 };

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "enumerator/forecast/ball_budget.hpp"
+#include "enumerator/forecast/growth_model.hpp"
 
 namespace tilecensus {
 namespace {
@@ -137,7 +137,7 @@ TEST(CodingCosts, AnUnusedCodingKeepsItsProportion) {
               usual_ratios()[Coding::small] / usual_ratios()[Coding::fast], 0.01);
 }
 
-TEST(BallBudget, ForetellsTheNextBallThroughAZigzag) {
+TEST(GrowthModel, ForetellsTheNextBallThroughAZigzag) {
   const auto packed = [](double depth) {
     return static_cast<std::uint64_t>(1e11 * std::exp(-std::pow(depth - 50, 2) / 100) *
                                       (1 + std::fmod(depth, 2) / 7));

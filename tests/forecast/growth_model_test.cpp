@@ -20,14 +20,19 @@ TEST(GrowthModel, ProbitInvertsTheNormalDistribution) {
 TEST(GrowthModel, ForetellsTheBulkFromAThousandthOfTheStates) {
   const std::vector<std::uint64_t> layers = published_histogram("2x7");
   const std::vector<double> colours(2, static_cast<double>(std::reduce(layers.begin(), layers.end())) / 2);
-  const std::vector<double> fills = foretell_fills(std::span(layers).first(34), colours);
+  std::vector<DepthReport> known;
+  for (const std::uint64_t states : std::span(layers).first(34)) {
+    known.push_back({.states = states});
+  }
+  const std::vector<double> fills = foretell_fills(known, colours);
   for (std::size_t depth = 0; depth <= 70; ++depth) {
-    EXPECT_NEAR(layer_states(fills, colours, depth) / static_cast<double>(layers[depth]), 1, 0.15) << depth;
+    const double states = (fills[depth] - (depth < 2 ? 0 : fills[depth - 2])) * colours[0];
+    EXPECT_NEAR(states / static_cast<double>(layers[depth]), 1, 0.15) << depth;
   }
 }
 
 TEST(GrowthModel, ReachesTheEndOfTheLargestPuzzleAtTheSlowestGrowth) {
-  const std::vector<std::uint64_t> layers(1000, 2);
+  const std::vector<DepthReport> layers(1000, {.states = 2});
   const std::vector<double> fills = foretell_fills(layers, std::vector{6.4e15});
   EXPECT_EQ(fills.back(), 1);
   EXPECT_LT(fills.size(), 3000U);

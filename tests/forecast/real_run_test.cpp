@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "enumerator/forecast/ball_budget.hpp"
 #include "enumerator/forecast/forecast.hpp"
 
 namespace tilecensus {
@@ -40,7 +39,7 @@ TEST(Complete4x4, IsForetoldFromItsFirstDepths) {
   ASSERT_EQ(real.size(), 82U);
   // That run coded nothing `small`.
   const CodingPolicy policy{.codings = {Coding::fast, Coding::voted},
-                            .live_capacity = live_capacity(77.3e9, Medium::disk)};
+                            .live_capacity = 77.3e9 - slack_bytes(77.3e9)};
   for (const std::size_t known : {26U, 40U}) {
     SCOPED_TRACE(known);
     const Forecast forecast = forecast_from(std::span(real).first(known));

@@ -16,6 +16,17 @@ Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json(nullptr);
 }
 
+/// The one list of what a search used, for its result and its checkpoint.
+void for_each_usage_figure(auto& usage, const auto& visit) {
+  visit("kernel", usage.kernel);
+  visit("layout", usage.layout);
+  visit("threads", usage.threads);
+  visit("wall_seconds", usage.wall_seconds);
+  visit("cpu_seconds", usage.cpu_seconds);
+  visit("peak_disk_bytes", usage.peak_disk_bytes);
+  visit("peak_memory_bytes", usage.peak_memory_bytes);
+}
+
 /// The first fields of a result: the schema, and those that describe the puzzle.
 Json puzzle_json(const Puzzle& puzzle);
 /// What to_json() prints.
