@@ -23,7 +23,7 @@ namespace {
 
 std::optional<std::uint64_t> number_in_environment(const char* name) {
   const char* const value = std::getenv(name);
-  return value == nullptr ? std::nullopt : parse_whole_number(value);
+  return value == nullptr ? std::nullopt : parse_number(value);
 }
 
 /// What a launcher tells each process that it starts.
@@ -89,12 +89,7 @@ Cluster join_launched_ranks(std::size_t ranks) {
 #endif
 }
 
-struct Failure {
-  ExitStatus status;
-  std::string cause;
-};
-
-Failure failure_of(const std::exception_ptr& failure) {
+std::pair<ExitStatus, std::string> status_and_cause(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
   } catch (const InputError& error) {
@@ -145,7 +140,7 @@ ExitStatus run_program(const std::vector<std::string>& words) {
   if (!failure) {
     return status;
   }
-  const auto [failed_status, cause] = failure_of(failure);
+  const auto [failed_status, cause] = status_and_cause(failure);
   if (cluster.rank() == 0) {
     print_note(cause);
   }

@@ -97,7 +97,7 @@ test_a_named_folder_stays_and_resumes() {
 }
 
 # A job that finds its automatic folder works there, however short it is.
-test_an_automatic_folder_stays_only_after_a_stop() {
+test_an_automatic_folder_stays_until_the_list_is_whole() {
   local folder=tilecensus-2x5-depth-30
   mkdir $folder
   expect 75 positions 2x5 --depth 30 --disk-limit 20K
@@ -108,8 +108,12 @@ test_an_automatic_folder_stays_only_after_a_stop() {
 
   mkdir $folder
   { "$program" positions 2x5 --depth 30 --quiet 2>err || echo $? >status; } | head -n 1 >out
-  [[ $(cat status) == 141 && ! -e $folder && $(wc -l <out) == 1 ]]
-  lacks <(sed /tmpfs/d err) tilecensus
+  [[ $(cat status) == 141 && $(wc -l <out) == 1 ]]
+  has err "the finished search stays in '$folder'"
+  expect 0 positions 2x5 --depth 30
+  lacks err "depth  30"
+  has "$published/2x5.csv" "30,$(wc -l <out)"
+  [[ ! -e $folder ]]
 }
 
 test_a_failed_write_keeps_the_search() {
@@ -117,6 +121,7 @@ test_a_failed_write_keeps_the_search() {
   mkdir $folder
   "$program" positions 2x4 --depth 20 >/dev/full 2>err || status=$?
   ((status == 1))
+  has err "the finished search stays in '$folder'"
   expect 0 positions 2x4 --depth 20
   lacks err "depth  20"
   has "$published/2x4.csv" "20,$(wc -l <out)"

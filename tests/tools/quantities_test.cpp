@@ -15,7 +15,7 @@ TEST(Quantities, SizesArePowersOf1024) {
 }
 
 TEST(Quantities, MalformedSizesAreRefused) {
-  for (const char* text : {"", "G", "-1G", "1.2.3G", "1,5G", "1G2", "6X", "1e9", "nan", "99999999999T"}) {
+  for (const char* text : {"", "0", "0.5b", "G", "-1G", "1.2.3G", "1,5G", "1G2", "6X", "1e9", "nan", "99999999999T"}) {
     EXPECT_EQ(parse_size(text), std::nullopt) << text;
   }
 }
@@ -28,7 +28,7 @@ TEST(Quantities, DurationsAddUpTheirParts) {
 }
 
 TEST(Quantities, MalformedDurationsAreRefused) {
-  for (const char* text : {"", "h", "-1s", "1h30", "8:00", "5ms", "soon"}) {
+  for (const char* text : {"", "0s", "h", "-1s", "1h30", "8:00", "5ms", "soon"}) {
     EXPECT_EQ(parse_duration(text), std::nullopt) << text;
   }
 }

@@ -1,4 +1,4 @@
-#include "tools/commands/work_folder.hpp"
+#include "tools/commands/job.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,6 +6,10 @@
 
 namespace tilecensus::tools {
 namespace {
+
+std::filesystem::path default_work_folder(const Puzzle& puzzle) {
+  return Job(Arguments{}, puzzle, Purpose::run).default_folder();
+}
 
 TEST(WorkFolder, IsNamedAfterWhatIsUnusual) {
   EXPECT_EQ(default_work_folder(Puzzle(Shape{4, 4})), "tilecensus-4x4");

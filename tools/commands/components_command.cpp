@@ -18,7 +18,6 @@ constexpr Option method_option{"--method", "NAME",
                                "flood, blocks or group; default: the most exhaustive one that is quick"};
 constexpr Option representatives_option{"--representatives", "N",
                                         "The most components to show a position of; default 10"};
-constexpr Option components_format_option{"--format", "NAME", "table (default) or json"};
 constexpr std::size_t most_representatives = 1000;
 
 std::string describe_method(const ComponentReport& report) {
@@ -33,28 +32,24 @@ std::string describe_method(const ComponentReport& report) {
 }
 
 std::string components_table(const Puzzle& puzzle, const ComponentReport& report) {
-  std::string text;
-  const auto add_line = [&](std::string_view label, std::string_view value) {
-    text += fmt::format("{:<16}{}\n", label, value);
-  };
-  add_line("puzzle", to_string(puzzle));
-  add_line("positions", format_digits(report.exact.positions));
-  add_line("components", format_digits(report.exact.components));
-  add_line(puzzle.goal().has_alike_tiles() ? "with the goal" : "size of each",
-           format_digits(report.exact.component_size));
-  add_line("method", describe_method(report));
-  add_line("predicted",
-           fmt::format("{} ({})", format_digits(report.exact.predicted_components), report.theory));
-  if (!report.invariant.empty()) {
-    add_line("invariant", report.invariant + ", checked on every position");
-  }
-  add_line("verdict", report.disagreements.empty() ? "agrees with theory" : "DISAGREES with theory");
+  const ExactCounts& exact = report.exact;
+  Rows rows = {
+      {"puzzle", to_string(puzzle)},
+      {"positions", format_digits(exact.positions)},
+      {"components", format_digits(exact.components)},
+      {puzzle.goal().has_alike_tiles() ? "with the goal" : "size of each",
+       format_digits(exact.component_size)},
+      {"method", describe_method(report)},
+      {"predicted", fmt::format("{} ({})", format_digits(exact.predicted_components), report.theory)},
+      {"invariant", report.invariant.empty() ? "" : report.invariant + ", checked on every position"},
+      {"verdict", report.disagreements.empty() ? "agrees with theory" : "DISAGREES with theory"}};
   for (const std::string& disagreement : report.disagreements) {
-    add_line("", disagreement);
+    rows.emplace_back("", disagreement);
   }
+  std::string text = format_rows(16, rows);
   if (!report.representatives.empty()) {
     text += fmt::format("\ncomponent  representative ({} of {})\n",
-                        format_count(report.representatives.size()), format_digits(report.exact.components));
+                        format_count(report.representatives.size()), format_digits(exact.components));
   }
   for (std::size_t index = 0; index < report.representatives.size(); ++index) {
     text += fmt::format("{:>9}  {}", index + 1, puzzle.format(report.representatives[index]));
@@ -68,17 +63,6 @@ std::string components_table(const Puzzle& puzzle, const ComponentReport& report
     text += '\n';
   }
   return text;
-}
-
-ComponentOptions component_options_from(const Arguments& arguments, const Puzzle& puzzle) {
-  const auto named = arguments.choice<ComponentMethod>(method_option, {{"flood", ComponentMethod::flood},
-                                                                       {"blocks", ComponentMethod::blocks},
-                                                                       {"group", ComponentMethod::group}});
-  ComponentOptions options;
-  options.method = arguments.has(method_option) ? named : quick_method(puzzle);
-  options.representative_limit = arguments.integer(representatives_option, 0, most_representatives)
-                                     .value_or(options.representative_limit);
-  return options;
 }
 
 /// Many JSON readers would round a number of more than 15 digits, so it stays a string.
@@ -118,14 +102,15 @@ std::string components_json(const Puzzle& puzzle, const ComponentReport& report)
 }
 
 ExitStatus run_components(const Arguments& arguments) {
-  std::optional<SignalWatcher> watcher(std::in_place, time_limit_from(arguments));
-  const Puzzle puzzle = watcher->read_input([&] { return puzzle_from(arguments); });
-  const auto render = arguments.choice<decltype(&components_table)>(
-      components_format_option, {{"table", components_table}, {"json", components_json}});
-  ComponentOptions options = component_options_from(arguments, puzzle);
-  Job job(arguments, puzzle, Purpose::flood);
+  std::optional<SignalWatcher> watcher(arguments);
+  const Puzzle puzzle = watcher->read_input(puzzle_from, arguments);
+  const bool is_json = arguments.choice<Format>(format_option) == Format::json;
+  ComponentOptions options;
+  options.method = arguments.choice<ComponentMethod>(method_option).value_or(quick_method(puzzle));
+  options.representative_limit = arguments.integer(representatives_option, 0, most_representatives)
+                                     .value_or(options.representative_limit);
+  Job job(arguments, puzzle, Purpose::flood, watcher->token());
   job.shows_progress = job.shows_progress && quick_method(puzzle) != ComponentMethod::flood;
-  job.options.stop = watcher->token();
 
   ComponentReport report;
   const auto count = [&](const SearchOptions& search) {
@@ -149,7 +134,7 @@ ExitStatus run_components(const Arguments& arguments) {
     }
   }
   watcher.reset();  // A signal must end the wait for a slow reader.
-  print(render(puzzle, report));
+  print(is_json ? components_json(puzzle, report) : components_table(puzzle, report));
   return report.disagreements.empty() ? ExitStatus::answered : ExitStatus::disagreement;
 }
 
@@ -161,9 +146,8 @@ Command components_command() {
           .examples = {"tilecensus components 4x4", "tilecensus components 2x3 --topology mobius",
                        "tilecensus components 2x7 --method flood --memory 16G",
                        "tilecensus components --graph edges.txt --format json"},
-          .options = joined({puzzle_options(),
-                             {method_option, representatives_option, components_format_option},
-                             job_options()}),
+          .options = joined(
+              {puzzle_options(), {method_option, representatives_option, format_option}, job_options()}),
           .run = run_components,
           .shares_work = true};
 }

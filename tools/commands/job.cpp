@@ -8,46 +8,75 @@
 #include "tilecensus/components.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
-#include "tools/commands/work_folder.hpp"
+#include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/output/console.hpp"
+#include "tools/output/own_files.hpp"
 #include "tools/output/progress_display.hpp"
 
 namespace tilecensus::tools {
 
-Job::Job(const Arguments& arguments, Puzzle its_puzzle, Purpose purpose)
+std::filesystem::path main_folder(const Folders& folders) {
+  const auto found =
+      std::ranges::find_if(folders, [](const auto& folder) { return is_taken(folder / log_file); });
+  return found == folders.end() ? folders.front() : *found;
+}
+
+std::optional<RunStatus> read_status_of(Folders& folders) {
+  std::exception_ptr failure;
+  for (std::filesystem::path& folder : folders) {
+    try {
+      if (std::optional<RunStatus> status = read_status(folder)) {
+        std::swap(folder, folders.front());
+        return status;
+      }
+    } catch (const Error&) {
+      failure = std::current_exception();
+    }
+  }
+  if (failure) {
+    std::rethrow_exception(failure);
+  }
+  return std::nullopt;
+}
+
+std::optional<StoredPuzzle> stored_puzzle_from(const Arguments& arguments) {
+  Folders folders = arguments.all<std::filesystem::path>(work_dir_option);
+  const auto is_given = [&](const Option& option) { return arguments.has(option); };
+  if (folders.empty() || std::ranges::any_of(puzzle_options(), is_given)) {
+    return std::nullopt;
+  }
+  if (const std::optional<RunStatus> status = read_status_of(folders)) {
+    return StoredPuzzle{*status, false, folders};
+  }
+  for (const std::string& name : blank_folders_in(folders.front())) {
+    if (const std::optional<RunStatus> status = read_status(folders.front() / name)) {
+      return StoredPuzzle{*status, true, folders};
+    }
+  }
+  throw InputError(fmt::format("missing BOARD: '{}' holds no run to resume", folders.front().string()));
+}
+
+Job::Job(const Arguments& arguments, Puzzle its_puzzle, Purpose purpose, std::stop_token stop)
     : puzzle(std::move(its_puzzle)),
       options(search_options_from(arguments)),
       checks_disk(is_first_rank() && !arguments.has(force_option)),
       shows_progress(is_first_rank() && !arguments.has(quiet_option)),
       purpose_(purpose),
-      is_quiet_(arguments.has(quiet_option)) {}
+      is_quiet_(arguments.has(quiet_option)) {
+  options.stop = std::move(stop);
+}
 
 std::filesystem::path Job::default_folder() const {
-  std::filesystem::path folder = default_work_folder(puzzle);
+  const std::string name = "tilecensus-" + short_name(puzzle);
   if (purpose_ == Purpose::listing) {
-    return folder += fmt::format("-depth-{}", options.max_depth.value_or(0));
+    return fmt::format("{}-depth-{}", name, options.max_depth.value_or(0));
   }
-  return purpose_ == Purpose::flood ? folder += "-flood" : folder;
-}
-
-void Job::note(std::string text) {
-  if (!is_quiet_) {
-    warn(std::move(text));
-  }
-}
-
-void Job::warn(std::string text) {
-  if (is_first_rank()) {
-    notes_.push_back(std::move(text));
-  }
-}
-
-void Job::print_notes() {
-  std::ranges::for_each(std::exchange(notes_, {}), print_note);
+  return purpose_ == Purpose::flood ? name + "-flood" : name;
 }
 
 void Job::search(const std::function<void(const SearchOptions&)>& call) {
+  const auto print_notes = [&] { std::ranges::for_each(std::exchange(notes_, {}), print_note); };
   const auto memory_will_do = [&] {
     return purpose_ == Purpose::flood ? flood_suits_memory(puzzle, options) : suits_memory(puzzle, options);
   };
@@ -61,7 +90,7 @@ void Job::search(const std::function<void(const SearchOptions&)>& call) {
     if (checks_disk && !options.work_dirs.empty() && options.engine == Engine::block) {
       check_disk();
     }
-    const ProgressDisplay display(!shows_progress);
+    ProgressDisplay display(!shows_progress);
     SearchOptions watched = options;
     watched.on_warning = [&](const std::string& warning) { warn(warning); };
     watched.on_progress = [&](const Progress& progress) {
@@ -108,14 +137,13 @@ void Job::check_disk() const {
     advice += fmt::format("--disk-limit lets it use the {} that are left to others; ",
                           format_size(verdict->reserve_bytes));
   }
+  const std::uint64_t free_bytes = verdict->free_bytes + verdict->reserve_bytes;
   // An estimate that a stop has cut short is too rough to refuse a job on.
   if (!options.stop.stop_requested()) {
     throw InputError(fmt::format("{}, but {} is free for '{}': {}--force starts it anyway", need,
-                                 exactly(verdict->free_bytes + verdict->reserve_bytes),
-                                 options.work_dirs.front().string(), advice));
+                                 exactly(free_bytes), options.work_dirs.front().string(), advice));
   }
-  print_note(
-      fmt::format("{}, but {} is free", need, format_size(verdict->free_bytes + verdict->reserve_bytes)));
+  print_note(fmt::format("{}, but {} is free", need, format_size(free_bytes)));
 }
 
 std::string Job::stop_message() const {

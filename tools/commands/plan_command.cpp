@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
-#include "tilecensus/json_values.hpp"
 #include "tilecensus/plan.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/commands/work_folder.hpp"
+#include "tools/commands/job.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/output/console.hpp"
@@ -15,19 +16,9 @@
 namespace tilecensus::tools {
 namespace {
 
-constexpr Option plan_format_option{"--format", "NAME", "table (default) or json"};
 constexpr Option ranks_option{"--ranks", "N", "Plan for N MPI ranks, each on a machine like this one"};
 constexpr std::size_t most_planned_ranks = 65536;
 constexpr Option plan_out_option{"--out", "DIR", "Accepted as for run; nothing is written"};
-
-/// A plan, with what it is a plan of.
-struct JobPlan : Plan {
-  Puzzle puzzle;
-  SearchOptions options;
-  std::size_t ranks = 1;
-
-  [[nodiscard]] std::string kernel() const { return to_string(resolve_kernel(options.kernel)); }
-};
 
 /// Three digits, since an estimate has no more.
 std::string format_estimate(std::uint64_t count) {
@@ -63,6 +54,9 @@ std::string format_disk_rates(const Plan& plan) {
 }
 
 std::string format_verdict(const DiskVerdict& verdict) {
+  if (!verdict.is_bounded) {
+    return "its file system reports no size";
+  }
   if (verdict.fits()) {
     return "it should fit";
   }
@@ -76,83 +70,79 @@ std::string format_verdict(const DiskVerdict& verdict) {
                      verdict.fits_free_space() ? "warn and start" : "refuse it");
 }
 
-/// Nothing in memory, or if neither the file system nor a limit gives a size.
-std::optional<std::uint64_t> available_bytes(const Plan& plan) {
-  return plan.verdict && plan.verdict->is_bounded ? std::optional(plan.verdict->available_bytes)
-                                                  : std::nullopt;
+/// One figure, for the chosen compression and for each other.
+template <typename Figure>
+std::string format_costs(const Plan& plan, Figure PlannedCost::*figure, const auto& show) {
+  return fmt::format("~{}  (fast ~{}, small ~{}, smallest ~{})", show(plan.chosen.*figure),
+                     show(plan.fast.*figure), show(plan.small.*figure), show(plan.smallest.*figure));
 }
 
-std::string format_planned_disk(const JobPlan& plan) {
+Rows disk_rows(const Job& job, const Plan& plan) {
   if (!plan.verdict) {
-    return "peak disk   none: the job stays in memory\n";
+    return {{"peak disk", "none: the job stays in memory"}};
   }
-  const std::optional<std::uint64_t> available = available_bytes(plan);
+  const DiskVerdict& verdict = *plan.verdict;
+  const std::string available = verdict.is_bounded ? format_size(verdict.available_bytes) : "unknown";
   const std::string reserve =
-      plan.verdict->reserve_bytes == 0
-          ? ""
-          : fmt::format("reserve     {} more is left to others, unless --disk-limit is given\n",
-                        format_size(plan.verdict->reserve_bytes));
-  return fmt::format("peak disk   ~{}  (fast ~{}, small ~{}, smallest ~{})\n",
-                     format_size(plan.chosen.peak_disk_bytes), format_size(plan.fast.peak_disk_bytes),
-                     format_size(plan.small.peak_disk_bytes), format_size(plan.smallest.peak_disk_bytes)) +
-         fmt::format("available   {} for '{}': {}\n", available ? format_size(*available) : "unknown",
-                     plan.options.work_dirs.front().string(),
-                     available ? format_verdict(*plan.verdict) : "its file system reports no size") +
-         reserve + fmt::format("disk rate   {}\n", format_disk_rates(plan));
+      format_size(verdict.reserve_bytes) + " more is left to others, unless --disk-limit is given";
+  return {{"peak disk", format_costs(plan, &PlannedCost::peak_disk_bytes, format_size)},
+          {"available", fmt::format("{} for '{}': {}", available, job.folders().front().string(),
+                                    format_verdict(verdict))},
+          {"reserve", verdict.reserve_bytes > 0 ? reserve : ""},
+          {"disk rate", format_disk_rates(plan)}};
 }
 
-std::string format_plan_table(const JobPlan& plan) {
-  std::string text = format_planned_depths(plan);
-  text += fmt::format("\npuzzle      {}\n", to_string(plan.puzzle));
-  text += fmt::format("states      {} can reach the goal\n", format_count(plan.states));
+std::string format_plan_table(const Job& job, const Plan& plan, std::size_t ranks) {
+  Rows rows = {{"puzzle", to_string(job.puzzle)},
+               {"states", format_count(plan.states) + " can reach the goal"}};
   if (plan.first_depth > 0) {
-    text += fmt::format("resumes     at depth {}; the figures below are for the rest\n", plan.first_depth);
+    rows.emplace_back("resumes",
+                      fmt::format("at depth {}; the figures below are for the rest", plan.first_depth));
   }
-  if (plan.ranks > 1) {
-    text += fmt::format(
-        "ranks       {}, each on a machine like this; traffic, disk and memory are per rank\n", plan.ranks);
-    text += fmt::format("traffic     ~{} sent, and about as much received\n", format_size(plan.sent_bytes));
+  if (ranks > 1) {
+    rows.emplace_back(
+        "ranks",
+        fmt::format("{}, each on a machine like this; traffic, disk and memory are per rank", ranks));
+    rows.emplace_back("traffic",
+                      fmt::format("~{} sent, and about as much received", format_size(plan.sent_bytes)));
   }
-  text += format_planned_disk(plan);
-  text += fmt::format("memory      ~{}\n", format_size(plan.memory_bytes));
-  text += fmt::format("time        ~{}  (fast ~{}, small ~{}, smallest ~{}); threads: {}, kernel: {}\n",
-                      format_duration(plan.chosen.seconds), format_duration(plan.fast.seconds),
-                      format_duration(plan.small.seconds), format_duration(plan.smallest.seconds),
-                      plan.threads, plan.kernel());
-  return text + "\nFigures marked ~ are estimates: a projection from the depths that were counted.\n";
+  std::ranges::copy(disk_rows(job, plan), std::back_inserter(rows));
+  rows.emplace_back("memory", "~" + format_size(plan.memory_bytes));
+  rows.emplace_back("time", fmt::format("{}; threads: {}, kernel: {}",
+                                        format_costs(plan, &PlannedCost::seconds, format_duration),
+                                        plan.threads, to_string(resolve_kernel(job.options.kernel))));
+  return fmt::format(
+      "{}\n{}\nFigures marked ~ are estimates: a projection from the depths that were counted.\n",
+      format_planned_depths(plan), format_rows(12, rows));
 }
 
 Json cost_document(const PlannedCost& cost) {
   return {{"peak_disk_bytes", cost.peak_disk_bytes}, {"wall_seconds", cost.seconds}};
 }
 
-Json estimates_document(const Plan& plan) {
-  Json document = cost_document(plan.chosen);
-  document["peak_memory_bytes"] = plan.memory_bytes;
-  document["sent_bytes"] = plan.sent_bytes;
-  document["fits"] = !plan.verdict || plan.verdict->fits();
-  document["disk_margin_bytes"] = plan.verdict ? plan.verdict->margin_bytes : 0;
-  document["deepest_fit"] = plan.verdict ? or_null(plan.verdict->deepest_fit) : Json(nullptr);
-  document["fast"] = cost_document(plan.fast);
-  document["small"] = cost_document(plan.small);
-  document["smallest"] = cost_document(plan.smallest);
-  return document;
-}
-
-std::string format_plan_json(const JobPlan& plan) {
-  Json document = puzzle_fields(plan.puzzle, {"schema", "board", "topology", "graph", "metric", "goal"});
+std::string format_plan_json(const Job& job, const Plan& plan, std::size_t ranks) {
+  const DiskVerdict verdict = plan.verdict.value_or(DiskVerdict{.is_bounded = false});
+  Json document = puzzle_fields(job.puzzle, {"schema", "board", "topology", "graph", "metric", "goal"});
   document["component_states"] = plan.states;
-  document["kernel"] = plan.kernel();
+  document["kernel"] = to_string(resolve_kernel(job.options.kernel));
   document["threads"] = plan.threads;
-  document["ranks"] = plan.ranks;
-  document["work_dirs"] = plan.options.work_dirs;
+  document["ranks"] = ranks;
+  document["work_dirs"] = job.options.work_dirs;
   document["first_depth"] = plan.first_depth;
-  document["available_bytes"] = or_null(available_bytes(plan));
-  document["reserve_bytes"] = plan.verdict ? plan.verdict->reserve_bytes : 0;
+  document["available_bytes"] = verdict.is_bounded ? Json(verdict.available_bytes) : Json(nullptr);
+  document["reserve_bytes"] = verdict.reserve_bytes;
   document["disk_bytes_per_second"] =
       plan.growing_rate > 0 ? Json{{"growing", plan.growing_rate}, {"refilling", plan.refilling_rate}}
                             : Json(nullptr);
-  document["estimates"] = estimates_document(plan);
+  document["estimates"] = cost_document(plan.chosen);
+  document["estimates"].update({{"peak_memory_bytes", plan.memory_bytes},
+                                {"sent_bytes", plan.sent_bytes},
+                                {"fits", verdict.fits()},
+                                {"disk_margin_bytes", verdict.margin_bytes},
+                                {"deepest_fit", or_null(verdict.deepest_fit)},
+                                {"fast", cost_document(plan.fast)},
+                                {"small", cost_document(plan.small)},
+                                {"smallest", cost_document(plan.smallest)}});
   for (const PlannedDepth& depth : plan.depths) {
     document["estimated_depths"].push_back({{"states", depth.states},
                                             {"counted", depth.counted},
@@ -165,22 +155,21 @@ std::string format_plan_json(const JobPlan& plan) {
 }
 
 ExitStatus show_plan(const Arguments& arguments) {
-  const auto format = arguments.choice<std::string (*)(const JobPlan&)>(
-      plan_format_option, {{"table", format_plan_table}, {"json", format_plan_json}});
+  const bool is_json = arguments.choice<Format>(format_option) == Format::json;
   const std::optional<StoredPuzzle> stored = stored_puzzle_from(arguments);
   if (stored ? stored->every_blank : arguments.word(blank_option) == "all") {
     throw InputError("a plan is for one goal: give one --blank cell");
   }
   time_limit_from(arguments);  // It changes no estimate, but is checked as run checks it.
   const std::size_t ranks = arguments.integer(ranks_option, 1, most_planned_ranks).value_or(1);
-  const Puzzle puzzle = stored ? stored->puzzle : puzzle_from(arguments);
-  require_searchable(puzzle);
-  SearchOptions options = search_options_from(arguments);
-  const Fallback fallback{default_work_folder(puzzle), [&] { return suits_memory(puzzle, options); }};
-  if (options.work_dirs.empty() && !fallback.starts_in_memory()) {
-    options.work_dirs = {fallback.folder};
+  Job job(arguments, stored ? stored->status.puzzle : puzzle_from(arguments), Purpose::run);
+  require_searchable(job.puzzle);
+  const Fallback fallback{job.default_folder(), [&] { return suits_memory(job.puzzle, job.options); }};
+  if (job.options.work_dirs.empty() && !fallback.starts_in_memory()) {
+    job.options.work_dirs = {fallback.folder};
   }
-  print(format({make_plan(puzzle, options, ranks), puzzle, options, ranks}));
+  const Plan plan = make_plan(job.puzzle, job.options, ranks);
+  print(is_json ? format_plan_json(job, plan, ranks) : format_plan_table(job, plan, ranks));
   return ExitStatus::answered;
 }
 
@@ -192,8 +181,7 @@ Command plan_command() {
       .summary = "Estimate the disk, memory and time of a run on this machine",
       .examples = {"tilecensus plan 3x5",
                    "tilecensus plan 4x4 --max-depth 40 --work-dir /data/w --format json"},
-      .options =
-          joined({puzzle_options(), {plan_format_option, plan_out_option, ranks_option}, search_options()}),
+      .options = joined({puzzle_options(), {format_option, plan_out_option, ranks_option}, search_options()}),
       .run = show_plan,
   };
 }

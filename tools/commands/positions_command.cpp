@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <climits>
 #include <cstring>
 #include <limits>
 #include <optional>
@@ -42,11 +41,10 @@ struct ListRequest {
 };
 
 ListRequest list_request_from(const Arguments& arguments) {
-  constexpr std::size_t deepest = 1'000'000;
   constexpr std::size_t largest = std::numeric_limits<std::size_t>::max();
   Puzzle puzzle = puzzle_from(arguments);
   require_searchable(puzzle);
-  const std::optional<std::size_t> depth = arguments.integer(depth_option, 0, deepest);
+  const std::optional<std::size_t> depth = arguments.integer(depth_option, 0, max_number);
   if (!depth) {
     throw InputError("missing --depth: the distance of the positions from the goal");
   }
@@ -58,7 +56,7 @@ ListRequest list_request_from(const Arguments& arguments) {
           .sample = arguments.integer(sample_option, 0, largest),
           .seed = arguments.integer(seed_option, 0, largest).value_or(0),
           .limit = arguments.integer(limit_option, 0, largest).value_or(largest),
-          .is_json = arguments.choice<bool>(positions_format_option, {{"text", false}, {"json", true}})};
+          .is_json = arguments.choice<Format>(positions_format_option) == Format::json};
 }
 
 /// All of a JSON line that follows the position's text.
@@ -70,56 +68,33 @@ std::string json_line_end(const ListRequest& request) {
   return fmt::format("\",{}\n", on_one_line(fields).substr(1));
 }
 
-/// Prints positions in forms that solve reads back: as Puzzle::format writes them, but many millions a
-/// second.
-class PositionPrinter {
+/// Writes positions in forms that solve reads back: as Puzzle::format does, but many millions a second.
+class LineWriter {
  public:
-  PositionPrinter(const ListRequest& request, std::stop_token stop)
-      : stop_(std::move(stop)),
-        heading_(request.is_json ? "" : format_puzzle_line(request.puzzle)),
-        before_(request.is_json ? R"({"position":")" : ""),
+  explicit LineWriter(const ListRequest& request)
+      : line_(request.is_json ? R"({"position":")" : ""),
+        start_(line_.size()),
         after_(request.is_json ? json_line_end(request) : "\n"),
-        digits_(number(std::ranges::max(request.puzzle.goal().tiles())) + 1),
-        longest_line_(before_.size() + sizeof(Digits::letters) * request.puzzle.cells() + after_.size()),
-        buffer_(std::max<std::size_t>(PIPE_BUF, longest_line_)) {
-    const Puzzle& puzzle = request.puzzle;
-    const std::size_t columns = puzzle.shape().value_or(Shape{1, puzzle.cells()}).columns;
-    for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
-      separators_ += (cell + 1) % columns == 0 ? '/' : ' ';
-      const std::uint32_t tile = number(puzzle.goal()[cell]);
+        separators_(request.puzzle.format(request.puzzle.goal()) + ' ') {
+    std::erase_if(separators_, [](char letter) { return letter != ' ' && letter != '/'; });
+    line_.resize(start_ + sizeof(Digits::letters) * separators_.size() + after_.size());
+    for (std::size_t tile = 0; tile < digits_.size(); ++tile) {
       auto& [letters, count] = digits_[tile];
       count = fmt::format_to_n(letters.data(), letters.size(), "{}", tile).size;
     }
   }
 
-  void add(const Position& position) {
-    char* end = std::ranges::copy(before_, buffer_.data() + used_).out;
+  /// It lasts until the next call.
+  std::string_view line_of(const Position& position) {
+    char* end = line_.data() + start_;
     const char* separator = separators_.data();
-    const Digits* const digits = digits_.data();
     for (const Tile tile : position.tiles()) {
-      const auto [letters, count] = digits[number(tile)];
+      const auto [letters, count] = digits_[number(tile)];
       std::memcpy(end, letters.data(), letters.size());
       end += count;
       *end++ = *separator++;
     }
-    end = std::ranges::copy(after_, end - 1).out;  // No separator follows the last cell.
-    used_ = static_cast<std::size_t>(end - buffer_.data());
-    if (heading_.size() + used_ + longest_line_ > buffer_.size()) {
-      flush();
-    }
-  }
-
-  /// Prints all that was added. Only whole lines are ever printed. Throws StoppedError if a stop is requested
-  /// while the reader takes nothing.
-  void flush() {
-    if (used_ > 0) {
-      if (!wait_for_reader(stop_)) {
-        throw StoppedError("the list was stopped before its end");
-      }
-      print(std::exchange(heading_, ""));
-      print({buffer_.data(), std::exchange(used_, 0)});
-      flush_output();
-    }
+    return {line_.data(), std::ranges::copy(after_, end - 1).out};  // No separator follows the last cell.
   }
 
  private:
@@ -129,15 +104,11 @@ class PositionPrinter {
     std::size_t count = 0;
   };
 
-  std::stop_token stop_;
-  std::string heading_;  ///< until the first position is printed
-  std::string before_;   ///< in each line
+  std::string line_;
+  std::size_t start_;  ///< of the position in the line
   std::string after_;
-  std::string separators_;      ///< by the cell before it
-  std::vector<Digits> digits_;  ///< by tile number
-  std::size_t longest_line_;
-  std::vector<char> buffer_;
-  std::size_t used_ = 0;
+  std::string separators_;                           ///< by the cell before it
+  std::array<Digits, max_alike_number + 1> digits_;  ///< by tile number
 };
 
 void print_layer(Layer& layer, const ListRequest& request, const std::stop_token& stop) {
@@ -149,10 +120,13 @@ void print_layer(Layer& layer, const ListRequest& request, const std::stop_token
                            request.depth, format_count(layer.size()),
                            format_count(request.sample.value_or(0))));
   }
-  PositionPrinter printer(request, stop);
-  const auto add = [&](const Position& position) { printer.add(position); };
+  const std::uint64_t count = std::min({layer.size(), request.limit, request.sample.value_or(layer.size())});
+  StoppablePrinter printer(stop);
+  printer.add(request.is_json || count == 0 ? "" : format_puzzle_line(request.puzzle));
+  LineWriter writer(request);
+  const auto add = [&](const Position& position) { printer.add(writer.line_of(position)); };
   if (request.sample) {
-    layer.sample(add, std::min(*request.sample, request.limit), request.seed);
+    layer.sample(add, count, request.seed);
   } else {
     layer.list(add, request.limit);
   }
@@ -160,19 +134,12 @@ void print_layer(Layer& layer, const ListRequest& request, const std::stop_token
 }
 
 ExitStatus run_positions(const Arguments& arguments) {
-  const SignalWatcher watcher(time_limit_from(arguments));
-  const ListRequest request = watcher.read_input([&] { return list_request_from(arguments); });
-  Job job(arguments, request.puzzle, Purpose::listing);
-  job.options.stop = watcher.token();
+  const SignalWatcher watcher(arguments);
+  const ListRequest request = watcher.read_input(list_request_from, arguments);
+  Job job(arguments, request.puzzle, Purpose::listing, watcher.token());
   job.options.max_depth = request.depth;
 
   std::optional<Layer> layer;
-  // A folder that the user did not name stays until the reader has all that it wants.
-  const auto clear_up = [&] {
-    if (layer && !arguments.has(work_dir_option)) {
-      std::move(*layer).remove_work_folders();
-    }
-  };
   try {
     job.search([&](const SearchOptions& options) { layer.emplace(request.puzzle, request.depth, options); });
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the search sets it or throws
@@ -180,11 +147,17 @@ ExitStatus run_positions(const Arguments& arguments) {
   } catch (const StoppedError&) {
     throw StoppedError(job.stop_message() +
                        (job.options.work_dirs.empty() ? "" : ", and prints the whole list"));
-  } catch (const OutputClosed&) {
-    clear_up();
+  } catch (const std::exception&) {
+    // A reader that has had enough cannot be told from one that has failed.
+    if (layer && !arguments.has(work_dir_option) && !job.options.work_dirs.empty()) {
+      print_note(fmt::format("the list is cut short, so the finished search stays in '{}'",
+                             job.default_folder().string()));
+    }
     throw;
   }
-  clear_up();
+  if (layer && !arguments.has(work_dir_option)) {
+    std::move(*layer).remove_work_folders();
+  }
   return ExitStatus::answered;
 }
 

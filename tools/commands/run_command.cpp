@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <exception>
 #include <optional>
+#include <set>
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/commands/run_job.hpp"
-#include "tools/commands/work_folder.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/options/signal_watcher.hpp"
@@ -24,28 +24,21 @@ constexpr Option run_format_option{"--format", "NAME", "table (default), csv, js
 
 enum class RunFormat { table, csv, json, bfile, oeis };
 
-RunFormat run_format_from(const Arguments& arguments) {
-  return arguments.choice<RunFormat>(run_format_option, {{"table", RunFormat::table},
-                                                         {"csv", RunFormat::csv},
-                                                         {"json", RunFormat::json},
-                                                         {"bfile", RunFormat::bfile},
-                                                         {"oeis", RunFormat::oeis}});
-}
-
 /// Each blank cell is a search of its own.
-std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments, const Puzzle& board) {
-  refuse_both(arguments, goal_option, blank_option);
+std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments, const Puzzle& board, RunFormat format,
+                                        const std::stop_token& stop) {
+  arguments.refuse_both(goal_option, blank_option);
   if (arguments.has(save_table_option)) {
     throw InputError("a table has one goal: give one --blank cell with --save-table");
   }
-  if (const RunFormat format = run_format_from(arguments);
-      format == RunFormat::bfile || format == RunFormat::oeis) {
+  if (format == RunFormat::bfile || format == RunFormat::oeis) {
     throw InputError(fmt::format("{} holds one histogram: give one --blank cell, or another --format",
                                  format == RunFormat::bfile ? "a b-file" : "a DATA line"));
   }
   std::vector<RunJob> jobs;
   for (const Cell blank : distinct_cells(board.graph())) {
-    RunJob& job = jobs.emplace_back(arguments, board.with_goal(Position::ordered(board.cells(), blank)));
+    RunJob& job =
+        jobs.emplace_back(arguments, board.with_goal(Position::ordered(board.cells(), blank)), stop);
     for (std::filesystem::path& folder : job.options.work_dirs) {
       folder /= blank_folder_name(job.puzzle);
     }
@@ -57,10 +50,8 @@ std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments, const Puzzle
 /// The other blank cells count against the disk limit too.
 void count_beside_others(RunJob& job, std::span<const RunJob> jobs) {
   for (const RunJob& other : jobs) {
-    if (&other != &job) {
-      const auto& folders = other.options.work_dirs;
-      const auto status = read_status(folders.empty() ? other.default_folder() : folders.front());
-      job.options.other_disk_bytes += status ? status->progress.disk_bytes / status->ranks : 0;
+    if (const auto status = &other == &job ? std::nullopt : read_status(other.folders().front())) {
+      job.options.other_disk_bytes += status->progress.disk_bytes / status->ranks;
     }
   }
   try {
@@ -93,9 +84,32 @@ void keep_earlier_options(std::span<RunJob> jobs) {
   }
 }
 
-/// Keeps the first failure of several steps, none of which may be lost for the sake of another.
-class FirstFailure {
+/// The searches of one command. Whatever they count is saved and printed, even if some of that fails.
+class Run {
  public:
+  explicit Run(const Arguments& arguments) : arguments_(arguments) {}
+
+  ExitStatus carry_out() {
+    {
+      // It ends before the printing, so that a signal can end the wait for a slow reader.
+      const SignalWatcher watcher(arguments_);
+      make_jobs(watcher);
+      prepare();
+      search();
+      attempt([&] { write_out_folder(); });
+    }
+    attempt([&] { print_results(); });
+    if (failure_) {
+      std::rethrow_exception(failure_);
+    }
+    if (stop_message_ && jobs_.front().is_first_rank()) {
+      print_note(*stop_message_);
+    }
+    return stop_message_ ? ExitStatus::resumable : ExitStatus::answered;
+  }
+
+ private:
+  /// No step may be lost for the sake of another.
   void attempt(const std::function<void()>& step) {
     try {
       step();
@@ -104,53 +118,16 @@ class FirstFailure {
     }
   }
 
-  void rethrow() const {
-    if (failure_) {
-      std::rethrow_exception(failure_);
-    }
-  }
-
- private:
-  std::exception_ptr failure_;
-};
-
-/// The searches of one command. Whatever they count is saved and printed, even if some of that fails.
-class Run {
- public:
-  explicit Run(const Arguments& arguments) : arguments_(arguments), format_(run_format_from(arguments)) {
-    run_.command_line = arguments.command_line();
-  }
-
-  ExitStatus carry_out() {
-    {
-      // It ends before the printing, so that a signal can end the wait for a slow reader.
-      const SignalWatcher watcher(time_limit_from(arguments_));
-      make_jobs(watcher);
-      prepare();
-      search(watcher.token());
-      failure_.attempt([&] { write_out_folder(); });
-    }
-    failure_.attempt([&] { print_results(); });
-    failure_.rethrow();
-    if (stop_message_ && jobs_.front().is_first_rank()) {
-      print_note(*stop_message_);
-    }
-    return stop_message_ ? ExitStatus::resumable : ExitStatus::answered;
-  }
-
- private:
   void make_jobs(const SignalWatcher& watcher) {
     const std::optional<StoredPuzzle> stored = stored_puzzle_from(arguments_);
     run_.every_blank = stored ? stored->every_blank : arguments_.word(blank_option) == "all";
-    const auto read_puzzle = [&] {
-      return run_.every_blank ? board_from(arguments_) : puzzle_from(arguments_);
-    };
-    const Puzzle puzzle = stored ? stored->puzzle : watcher.read_input(read_puzzle);
+    const auto read_puzzle = run_.every_blank ? board_from : puzzle_from;
+    const Puzzle puzzle = stored ? stored->status.puzzle : watcher.read_input(read_puzzle, arguments_);
     if (run_.every_blank) {
-      jobs_ = jobs_for_each_blank(arguments_, puzzle);
+      jobs_ = jobs_for_each_blank(arguments_, puzzle, format_, watcher.token());
       return;
     }
-    RunJob& job = jobs_.emplace_back(arguments_, puzzle);
+    RunJob& job = jobs_.emplace_back(arguments_, puzzle, watcher.token());
     if (stored) {
       job.found = stored->status;
       job.options.work_dirs = stored->folders;
@@ -168,12 +145,12 @@ class Run {
     if (!out || !first.is_first_rank()) {
       return;
     }
-    std::vector<std::string> other_cells = blank_folders_in(*out);
+    std::set<std::string> other_cells = blank_folders_in(*out);
     try {
       first.require_writable(*out);
       for (const RunJob& job : run_.every_blank ? std::span(jobs_) : std::span<RunJob>()) {
         job.require_writable(*out / blank_folder_name(job.puzzle));
-        std::erase(other_cells, blank_folder_name(job.puzzle));
+        other_cells.erase(blank_folder_name(job.puzzle));
       }
       out_ = out;
     } catch (const InputError& error) {
@@ -193,19 +170,18 @@ class Run {
     }
   }
 
-  void search(const std::stop_token& stop) {
+  void search() {
     for (RunJob& job : jobs_) {
-      job.options.stop = stop;
-      failure_.attempt([&] { count_beside_others(job, jobs_); });
-      if (!job.result && run_.results.empty()) {
-        failure_.rethrow();
+      attempt([&] { count_beside_others(job, jobs_); });
+      if (failure_ && !job.result && run_.results.empty()) {
+        std::rethrow_exception(failure_);
       }
       const Result& result = run_.results.emplace_back(job.result.value_or(Result{job.puzzle, {}}));
       if (result.census.outcome == Outcome::stopped) {
         stop_message_ = job.stop_message();
         return;
       }
-      failure_.attempt([&] { job.save_result(); });
+      attempt([&] { job.save_result(); });
     }
   }
 
@@ -256,12 +232,12 @@ class Run {
   }
 
   const Arguments& arguments_;
-  RunFormat format_;
+  RunFormat format_ = arguments_.choice<RunFormat>(run_format_option).value_or(RunFormat::table);
   std::vector<RunJob> jobs_;
-  std::optional<std::filesystem::path> out_;  ///< if this rank is to write there
-  RunResults run_;                            ///< of the jobs that have begun
-  std::optional<std::string> stop_message_;   ///< if the last of those did not end
-  FirstFailure failure_;
+  std::optional<std::filesystem::path> out_;     ///< if this rank is to write there
+  RunResults run_{{}, arguments_.command_line};  ///< of the jobs that have begun
+  std::optional<std::string> stop_message_;      ///< if the last of those did not end
+  std::exception_ptr failure_;                   ///< the first
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "tools/commands/run_job.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -7,14 +8,11 @@
 #include <cerrno>
 #include <ctime>
 #include <fstream>
-#include <iomanip>
 #include <utility>
-#include <vector>
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
 #include "tilecensus/solver.hpp"
-#include "tools/commands/work_folder.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/own_files.hpp"
@@ -55,7 +53,7 @@ bool is_own_log(const std::filesystem::path& file) {
          (start.starts_with("# ") && start.find(commit_label) < start.find('\n'));
 }
 
-void require_names_free(const std::vector<std::filesystem::path>& folders, bool holds_run) {
+void require_names_free(const Folders& folders, bool holds_run) {
   const std::filesystem::path main = main_folder(folders);
   for (const std::filesystem::path& folder : folders) {
     for (const std::filesystem::path& file : {folder / result_file, folder / log_file}) {
@@ -85,23 +83,14 @@ void refuse_if_within(const std::filesystem::path& path, const std::filesystem::
   }
 }
 
-/// A lower --max-depth than before gives only a part of what the folder knows.
-bool tells_all_of(const Census& census, const std::filesystem::path& folder) {
-  if (census.complete()) {
-    return true;
-  }
-  const auto stored = read_status(folder);
-  return stored && !stored->census.complete() && stored->census.histogram.size() <= census.histogram.size();
-}
-
 }  // namespace
 
-RunJob::RunJob(const Arguments& arguments, const Puzzle& its_puzzle)
-    : Job(arguments, its_puzzle, Purpose::run),
-      command_line_(arguments.command_line()),
+RunJob::RunJob(const Arguments& arguments, const Puzzle& its_puzzle, const std::stop_token& stop)
+    : Job(arguments, its_puzzle, Purpose::run, stop),
+      command_line_(arguments.command_line),
       table_(arguments.text(save_table_option)) {
   options.out_dir = arguments.text(out_option);
-  if (table_ && arguments.cluster().size() > 1) {
+  if (table_ && arguments.cluster.size() > 1) {
     throw InputError("--save-table cannot work across ranks: start one process");
   }
   if (table_ && puzzle.cells() > max_cells) {
@@ -121,11 +110,11 @@ void RunJob::look_into_folders() {
   if (options.engine == Engine::plain) {
     return;
   }
-  std::vector<std::filesystem::path> usual{default_folder()};
-  std::vector<std::filesystem::path>& folders = options.work_dirs.empty() ? usual : options.work_dirs;
+  Folders usual{default_folder()};
+  Folders& chosen = options.work_dirs.empty() ? usual : options.work_dirs;
   bool is_unusable = false;
   try {
-    found = found ? found : read_status_of(folders);
+    found = found ? found : read_status_of(chosen);
   } catch (const Error&) {
     is_unusable = true;
   }
@@ -138,7 +127,7 @@ void RunJob::look_into_folders() {
   if (!is_first_rank()) {
     return;
   }
-  require_names_free(folders, found.has_value());
+  require_names_free(chosen, found.has_value());
   if (found && found->table && !table_) {
     // The search erases what the table needs, so it cannot go on without it.
     table_ = found->table;
@@ -146,17 +135,14 @@ void RunJob::look_into_folders() {
       throw InputError(
           fmt::format("the run in '{}' is saving the table '{}', which needs the whole search in one "
                       "process: to give the table up, remove '{}'",
-                      main_folder(folders).string(), table_->string(), draft_folder_of(*table_).string()));
+                      main_folder(chosen).string(), table_->string(), draft_folder_of(*table_).string()));
     }
     note(fmt::format("this run goes on saving the table '{}'", table_->string()));
   }
 }
 
 void RunJob::require_distinct_names() const {
-  std::vector<std::filesystem::path> chosen = options.work_dirs;
-  if (chosen.empty()) {
-    chosen.push_back(default_folder());
-  }
+  std::vector<std::filesystem::path> chosen = folders();
   std::vector<std::filesystem::path> files;
   for (const std::filesystem::path& folder : chosen) {
     files.insert(files.end(), {folder / result_file, folder / log_file});
@@ -230,13 +216,8 @@ void RunJob::log_depth(const Progress& progress) {
   const auto [headings, values] = log_lines(*progress.finished, progress.details);
   std::ofstream file(log, std::ios::app);
   if (!std::exchange(has_logged_, true)) {
-    const std::time_t now = std::time(nullptr);
-    std::tm utc{};
-    std::string command = command_line_;
-    std::ranges::replace(command, '\n', ' ');
-    file << "# " << std::put_time(gmtime_r(&now, &utc), "%FT%TZ") << commit_label << commit() << ": "
-         << command << '\n'
-         << headings << '\n';
+    file << fmt::format("# {:%FT%TZ}{}{}: {}\n{}\n", fmt::gmtime(std::time(nullptr)), commit_label, commit(),
+                        replaced(command_line_, '\n', " "), headings);
   }
   file << values << '\n';
 }
@@ -246,8 +227,12 @@ void RunJob::save_result() const {
       options.work_dirs.empty()) {
     return;
   }
-  if (const std::filesystem::path folder = main_folder(options.work_dirs);
-      tells_all_of(result->census, folder)) {
+  // A lower --max-depth than before gives only a part of what the folder knows.
+  const std::filesystem::path folder = main_folder(options.work_dirs);
+  const Census& census = result->census;
+  const std::optional<RunStatus> stored = census.complete() ? std::nullopt : read_status(folder);
+  if (census.complete() ||
+      (stored && !stored->census.complete() && stored->census.histogram.size() <= census.histogram.size())) {
     ResultFolder(folder).replace_result(RunResults{{*result}, command_line_}.json());
   }
 }

@@ -16,7 +16,7 @@ inline constexpr Option save_table_option{"--save-table", "FILE", "Also write th
 /// A job of run, which keeps a log and a result in its work folder, and may save a distance table.
 class RunJob : public Job {
  public:
-  RunJob(const Arguments& arguments, const Puzzle& its_puzzle);
+  RunJob(const Arguments& arguments, const Puzzle& its_puzzle, const std::stop_token& stop);
 
   /// Reads the run that the work folders hold. Throws InputError if somebody else's file has the name of the
   /// log or the result.

@@ -22,7 +22,7 @@ void print_self_check(const SelfCheck& check) {
 
 ExitStatus run_selftest(const Arguments& arguments) {
   const SearchOptions given = search_options_from(arguments);
-  const SignalWatcher watcher(std::nullopt);
+  const SignalWatcher watcher(arguments);
   const std::vector<SelfCheck> checks = self_test(
       {.work_dirs = given.work_dirs.empty() ? std::vector<std::filesystem::path>{"."} : given.work_dirs,
        .threads = given.threads,

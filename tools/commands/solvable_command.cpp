@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <string>
+#include <array>
 
 #include "tools/commands/answer_loop.hpp"
 #include "tools/commands/commands.hpp"
@@ -12,8 +12,10 @@ namespace tilecensus::tools {
 namespace {
 
 constexpr Option explain_option{"--explain", "", "List the inverted pairs (the first 1000)"};
-constexpr Option verdict_format_option{"--format", "NAME", "text (default), or json: one object a line"};
+constexpr Option verdict_format_option{"--format", "NAME", "text (default), or json: one object a line",
+                                       false, "table"};
 constexpr std::size_t most_pairs_listed = 1000;
+constexpr std::array method_names{"parity", "order", "group", "alike"};  ///< by Criterion
 
 std::string parity_working(Shape shape, const SolvabilityVerdict& verdict) {
   const auto name = [](unsigned parity) { return parity == 0 ? "even" : "odd"; };
@@ -70,19 +72,14 @@ std::string verdict_json(const GivenPosition& given, const SolvabilityVerdict& v
                 {"line", given.line},
                 {"solvable", verdict.solvable},
                 {"inversions", verdict.inversions},
-                {"blank_row", on_graph ? Json() : Json(verdict.blank_row)}};
+                {"blank_row", on_graph ? Json() : Json(verdict.blank_row)},
+                {"method", method_names.at(static_cast<std::size_t>(verdict.criterion))}};
   if (verdict.criterion == Criterion::parity) {
-    document["method"] = "parity";
     document["parity"] = verdict.parity;
     document["goal_parity"] = verdict.goal_parity;
-  } else if (verdict.criterion == Criterion::alike_tiles) {
-    document["method"] = "alike";
   } else if (verdict.criterion == Criterion::group) {
-    document["method"] = "group";
     document["reason"] =
         fmt::format("{}", fmt::join(given.puzzle->solvability().reasons(given.position), " "));
-  } else {
-    document["method"] = "order";
   }
   if (explain) {
     document["inverted_pairs"] = inverted_pairs(given.position, most_pairs_listed);
@@ -91,8 +88,7 @@ std::string verdict_json(const GivenPosition& given, const SolvabilityVerdict& v
 }
 
 ExitStatus run_solvable(const Arguments& arguments) {
-  const bool json =
-      arguments.choice<bool>(verdict_format_option, {{"text", false}, {"table", false}, {"json", true}});
+  const bool json = arguments.choice<Format>(verdict_format_option) == Format::json;
   const bool explain = arguments.has(explain_option);
   AnswerLoop loop(arguments);
   loop.run(std::nullopt, &GivenPuzzle::solvability, [&](const GivenPosition& given) {

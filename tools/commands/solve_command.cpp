@@ -19,51 +19,50 @@ constexpr Option table_option{"--table", "FILE", "Read the distances from a tabl
 constexpr Option quick_option{"--quick", "", "Any solution, at once, on a flat board of up to 100x100"};
 constexpr Option notation_option{"--notation", "NAME",
                                  "tile (default) or blank: whose direction the letters give"};
-constexpr Option solution_format_option{"--format", "NAME",
-                                        "text (default), csv, or json: one object a line"};
+constexpr Option solution_format_option{"--format", "NAME", "text (default), csv, or json: one object a line",
+                                        false, "table"};
 
 enum class SolutionFormat { text, csv, json };
 
 struct SolutionStyle {
   SolutionFormat format;
-  std::string_view notation;  ///< "tile" or "blank": whose direction a letter names
-  bool is_quick;              ///< then a solution need not be a shortest one, and there is no lower bound
+  std::string notation;  ///< "tile" or "blank": whose direction a letter names
+  bool is_quick;         ///< then a solution need not be a shortest one, and there is no lower bound
 };
 
-/// Opposite directions are two apart.
-enum class Heading { up, left, down, right };
-
-/// Where a step within the board and one across a seam join the same cells, it is the former.
-Heading heading_of(Cell from, Cell to, Shape shape, Topology topology) {
+/// The direction of the blank: U, L, D or R. Where a step within the board and one across a seam join the
+/// same cells, it is the former.
+char direction_of(Cell from, Cell to, Shape shape, Topology topology) {
   const std::size_t column = from % shape.columns;
   if (to + shape.columns == from) {
-    return Heading::up;
+    return 'U';
   }
   if (from + shape.columns == to) {
-    return Heading::down;
+    return 'D';
   }
   if (topology == Topology::torus && column == to % shape.columns) {
-    return to < from ? Heading::down : Heading::up;
+    return to < from ? 'D' : 'U';
   }
   if (to + 1 == from && column > 0) {
-    return Heading::left;
+    return 'L';
   }
   if (from + 1 == to && column + 1 < shape.columns) {
-    return Heading::right;
+    return 'R';
   }
-  return column == 0 ? Heading::left : Heading::right;
+  return column == 0 ? 'L' : 'R';
 }
 
 /// "U L2 D": a count follows the letter if several tiles slide.
 std::string solution_letters(const GivenPosition& given, const Solution& solution,
                              std::string_view notation) {
-  const std::string_view letters = notation == "blank" ? "ULDR" : "DRUL";
+  constexpr std::string_view directions = "ULDR";
+  const std::string_view letters = notation == "blank" ? directions : "DRUL";
   std::string text;
   Cell blank = given.position.blank();
   for (const Move& move : solution) {
     text += text.empty() ? "" : " ";
-    text += letters[static_cast<std::size_t>(
-        heading_of(blank, move.front(), given.puzzle->shape, given.puzzle->topology))];
+    text += letters[directions.find(
+        direction_of(blank, move.front(), given.puzzle->shape, given.puzzle->topology))];
     text += move.size() > 1 ? std::to_string(move.size()) : "";
     blank = move.back();
   }
@@ -105,16 +104,14 @@ std::string without_controls(std::string_view text) {
 /// An apostrophe keeps a spreadsheet from running a user's text as a formula, and quotes keep a reader from
 /// taking it for a comment.
 std::string csv_text(std::string_view text) {
-  std::string field = text.find_first_of("=+-@") == text.find_first_not_of(' ') ? "'" : "";
-  for (const char letter : text) {
-    field.append(letter == '"' ? 2 : 1, letter);
-  }
+  const bool is_formula = text.find_first_of("=+-@") == text.find_first_not_of(' ');
+  const std::string field = (is_formula ? "'" : "") + replaced(text, '"', "\"\"");
   const bool is_plain =
       field.find_first_of(",;\"#%") == std::string::npos && field.find("//") == std::string::npos;
   return is_plain ? field : '"' + field + '"';
 }
 
-std::string answer_text(const GivenPosition& given, const Answer& answer, SolutionStyle style) {
+std::string answer_text(const GivenPosition& given, const Answer& answer, const SolutionStyle& style) {
   GivenPuzzle& puzzle = *given.puzzle;
   const std::optional<Solution>& solution = answer.solution;
   std::string text = to_string(given.position, puzzle.shape.columns);
@@ -148,7 +145,7 @@ std::string answer_text(const GivenPosition& given, const Answer& answer, Soluti
 using Field = std::pair<std::string_view, std::string>;
 
 /// Each value as CSV or JSON spells it. To build a JSON object would take longer than to solve from a table.
-auto answer_fields(const GivenPosition& given, const Answer& answer, SolutionStyle style) {
+auto answer_fields(const GivenPosition& given, const Answer& answer, const SolutionStyle& style) {
   const PuzzleFacts& puzzle = *given.puzzle;
   const std::optional<Solution>& solution = answer.solution;
   const bool is_json = style.format == SolutionFormat::json;
@@ -169,7 +166,7 @@ auto answer_fields(const GivenPosition& given, const Answer& answer, SolutionSty
        {"lower_bound", answer.solvable && !style.is_quick ? std::to_string(answer.lower_bound) : null},
        {"tiles", solution && is_json ? '[' + tiles + ']' : tiles},
        {"moves", solution && !puzzle.graph ? text(solution_letters(given, *solution, style.notation)) : null},
-       {"notation", text(std::string(style.notation))},
+       {"notation", text(style.notation)},
        {"board", puzzle.graph ? null : text(to_string(puzzle.shape))},
        {"topology", puzzle.graph ? null : text(to_string(puzzle.topology))},
        {"metric", text(to_string(puzzle.metric))},
@@ -177,7 +174,7 @@ auto answer_fields(const GivenPosition& given, const Answer& answer, SolutionSty
 }
 
 /// CSV has its heading before the first answer.
-std::string format_answer(const GivenPosition& given, const Answer& answer, SolutionStyle style,
+std::string format_answer(const GivenPosition& given, const Answer& answer, const SolutionStyle& style,
                           bool is_first) {
   if (style.format == SolutionFormat::text) {
     return answer_text(given, answer, style);
@@ -260,14 +257,12 @@ void solve_quickly(AnswerLoop& loop, const PrintAnswer& print_answer) {
 }
 
 ExitStatus run_solve(const Arguments& arguments) {
-  using enum SolutionFormat;
   for (const Option& option : {table_option, threads_option, memory_option}) {
-    refuse_both(arguments, quick_option, option);
+    arguments.refuse_both(quick_option, option);
   }
   const SolutionStyle style{
-      arguments.choice<SolutionFormat>(solution_format_option,
-                                       {{"text", text}, {"table", text}, {"csv", csv}, {"json", json}}),
-      arguments.choice<std::string_view>(notation_option, {{"tile", "tile"}, {"blank", "blank"}}),
+      arguments.choice<SolutionFormat>(solution_format_option).value_or(SolutionFormat::text),
+      notation_option.choices().at(arguments.choice<std::size_t>(notation_option).value_or(0)),
       arguments.has(quick_option)};
   AnswerLoop loop(arguments);
   bool is_first = true;

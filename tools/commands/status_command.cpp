@@ -2,7 +2,6 @@
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
-#include "tilecensus/json_values.hpp"
 #include "tilecensus/status.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/output/console.hpp"
@@ -14,7 +13,6 @@ namespace tilecensus::tools {
 namespace {
 
 constexpr Option status_folder_option{"DIR", "", "One of the run's work folders"};
-constexpr Option status_format_option{"--format", "NAME", "table (default) or json"};
 
 std::string activity_of(const RunStatus& status) {
   if (status.census.complete()) {
@@ -30,31 +28,20 @@ std::string activity_of(const RunStatus& status) {
 std::string format_status_table(const RunStatus& status) {
   const Progress& progress = status.progress;
   const Usage& usage = status.census.usage;
-  std::string text = format_table({status.puzzle, status.census});
-  text += fmt::format("\nstate          {}\n", activity_of(status));
-  if (status.ranks > 1) {
-    text += fmt::format("ranks          {}\n", status.ranks);
-  }
-  text += fmt::format("time           {} ({} of CPU)\n", format_duration(usage.wall_seconds),
-                      format_duration(usage.cpu_seconds));
-  text += fmt::format("rate           {}\n", format_rate(progress.states_per_second));
-  text += fmt::format("disk           {} (peak {})\n", format_size(progress.disk_bytes),
-                      format_size(usage.peak_disk_bytes));
-  if (status.disk_limit_bytes) {
-    text += fmt::format("disk limit     {}\n", format_size(*status.disk_limit_bytes));
-  }
-  if (status.out_dir) {
-    text += fmt::format("out            '{}'\n", status.out_dir->string());
-  }
-  if (status.table) {
-    text += fmt::format("table          '{}', unfinished\n", status.table->string());
-  }
-  if (status.census.outcome == Outcome::stopped) {
-    text += fmt::format(
-        "ETA            {}\n",
-        progress.seconds_left ? format_duration(*progress.seconds_left) + " (an estimate)" : "unknown");
-  }
-  return text;
+  const std::string eta =
+      progress.seconds_left ? format_duration(*progress.seconds_left) + " (an estimate)" : "unknown";
+  const Rows rows = {{"state", activity_of(status)},
+                     {"ranks", status.ranks > 1 ? std::to_string(status.ranks) : ""},
+                     {"time", fmt::format("{} ({} of CPU)", format_duration(usage.wall_seconds),
+                                          format_duration(usage.cpu_seconds))},
+                     {"rate", format_rate(progress.states_per_second)},
+                     {"disk", fmt::format("{} (peak {})", format_size(progress.disk_bytes),
+                                          format_size(usage.peak_disk_bytes))},
+                     {"disk limit", status.disk_limit_bytes ? format_size(*status.disk_limit_bytes) : ""},
+                     {"out", status.out_dir ? fmt::format("'{}'", status.out_dir->string()) : ""},
+                     {"table", status.table ? fmt::format("'{}', unfinished", status.table->string()) : ""},
+                     {"ETA", status.census.outcome == Outcome::stopped ? eta : ""}};
+  return format_table({status.puzzle, status.census}) + '\n' + format_rows(15, rows);
 }
 
 Json status_document(const RunStatus& status) {
@@ -76,7 +63,7 @@ Json status_document(const RunStatus& status) {
 }
 
 ExitStatus show_status(const Arguments& arguments) {
-  const bool json = arguments.choice<bool>(status_format_option, {{"table", false}, {"json", true}});
+  const bool json = arguments.choice<Format>(format_option) == Format::json;
   const std::filesystem::path folder = arguments.required(status_folder_option);
   if (const std::optional<RunStatus> status = read_status(folder)) {
     print(json ? field_per_line(status_document(*status)) : format_status_table(*status));
@@ -105,7 +92,7 @@ Command status_command() {
       .name = "status",
       .summary = "Show how far a live or stopped run has come",
       .examples = {"tilecensus status tilecensus-4x4", "tilecensus status /data/w --format json"},
-      .options = {status_folder_option, status_format_option},
+      .options = {status_folder_option, format_option},
       .run = show_status,
   };
 }

@@ -39,28 +39,25 @@ std::set<std::string> blank_folders_for(const Puzzle& puzzle) {
 
 /// Under --blank all, each cell's run has a subfolder in every one of the folders.
 ExitStatus verify_folders(const Arguments& arguments) {
-  const std::vector<std::string> given = arguments.all_required(verify_folders_option);
-  std::vector<std::vector<std::filesystem::path>> runs;
+  const std::filesystem::path first = arguments.required(verify_folders_option);
+  const auto given = arguments.all<std::filesystem::path>(verify_folders_option);
+  std::string text;
   std::set<std::string> not_begun;
-  for (const std::string& name : blank_folders_in(given.front())) {
-    std::vector<std::filesystem::path> folders(given.begin(), given.end());
-    for (std::filesystem::path& folder : folders) {
-      folder /= name;
-    }
-    if (const std::optional<RunStatus> status = read_status(folders.front())) {
-      if (runs.empty()) {
+  for (const std::string& name : blank_folders_in(first)) {
+    if (const std::optional<RunStatus> status = read_status(first / name)) {
+      if (text.empty()) {
         not_begun = blank_folders_for(status->puzzle);
       }
       not_begun.erase(name);
-      runs.push_back(std::move(folders));
+      std::vector<std::filesystem::path> folders = given;
+      for (std::filesystem::path& folder : folders) {
+        folder /= name;
+      }
+      text += format_verification(verify_run(folders));
     }
   }
-  if (runs.empty() || read_status(given.front())) {
-    runs.emplace_back(given.begin(), given.end());
-  }
-  std::string text;
-  for (const std::vector<std::filesystem::path>& folders : runs) {
-    text += format_verification(verify_run(folders));
+  if (text.empty() || read_status(first)) {
+    text += format_verification(verify_run(given));
   }
   for (const std::string& name : not_begun) {
     text += fmt::format("{} holds no run: it has not begun, or was lost\n", name);

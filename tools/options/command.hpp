@@ -2,17 +2,21 @@
 // Only command_line.cpp knows the parser, which is slow to compile.
 #pragma once
 
-#include <cstddef>
-#include <initializer_list>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
-#include <span>
+#include <sstream>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "tilecensus/cluster.hpp"
+#include "tilecensus/errors.hpp"
+#include "tools/output/quantities.hpp"
 
 namespace tilecensus::tools {
 
@@ -26,56 +30,89 @@ enum class ExitStatus {
 };
 
 /// "--name VALUE", a flag if it has no `value`, or a positional argument if its name has no dashes.
-/// If the `value` is NAME, the help opens with the names, for the shell's completion: "a (default), b or c:
-/// ...".
 struct Option {
   std::string_view name;
   std::string_view value;
   std::string_view help;
   bool repeatable = false;
+  std::string_view synonym = {};  ///< of the default choice
+
+  /// If the `value` is NAME, the help opens with the choices: "a (default), b or c: ...".
+  [[nodiscard]] std::vector<std::string> choices() const {
+    std::istringstream list(replaced(help.substr(0, help.find_first_of(":;")), ',', ""));
+    std::vector<std::string> words(std::istream_iterator<std::string>(list), {});
+    std::erase_if(words, [](const std::string& word) { return word == "or" || word == "(default)"; });
+    return words;
+  }
 };
 
+/// For the commands that have only these two formats.
+enum class Format { text, json };
+inline constexpr Option format_option{"--format", "NAME", "table (default) or json"};
+
 /// What the user typed, as text. An accessor throws InputError, naming the option, for a value it cannot use.
-class Arguments {
- public:
-  using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
+struct Arguments {
+  std::map<std::string_view, std::vector<std::string>> values;  ///< of each option that was given
+  std::string command_line;                                     ///< quoted for a shell
+  Cluster cluster;                                              ///< the ranks that carry the command out
 
-  Arguments(Values values, std::vector<std::string> words, Cluster cluster);
+  [[nodiscard]] bool has(const Option& option) const { return values.contains(option.name); }
 
-  [[nodiscard]] bool has(const Option& option) const;
-  [[nodiscard]] std::optional<std::string> text(const Option& option) const;
-  [[nodiscard]] std::string required(const Option& option) const;
-  [[nodiscard]] std::vector<std::string> all(const Option& option) const;
-  [[nodiscard]] std::vector<std::string> all_required(const Option& option) const;
-  [[nodiscard]] std::optional<std::size_t> integer(const Option& option, std::size_t least,
-                                                   std::size_t most) const;
-
-  /// The meaning of the word that was given, in any case; without one, the first meaning.
-  template <typename Meaning>
-  [[nodiscard]] Meaning choice(const Option& option,
-                               std::initializer_list<std::pair<std::string_view, Meaning>> choices) const {
-    std::vector<std::string_view> names;
-    for (const auto& choice : choices) {
-      names.push_back(choice.first);
-    }
-    return std::data(choices)[choice_index(option, names)].second;
+  template <typename Value = std::string>
+  [[nodiscard]] std::vector<Value> all(const Option& option) const {
+    return has(option) ? std::vector<Value>(values.at(option.name).begin(), values.at(option.name).end())
+                       : std::vector<Value>();
   }
 
-  /// The same, as an index into the names.
-  [[nodiscard]] std::size_t choice_index(const Option& option, std::span<const std::string_view> names) const;
+  [[nodiscard]] std::optional<std::string> text(const Option& option) const {
+    return has(option) ? std::optional(required(option)) : std::nullopt;
+  }
 
-  /// The word that was given, in lower case.
-  [[nodiscard]] std::optional<std::string> word(const Option& option) const;
+  [[nodiscard]] std::string required(const Option& option) const {
+    if (!has(option)) {
+      throw InputError(fmt::format("missing {}: {}", option.name, option.help));
+    }
+    return values.at(option.name).front();
+  }
 
-  /// The whole command, quoted for a shell.
-  [[nodiscard]] std::string command_line() const;
-  /// The ranks that carry this command out.
-  [[nodiscard]] const Cluster& cluster() const { return cluster_; }
+  /// The text in lower case.
+  [[nodiscard]] std::string word(const Option& option, const std::string& by_default = "") const {
+    return lower_case(text(option).value_or(by_default));
+  }
 
- private:
-  Values values_;
-  std::vector<std::string> words_;
-  Cluster cluster_;
+  /// `parse` gives nothing unless the text is as `expected`.
+  [[nodiscard]] auto parsed(const Option& option, const auto& parse, std::string_view expected) const {
+    const auto value = has(option) ? parse(word(option)) : std::nullopt;
+    if (has(option) && !value) {
+      throw InputError(fmt::format("{} must be {}, not '{}'", option.name, expected, required(option)));
+    }
+    return value;
+  }
+
+  [[nodiscard]] auto integer(const Option& option, std::size_t least, std::size_t most) const {
+    const auto parse = [&](std::string_view digits) {
+      const std::optional<std::uint64_t> number = parse_number(digits);
+      return number >= least && number <= most ? number : std::nullopt;
+    };
+    return parsed(option, parse, fmt::format("a whole number from {} to {}", least, most));
+  }
+
+  /// The values of the enum are in the order of the option's choices.
+  template <typename Enum>
+  [[nodiscard]] std::optional<Enum> choice(const Option& option) const {
+    const std::vector<std::string> names = option.choices();
+    const auto parse = [&](std::string_view name) {
+      const auto found = name == option.synonym ? names.begin() : std::ranges::find(names, name);
+      return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+    };
+    return parsed(option, parse, fmt::format("one of {}", fmt::join(names, ", ")));
+  }
+
+  void refuse_both(const Option& first, const Option& second) const {
+    if (has(first) && has(second)) {
+      throw InputError(fmt::format("give {} or {}, not both", first.name, second.name));
+    }
+  }
 };
 
 struct Command {
@@ -93,6 +130,12 @@ ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std:
                     const Cluster& cluster);
 
 /// Groups of options as one list.
-std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups);
+inline std::vector<Option> joined(const std::vector<std::vector<Option>>& groups) {
+  std::vector<Option> options;
+  for (const auto& group : groups) {
+    options.insert(options.end(), group.begin(), group.end());
+  }
+  return options;
+}
 
 }  // namespace tilecensus::tools

@@ -1,13 +1,15 @@
 // Parses the command line, and describes it: the help, the man page and the shell's completion are all made
 // from the commands' own descriptions. This is the only file that knows the parser.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
 #include <array>
-#include <sstream>
+#include <cctype>
+#include <cstring>
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/kernel.hpp"
@@ -40,19 +42,8 @@ bool is_positional(const Option& option) {
 
 /// Text that roff neither obeys nor prettifies, so that it can be copied to a shell.
 std::string roff_escaped(std::string_view text) {
-  std::string escaped = text.starts_with('.') ? "\\&" : "";
-  for (const char letter : text) {
-    if (letter == '\\') {
-      escaped += "\\e";
-    } else if (letter == '-') {
-      escaped += "\\-";
-    } else if (letter == '\'') {
-      escaped += "\\(aq";
-    } else {
-      escaped += letter;
-    }
-  }
-  return escaped;
+  const std::string escaped = replaced(replaced(replaced(text, '\\', "\\e"), '-', "\\-"), '\'', "\\(aq");
+  return text.starts_with('.') ? "\\&" + escaped : escaped;
 }
 
 std::string man_entry(const Option& option) {
@@ -78,24 +69,10 @@ std::string man_section(const Command& command) {
   return text;
 }
 
-/// "a b c", from a help that opens "a (default), b or c".
-std::string names_in_help(std::string_view help) {
-  std::string list(help.substr(0, help.find_first_of(":;")));
-  std::erase(list, ',');
-  std::istringstream words(list);
-  std::string names;
-  for (std::string word; words >> word;) {
-    if (word != "or" && word != "(default)") {
-      names += (names.empty() ? "" : " ") + word;
-    }
-  }
-  return names;
-}
-
 /// The command of bash that offers an option's values.
 std::string value_offer(const Option& option) {
   if (option.value == "NAME") {
-    return fmt::format("offer=(-W '{}')", names_in_help(option.help));
+    return fmt::format("offer=(-W '{}')", fmt::join(option.choices(), " "));
   }
   if (option.value == "DIR") {
     return "offer=(-d)";
@@ -141,25 +118,17 @@ Results go to standard output; progress and errors go to standard error.
   for (const Command& command : commands) {
     text += man_section(command);
   }
-  return text + fmt::format(R"(.SH EXIT STATUS
-{}
-.SH SEE ALSO
-{}
-)",
-                            exit_status_help, manual_help);
+  return fmt::format("{}.SH EXIT STATUS\n{}\n.SH SEE ALSO\n{}\n", text, exit_status_help, manual_help);
 }
 
 std::string format_bash_completion(const std::vector<Command>& commands) {
-  std::string first_words;
+  std::vector<std::string_view> first_words;
   std::string cases;
   for (const Command& command : commands) {
-    first_words += fmt::format("{} ", command.name);
+    first_words.push_back(command.name);
     cases += completion_case(command);
   }
-  for (const Option& option : program_options) {
-    first_words += fmt::format("{} ", option.name);
-  }
-  first_words.pop_back();
+  std::ranges::transform(program_options, std::back_inserter(first_words), &Option::name);
   return fmt::format(R"(# shellcheck shell=bash
 # Written by tilecensus --bash-completion.
 _tilecensus() {{
@@ -187,20 +156,12 @@ _tilecensus() {{
 }}
 complete -F _tilecensus tilecensus
 )",
-                     cases, first_words);
+                     cases, fmt::join(first_words, " "));
 }
 
 std::string examples_help(const std::vector<std::string_view>& examples) {
-  std::string text = "Examples:\n";
-  for (const std::string_view example : examples) {
-    text += fmt::format("  {}\n", example);
-  }
-  return fmt::format("{}\nExit status: {}\n\n{}", text, exit_status_help, manual_help);
-}
-
-std::string version_line() {
-  return fmt::format("tilecensus {} (commit {}, kernel {})", release(), commit(),
-                     to_string(resolve_kernel(Kernel::automatic)));
+  return fmt::format("Examples:\n  {}\n\nExit status: {}\n\n{}", fmt::join(examples, "\n  "),
+                     exit_status_help, manual_help);
 }
 
 /// CLI11 cuts a word in square brackets at its commas, which would cost a position its rows. So such a word
@@ -245,10 +206,7 @@ void declare_option(CLI::App& parser, const Option& option) {
   CLI::Option* const declared = parser.add_option(name, CLI::callback_t(), help);
   declared->type_name(std::string(option.value));
   if (option.repeatable) {
-    declared->take_all();
-  }
-  if (option.repeatable && is_positional(option)) {
-    declared->allow_extra_args();
+    declared->take_all()->allow_extra_args(is_positional(option));
   }
 }
 
@@ -261,26 +219,19 @@ void declare_commands(CLI::App& parser, const std::vector<Command>& commands) {
     for (const Option& option : command.options) {
       declare_option(*subparser, option);
     }
-    if (!command.examples.empty()) {
-      first_examples.push_back(command.examples.front());
-    }
+    first_examples.push_back(command.examples.front());
   }
   parser.require_subcommand(0, 1);
   parser.footer(examples_help(first_examples));
 }
 
-Arguments::Values given_values(const CLI::App& parser, const Command& command) {
-  Arguments::Values values;
-  for (const Option& option : command.options) {
-    const CLI::Option* const parsed = parser.get_option(std::string(option.name));
-    if (parsed->count() > 0) {
-      for (std::string word : parsed->results()) {
-        word.erase(0, word.starts_with(bracket_guard) ? 1 : 0);
-        values[std::string(option.name)].push_back(std::move(word));
-      }
-    }
-  }
-  return values;
+std::string shell_quoted(const std::string& word) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::strchr("-_=+/.,:@%", letter) != nullptr;
+  };
+  return !word.empty() && std::ranges::all_of(word, is_plain) ? word
+                                                              : "'" + replaced(word, '\'', "'\\''") + "'";
 }
 
 }  // namespace
@@ -291,25 +242,23 @@ ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std:
     throw InputError("no command given: try 'tilecensus run 3x4', or --help");
   }
   const auto command = std::ranges::find(commands, words.front(), &Command::name);
-  if (command == commands.end() && !words.front().starts_with('-')) {
-    throw InputError(fmt::format("'{}' is not a command: 'tilecensus --help' lists them", words.front()));
-  }
   if (command != commands.end()) {
     require_values(*command, words);
+  } else if (!words.front().starts_with('-')) {
+    throw InputError(fmt::format("'{}' is not a command: 'tilecensus --help' lists them", words.front()));
   }
 
   CLI::App parser(std::string(program_summary), "tilecensus");
-  parser.set_version_flag(std::string(version_option.name), version_line(), std::string(version_option.help));
+  const std::string version = fmt::format("tilecensus {} (commit {}, kernel {})\n", release(), commit(),
+                                          to_string(resolve_kernel(Kernel::automatic)));
+  parser.set_version_flag(std::string(version_option.name), version, std::string(version_option.help));
   declare_option(parser, man_page_option);
   declare_option(parser, completion_option);
   declare_commands(parser, commands);
   try {
     parser.parse(guarded_in_reverse(words));  // CLI11 takes them last first
-  } catch (const CLI::CallForVersion& version) {
-    print(fmt::format("{}\n", version.what()));
-    return ExitStatus::answered;
-  } catch (const CLI::CallForHelp&) {
-    print(parser.help());
+  } catch (const CLI::Success& request) {
+    print(request.get_name() == "CallForVersion" ? version : parser.help());
     return ExitStatus::answered;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{} (see --help)", error.what()));
@@ -322,8 +271,17 @@ ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std:
   if (command == commands.end()) {
     throw InputError("the command must come first: 'tilecensus --help' lists them");
   }
-  return command->run(
-      Arguments(given_values(*parser.get_subcommand(words.front()), *command), words, cluster));
+  Arguments arguments{{}, "tilecensus", cluster};
+  for (const std::string& word : words) {
+    arguments.command_line += ' ' + shell_quoted(word);
+  }
+  for (const Option& option : command->options) {
+    for (const std::string& word :
+         parser.get_subcommand(words.front())->get_option(std::string(option.name))->results()) {
+      arguments.values[option.name].push_back(word.substr(word.starts_with(bracket_guard) ? 1 : 0));
+    }
+  }
+  return command->run(arguments);
 }
 
 }  // namespace tilecensus::tools

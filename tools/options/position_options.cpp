@@ -1,6 +1,7 @@
 #include "tools/options/position_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
@@ -25,55 +26,36 @@ std::string position_text(const Arguments& arguments) {
   const std::vector<std::string> words = arguments.all(position_option);
   const bool quoted =
       std::ranges::all_of(words, [](const std::string& word) { return word.find(' ') != std::string::npos; });
-  std::string text;
-  for (const std::string& word : words) {
-    text += word + (quoted ? '\n' : ' ');
-  }
-  return text;
-}
-
-/// What --goal or --blank says for this position's board.
-Position given_goal(const Arguments& arguments, const WrittenPosition& written, bool is_on_graph) {
-  const std::size_t cells = written.shape.cells();
-  if (arguments.has(blank_option)) {
-    return goal_around_blank(arguments, is_on_graph ? std::nullopt : std::optional(written.shape), cells);
-  }
-  Position goal = written.position;
-  read_or_suggest_alike(written.stated.tiles, [&](Tiles tiles) {
-    goal = parse_goal(arguments.required(goal_option), written.shape, tiles);
-    return goal.has_alike_tiles();
-  });
-  return goal;
+  return fmt::format("{}\n", fmt::join(words, quoted ? "\n" : " "));
 }
 
 /// By rows, columns, whether it is on a graph, and the kind of tiles.
 using GoalsByBoard = std::map<std::tuple<std::size_t, std::size_t, bool, Tiles>, Position>;
 
-/// The same, read once for each board. "first" or --blank gives only an order, into which each position's own
-/// tiles go.
+/// What --goal or --blank says, read once for each board. "first" or --blank gives only an order, into which
+/// each position's own tiles go.
 Position goal_for(const Arguments& arguments, const WrittenPosition& written, bool is_on_graph,
                   GoalsByBoard& goals) {
   const std::tuple board(written.shape.rows, written.shape.columns, is_on_graph, written.stated.tiles);
   if (!goals.contains(board)) {
-    goals.emplace(board, given_goal(arguments, written, is_on_graph));
+    goals.emplace(board, goal_from(arguments, written.shape, is_on_graph, written.stated.tiles));
   }
   const bool is_only_an_order =
       arguments.text(goal_option).value_or("").find_first_of("0123456789") == std::string::npos;
   return is_only_an_order ? arranged_as(written.position, goals.at(board)) : goals.at(board);
 }
 
-void apply_options(const Arguments& arguments, const std::optional<Graph>& graph, StatedPuzzle& stated) {
-  if (graph || arguments.has(shape_option) || arguments.has(topology_option)) {
-    stated.graph = graph;
-    stated.is_on_graph = graph.has_value();
+void apply_options(const StatedPuzzle& given, bool has_board, StatedPuzzle& stated) {
+  if (given.graph || given.topology || has_board) {
+    stated.graph = given.graph;
+    stated.is_on_graph = given.graph.has_value();
   }
-  if (graph || arguments.has(topology_option)) {
-    stated.topology = graph ? std::nullopt : std::optional(topology_from(arguments));
+  if (given.graph || given.topology) {
+    stated.topology = given.topology;
   }
-  if (arguments.has(metric_option)) {
-    stated.metric = metric_from(arguments);
-  } else if (graph || (arguments.has(topology_option) && stated.topology != Topology::plane)) {
-    stated.metric.reset();  // Only a flat board has a choice of metrics.
+  // Only a flat board has a choice of metrics.
+  if (given.metric || given.graph || given.topology.value_or(Topology::plane) != Topology::plane) {
+    stated.metric = given.metric;
   }
 }
 
@@ -156,26 +138,27 @@ const Solvability& GivenPuzzle::solvability() {
                       : solvability_.emplace(is_flat() ? Solvability(shape, goal) : Solvability(puzzle()));
 }
 
-GivenPuzzle& GivenPuzzle::with_blank_first() {
+bool GivenPuzzle::is_solvable_with_blank_first(const Position& position) {
   if (!with_blank_first_) {
     with_blank_first_ = std::make_unique<GivenPuzzle>(PuzzleFacts(*this));
     with_blank_first_->goal = arranged_as(goal, Position::ordered(goal.cells(), 0));
   }
-  return *with_blank_first_;
+  return with_blank_first_->solvability().check(position).solvable;
 }
 
 GivenPositions::GivenPositions(const Arguments& arguments) : arguments_(arguments) {
-  refuse_both(arguments, goal_option, blank_option);
-  refuse_both(arguments, shape_option, graph_option);
+  arguments.refuse_both(goal_option, blank_option);
+  arguments.refuse_both(shape_option, graph_option);
   if (arguments.text(file_option) == "-" && arguments.text(graph_option) == "-") {
     throw InputError("--file and --graph cannot both be standard input");
   }
   if (arguments.has(graph_option)) {
-    graph_ = Puzzle(graph_from(arguments)).graph();
-    shape_ = Shape{1, graph_->cells()};
+    shape_ = Shape{1, by_options_.graph.emplace(Puzzle(graph_from(arguments)).graph()).cells()};
   } else if (const std::optional<std::string> board = arguments.text(shape_option)) {
     shape_ = parse_shape(*board);
   }
+  by_options_.topology = arguments.choice<Topology>(topology_option);
+  by_options_.metric = arguments.choice<Metric>(metric_option);
   text_ = position_text(arguments);
 }
 
@@ -186,7 +169,7 @@ void GivenPositions::for_each(const std::optional<Puzzle>& of_table,
   std::deque<std::shared_ptr<GivenPuzzle>> puzzles;
   const auto settle = [&](WrittenPosition written) {
     StatedPuzzle& stated = written.stated;
-    apply_options(arguments_, graph_, stated);
+    apply_options(by_options_, shape_.has_value(), stated);
     if (arguments_.has(goal_option) || arguments_.has(blank_option)) {
       const bool is_on_graph = stated.is_on_graph || (of_table && !of_table->shape());
       stated.goal = goal_for(arguments_, written, is_on_graph, given_goals);
@@ -194,8 +177,9 @@ void GivenPositions::for_each(const std::optional<Puzzle>& of_table,
     if (puzzles.empty()) {
       first_goal = stated.goal;
     }
-    auto puzzle = find_or_add(puzzles, of_table ? facts_of_table(arguments_, written, *of_table)
-                                                : facts_of(written, first_goal, graph_.has_value()));
+    auto puzzle =
+        find_or_add(puzzles, of_table ? facts_of_table(arguments_, written, *of_table)
+                                      : facts_of(written, first_goal, by_options_.graph.has_value()));
     try {
       require_same_tiles(written.position, puzzle->goal);
     } catch (const InputError& error) {

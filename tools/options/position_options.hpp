@@ -42,8 +42,8 @@ class GivenPuzzle : public PuzzleFacts {
 
   const Puzzle& puzzle();
   const Solvability& solvability();
-  /// The same, with the goal of --goal first.
-  GivenPuzzle& with_blank_first();
+  /// Whether it would be under --goal first.
+  bool is_solvable_with_blank_first(const Position& position);
 
  private:
   std::optional<Puzzle> puzzle_;
@@ -70,7 +70,7 @@ class GivenPositions {
 
  private:
   const Arguments& arguments_;
-  std::optional<Graph> graph_;
+  StatedPuzzle by_options_;  ///< only its topology, metric and graph
   std::optional<Shape> shape_;
   std::string text_;
 };

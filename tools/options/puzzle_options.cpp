@@ -14,30 +14,17 @@ constexpr std::size_t graph_file_limit = 1 << 20;
 
 /// A row, a column or a vertex, from the user's count from 1 to ours from 0.
 std::optional<std::size_t> parse_ordinal(std::string_view text, std::size_t count) {
-  const auto ordinal = parse_whole_number(text);
-  if (!ordinal || *ordinal < 1 || *ordinal > count) {
-    return std::nullopt;
-  }
-  return *ordinal - 1;
+  const auto ordinal = parse_number(replaced(text, ' ', ""));
+  return ordinal && *ordinal >= 1 && *ordinal <= count ? std::optional(*ordinal - 1) : std::nullopt;
 }
 
-Cell parse_blank_cell(std::string text, std::optional<Shape> shape, std::size_t cells) {
-  std::erase(text, ' ');
-  if (!shape) {
-    if (const auto vertex = parse_ordinal(text, cells)) {
-      return *vertex;
-    }
-    throw InputError(fmt::format("--blank must be a vertex from 1 to {}, not '{}'", cells, text));
-  }
-  if (const std::size_t comma = text.find(','); comma != std::string::npos) {
-    const auto row = parse_ordinal(text.substr(0, comma), shape->rows);
-    const auto column = parse_ordinal(text.substr(comma + 1), shape->columns);
-    if (row && column) {
-      return *row * shape->columns + *column;
-    }
-  }
-  throw InputError(fmt::format("--blank must be ROW,COLUMN from 1,1 to {},{}, not '{}'", shape->rows,
-                               shape->columns, text));
+/// "2,3".
+std::optional<Cell> parse_cell(const std::string& text, Shape shape) {
+  const std::size_t comma = text.find(',');
+  const auto row = parse_ordinal(text.substr(0, comma), shape.rows);
+  const auto column = parse_ordinal(text.substr(comma + 1), shape.columns);
+  return comma != std::string::npos && row && column ? std::optional(*row * shape.columns + *column)
+                                                     : std::nullopt;
 }
 
 bool reads_alike_tiles(const std::function<bool(Tiles)>& read) {
@@ -50,25 +37,22 @@ bool reads_alike_tiles(const std::function<bool(Tiles)>& read) {
 
 }  // namespace
 
-std::vector<Option> puzzle_options() {
-  return {board_option, topology_option, graph_option, metric_option,
-          goal_option,  blank_option,    alike_option};
-}
-
-Topology topology_from(const Arguments& arguments) {
-  return static_cast<Topology>(arguments.choice_index(topology_option, topology_names));
-}
-
-Metric metric_from(const Arguments& arguments) {
-  return static_cast<Metric>(arguments.choice_index(metric_option, metric_names));
-}
-
-Tiles tiles_from(const Arguments& arguments) {
-  return arguments.has(alike_option) ? Tiles::alike : Tiles::distinct;
-}
-
-Position goal_around_blank(const Arguments& arguments, std::optional<Shape> shape, std::size_t cells) {
-  return Position::ordered(cells, parse_blank_cell(arguments.required(blank_option), shape, cells));
+Position goal_from(const Arguments& arguments, Shape shape, bool is_on_graph, Tiles tiles) {
+  const auto parse_blank = [&](const std::string& text) {
+    return is_on_graph ? parse_ordinal(text, shape.cells()) : parse_cell(text, shape);
+  };
+  const std::string expected = is_on_graph
+                                   ? fmt::format("a vertex from 1 to {}", shape.cells())
+                                   : fmt::format("ROW,COLUMN from 1,1 to {},{}", shape.rows, shape.columns);
+  const std::optional<Cell> blank = arguments.parsed(blank_option, parse_blank, expected);
+  Position goal = Position::ordered(shape.cells(), blank.value_or(shape.cells() - 1));
+  if (const std::optional<std::string> text = arguments.text(goal_option)) {
+    read_or_suggest_alike(tiles, [&](Tiles allowed) {
+      goal = parse_goal(*text, shape, allowed);
+      return goal.has_alike_tiles();
+    });
+  }
+  return goal;
 }
 
 void read_or_suggest_alike(Tiles tiles, const std::function<bool(Tiles)>& read) {
@@ -82,21 +66,15 @@ void read_or_suggest_alike(Tiles tiles, const std::function<bool(Tiles)>& read) 
   }
 }
 
-void refuse_both(const Arguments& arguments, const Option& first, const Option& second) {
-  if (arguments.has(first) && arguments.has(second)) {
-    throw InputError(fmt::format("give {} or {}, not both", first.name, second.name));
-  }
-}
-
 Graph graph_from(const Arguments& arguments) {
-  refuse_both(arguments, board_option, graph_option);
-  refuse_both(arguments, topology_option, graph_option);
-  if (metric_from(arguments) == Metric::multi_tile) {
+  arguments.refuse_both(board_option, graph_option);
+  arguments.refuse_both(topology_option, graph_option);
+  if (arguments.choice<Metric>(metric_option) == Metric::multi_tile) {
     throw InputError("the multi-tile metric needs a flat board, not a graph");
   }
   const std::string path = arguments.required(graph_option);
   // A launcher gives standard input to rank 0 alone.
-  const Cluster& cluster = arguments.cluster();
+  const Cluster& cluster = arguments.cluster;
   std::string text = path != "-" || cluster.rank() == 0 ? read_input_file(path, graph_file_limit) : "";
   if (path == "-") {
     text = cluster.broadcast(text);
@@ -115,22 +93,16 @@ Puzzle board_from(const Arguments& arguments) {
   if (arguments.has(graph_option)) {
     return Puzzle(graph_from(arguments));
   }
-  return Puzzle(parse_shape(arguments.required(board_option)), topology_from(arguments),
-                metric_from(arguments));
+  return Puzzle(parse_shape(arguments.required(board_option)),
+                arguments.choice<Topology>(topology_option).value_or(Topology::plane),
+                arguments.choice<Metric>(metric_option).value_or(Metric::single_tile));
 }
 
 Puzzle puzzle_from(const Arguments& arguments) {
-  refuse_both(arguments, goal_option, blank_option);
-  Puzzle puzzle = board_from(arguments);
-  if (const auto goal = arguments.text(goal_option)) {
-    read_or_suggest_alike(tiles_from(arguments), [&](Tiles tiles) {
-      puzzle = puzzle.with_goal(parse_goal(*goal, puzzle.shape().value_or(Shape{1, puzzle.cells()}), tiles));
-      return puzzle.goal().has_alike_tiles();
-    });
-  } else if (arguments.has(blank_option)) {
-    puzzle = puzzle.with_goal(goal_around_blank(arguments, puzzle.shape(), puzzle.cells()));
-  }
-  return puzzle;
+  arguments.refuse_both(goal_option, blank_option);
+  const Puzzle board = board_from(arguments);
+  const Shape shape = board.shape().value_or(Shape{1, board.cells()});
+  return board.with_goal(goal_from(arguments, shape, !board.shape(), tiles_from(arguments)));
 }
 
 }  // namespace tilecensus::tools

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <vector>
 
 #include "tilecensus/puzzle.hpp"
@@ -24,20 +23,21 @@ inline constexpr Option alike_option{"--alike", "",
                                      "Tiles may have the same number, and are then interchangeable"};
 
 /// All of the above. A command may declare only some: the readers below take the others as not given.
-std::vector<Option> puzzle_options();
+inline std::vector<Option> puzzle_options() {
+  return {board_option, topology_option, graph_option, metric_option,
+          goal_option,  blank_option,    alike_option};
+}
 
-Topology topology_from(const Arguments& arguments);
-Metric metric_from(const Arguments& arguments);
-Tiles tiles_from(const Arguments& arguments);
-/// The goal that --blank asks for. A graph has no shape.
-Position goal_around_blank(const Arguments& arguments, std::optional<Shape> shape, std::size_t cells);
+inline Tiles tiles_from(const Arguments& arguments) {
+  return arguments.has(alike_option) ? Tiles::alike : Tiles::distinct;
+}
+
+/// What --goal or --blank says, or else the usual goal. A graph has one row.
+Position goal_from(const Arguments& arguments, Shape shape, bool is_on_graph, Tiles tiles);
 
 /// Calls `read`, which says whether it met alike tiles. If it fails only because they are not allowed, the
 /// message names --alike.
 void read_or_suggest_alike(Tiles tiles, const std::function<bool(Tiles)>& read);
-
-/// Throws InputError if both are given.
-void refuse_both(const Arguments& arguments, const Option& first, const Option& second);
 
 /// The graph in the file that --graph names.
 Graph graph_from(const Arguments& arguments);

@@ -9,6 +9,8 @@
 
 namespace tilecensus::tools {
 
+inline constexpr std::size_t max_number = 1'000'000;  ///< of a depth, a layout or the antipodes
+
 inline constexpr Option max_depth_option{"--max-depth", "N", "The last depth to count"};
 inline constexpr Option work_dir_option{
     "--work-dir", "DIR", "Folder for the checkpoint and frontier files; repeat it for several disks", true};
@@ -32,14 +34,42 @@ inline constexpr Option quiet_option{"--quiet", "", "Show no progress"};
 inline constexpr Option force_option{"--force", "", "Start even if the job is not expected to fit the disk"};
 
 /// Those that run, positions and components have in common.
-std::vector<Option> job_options();
+inline std::vector<Option> job_options() {
+  return {work_dir_option,    threads_option, memory_option, disk_limit_option, time_limit_option,
+          compression_option, force_option,   kernel_option, layout_option,     quiet_option};
+}
+
 /// All of the above. A command may declare only some: the readers below take the others as not given.
-std::vector<Option> search_options();
+inline std::vector<Option> search_options() {
+  return joined({{max_depth_option}, job_options(), {engine_option, no_symmetry_option, antipodes_option}});
+}
 
 /// Everything but the stop and the callbacks.
-SearchOptions search_options_from(const Arguments& arguments);
+inline SearchOptions search_options_from(const Arguments& arguments) {
+  constexpr std::size_t most_threads = 1024;
+  constexpr std::string_view a_size = "a size above 0, such as 512M or 6G";
+  SearchOptions options;
+  options.max_depth = arguments.integer(max_depth_option, 0, max_number);
+  options.work_dirs = arguments.all<std::filesystem::path>(work_dir_option);
+  options.threads = arguments.integer(threads_option, 1, most_threads);
+  options.memory_bytes = arguments.parsed(memory_option, parse_size, a_size);
+  options.disk_limit_bytes = arguments.word(disk_limit_option) == "none"
+                                 ? no_disk_limit
+                                 : arguments.parsed(disk_limit_option, parse_size, a_size);
+  options.engine = arguments.choice<Engine>(engine_option).value_or(Engine::block);
+  options.kernel = parse_kernel(arguments.word(kernel_option, "auto"));
+  options.compression = parse_compression(arguments.word(compression_option, "auto"));
+  options.cluster = arguments.cluster;
+  options.symmetry = !arguments.has(no_symmetry_option);
+  options.layout_variant = static_cast<unsigned>(arguments.integer(layout_option, 0, max_number).value_or(0));
+  options.antipode_limit =
+      arguments.integer(antipodes_option, 0, max_number).value_or(options.antipode_limit);
+  return options;
+}
 
 /// In seconds.
-std::optional<double> time_limit_from(const Arguments& arguments);
+inline std::optional<double> time_limit_from(const Arguments& arguments) {
+  return arguments.parsed(time_limit_option, parse_duration, "a time above 0, such as 90s, 8h or 1h30m");
+}
 
 }  // namespace tilecensus::tools

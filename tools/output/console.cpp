@@ -7,6 +7,7 @@
 #include <array>
 #include <cctype>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <memory>
 #include <system_error>
@@ -16,11 +17,6 @@
 
 namespace tilecensus::tools {
 namespace {
-
-struct StreamCloser {
-  void operator()(std::FILE* stream) const { std::fclose(stream); }
-};
-using OwnedStream = std::unique_ptr<std::FILE, StreamCloser>;
 
 std::string failure_to(std::string_view action, std::string_view object) {
   return fmt::format("cannot {} {}: {}", action, object, std::generic_category().message(errno));
@@ -33,14 +29,10 @@ std::string failure_to(std::string_view action, std::string_view object) {
   throw StorageError(failure_to("write", "to standard output"));
 }
 
-bool write_all(std::FILE* stream, std::string_view text) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size();
-}
-
 }  // namespace
 
 void print(std::string_view text) {
-  if (!write_all(stdout, text)) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
     fail_to_print();
   }
 }
@@ -51,20 +43,40 @@ void flush_output() {
   }
 }
 
-bool wait_for_reader(const std::stop_token& stop) {
+void StoppablePrinter::add(std::string_view text) {
+  if (unprinted_.size() + text.size() > PIPE_BUF) {
+    flush();
+  }
+  unprinted_ += text;
+}
+
+void StoppablePrinter::flush() {
   constexpr int tick_milliseconds = 50;
   pollfd output{.fd = STDOUT_FILENO, .events = POLLOUT, .revents = 0};
-  // A fault also ends the wait, and is left to the write to report.
-  while (poll(&output, 1, tick_milliseconds) == 0) {
-    if (stop.stop_requested()) {
-      return false;
+  const std::string text = unprinted_;
+  unprinted_.clear();  // After a failure, none of it is tried again.
+  for (std::size_t done = 0; done < text.size(); done += PIPE_BUF) {
+    // A fault also ends the wait, and is left to the write to report.
+    while (poll(&output, 1, tick_milliseconds) == 0) {
+      throw_if_overdue();
+    }
+    print(std::string_view(text).substr(done, PIPE_BUF));
+    flush_output();
+  }
+}
+
+void StoppablePrinter::throw_if_overdue() {
+  if (stop_.stop_requested()) {
+    const auto now = std::chrono::steady_clock::now();
+    deadline_ = deadline_.value_or(now + std::chrono::milliseconds(500));
+    if (now > *deadline_) {
+      throw StoppedError("stopped before all positions were answered");
     }
   }
-  return true;
 }
 
 void print_progress(std::string_view text) {
-  write_all(stderr, text);
+  std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 void print_note(std::string_view message) {
@@ -78,8 +90,8 @@ void print_note(std::string_view message) {
 std::string read_input_file(const std::string& path, std::size_t byte_limit) {
   const bool standard_input = path == "-";
   const std::string name = standard_input ? "standard input" : "'" + path + "'";
-  const OwnedStream opened(standard_input ? nullptr : std::fopen(path.c_str(), "rb"));
-  std::FILE* const stream = standard_input ? stdin : opened.get();
+  std::FILE* const stream = standard_input ? stdin : std::fopen(path.c_str(), "rb");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> owner(standard_input ? nullptr : stream, std::fclose);
   if (stream == nullptr) {
     throw InputError(failure_to("read", name));
   }

@@ -1,11 +1,14 @@
 // The standard streams, and input files.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <exception>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tilecensus::tools {
 
@@ -15,8 +18,23 @@ class OutputClosed : public std::exception {};
 /// Writes to standard output. Throws StorageError if that fails; main() flushes, and checks that too.
 void print(std::string_view text);
 void flush_output();
-/// Waits until PIPE_BUF bytes can be printed without blocking. Returns false if a stop is requested first.
-bool wait_for_reader(const std::stop_token& stop);
+
+/// Prints in pieces that cannot block, so that a stop holds even if nobody reads. No piece ends within a
+/// text of up to PIPE_BUF bytes.
+class StoppablePrinter {
+ public:
+  explicit StoppablePrinter(std::stop_token stop) : stop_(std::move(stop)) {}
+
+  void add(std::string_view text);
+  void flush();
+  /// A stop leaves a moment to print what is known. After that, this and any wait throw StoppedError.
+  void throw_if_overdue();
+
+ private:
+  std::stop_token stop_;
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
+  std::string unprinted_;
+};
 
 /// Writes to standard error. A run outlives its terminal, so a failure is ignored.
 void print_progress(std::string_view text);

@@ -57,19 +57,6 @@ bool has_same_puzzle(const Json& one, const Json& other) {
       [&](const char* field) { return one.value(field, Json()) == other.value(field, Json()); });
 }
 
-/// The files beside result.json, by name.
-std::map<std::string_view, std::string> texts_of(const RunResults& run) {
-  std::map<std::string_view, std::string> texts{{csv_file, run.csv()}};
-  if (const Result& result = run.results.front(); !run.every_blank) {
-    texts[bfile_file] = format_bfile(result.census.histogram);
-    texts[plot_file] = format_plot(result);
-    if (result.census.complete()) {
-      texts[antipodes_file] = format_antipodes(result);
-    }
-  }
-  return texts;
-}
-
 }  // namespace
 
 bool is_taken(const std::filesystem::path& path) {
@@ -139,14 +126,13 @@ std::filesystem::path ResultFolder::save(const RunResults& run, Earlier earlier)
           hash_of(text_of(path_ / name / result_file).value_or(""));
     }
   }
-  replace_files(std::move(result), run);
+  replace_files(std::move(result), run.files());
   return path_;
 }
 
 /// At every step, the result that is there knows the files beside it. No result goes until the new one is
 /// there.
-void ResultFolder::replace_files(Json result, const RunResults& run) const {
-  const std::map<std::string_view, std::string> texts = texts_of(run);
+void ResultFolder::replace_files(Json result, const std::map<std::string_view, std::string>& texts) const {
   for (const auto& [name, text] : texts) {
     result["files"][std::string(name)] = hash_of(text);
   }

@@ -2,7 +2,6 @@
 // it. A result.json ends with the hash of all before it, and lists the hashes of the files that came with it.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <span>
@@ -11,14 +10,6 @@
 #include "tools/output/result.hpp"
 
 namespace tilecensus::tools {
-
-inline constexpr std::string_view result_file = "result.json";
-inline constexpr std::string_view log_file = "run.log";
-inline constexpr std::string_view csv_file = "histogram.csv";
-inline constexpr std::string_view bfile_file = "b-file.txt";
-inline constexpr std::string_view plot_file = "histogram.svg";
-inline constexpr std::string_view antipodes_file = "antipodes.txt";
-inline constexpr std::array out_files{result_file, csv_file, bfile_file, plot_file, antipodes_file};
 
 /// The most bytes that are read of such a file.
 inline constexpr std::size_t result_file_limit = std::size_t{64} << 20;
@@ -51,7 +42,7 @@ class ResultFolder {
   [[nodiscard]] std::filesystem::path save(const RunResults& run, Earlier earlier) const;
 
  private:
-  void replace_files(Json result, const RunResults& run) const;
+  void replace_files(Json result, const std::map<std::string_view, std::string>& texts) const;
   void remove_files_beside_result() const;
   void make_way(std::span<const std::string_view> names, std::string_view option) const;
 

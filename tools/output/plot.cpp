@@ -80,32 +80,23 @@ std::string count_axis(const View& view) {
                         view.axis_title);
 }
 
-std::string depth_axis(std::size_t layers) {
-  const double pitch = panel_width / static_cast<double>(layers);
-  std::string svg = fmt::format("<path d=\"M0 {}h{}\" stroke=\"{}\"/>\n", panel_bottom, panel_width, ink);
-  for (std::size_t depth = 0; depth < layers; depth += round_step(layers, 10)) {
-    const double x = (static_cast<double>(depth) + 0.5) * pitch;
-    svg += fmt::format("<path d=\"M{:.1f} {}v5\" stroke=\"{}\"/>\n", x, panel_bottom, ink);
-    svg += svg_text(x, panel_bottom + 20, R"(text-anchor="middle")", std::to_string(depth));
-  }
-  return svg + svg_text(panel_width / 2, panel_bottom + 42, R"(text-anchor="middle")", "moves from the goal");
-}
-
-std::string bars(const View& view, const std::vector<std::uint64_t>& histogram) {
+std::string panel(const View& view, const std::vector<std::uint64_t>& histogram, double left) {
   const double pitch = panel_width / static_cast<double>(histogram.size());
-  std::string path;
+  std::string bars;
+  std::string axis = fmt::format("<path d=\"M0 {}h{}\" stroke=\"{}\"/>\n", panel_bottom, panel_width, ink);
   for (std::size_t depth = 0; depth < histogram.size(); ++depth) {
     const double x = (static_cast<double>(depth) + 0.5) * pitch;
-    path += fmt::format("M{:.2f} {}V{:.1f}", x, panel_bottom,
+    bars += fmt::format("M{:.2f} {}V{:.1f}", x, panel_bottom,
                         height_of(view.fraction(static_cast<double>(histogram[depth]))));
+    if (depth % round_step(histogram.size(), 10) == 0) {
+      axis += fmt::format("<path d=\"M{:.1f} {}v5\" stroke=\"{}\"/>\n", x, panel_bottom, ink);
+      axis += svg_text(x, panel_bottom + 20, R"(text-anchor="middle")", std::to_string(depth));
+    }
   }
-  return fmt::format("<path d=\"{}\" stroke=\"{}\" stroke-width=\"{:.2f}\"/>\n", path, bar_colour,
-                     0.8 * pitch);
-}
-
-std::string panel(const View& view, const std::vector<std::uint64_t>& histogram, double left) {
-  return fmt::format("<g transform=\"translate({})\">\n{}{}{}</g>\n", left, count_axis(view),
-                     bars(view, histogram), depth_axis(histogram.size()));
+  axis += svg_text(panel_width / 2, panel_bottom + 42, R"(text-anchor="middle")", "moves from the goal");
+  bars =
+      fmt::format("<path d=\"{}\" stroke=\"{}\" stroke-width=\"{:.2f}\"/>\n", bars, bar_colour, 0.8 * pitch);
+  return fmt::format("<g transform=\"translate({})\">\n{}{}{}</g>\n", left, count_axis(view), bars, axis);
 }
 
 std::string plot_title(const Puzzle& puzzle) {

@@ -1,36 +1,94 @@
 #pragma once
 
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #include <chrono>
 #include <string>
+#include <utility>
 
 #include "tilecensus/census.hpp"
+#include "tilecensus/files.hpp"
 #include "tilecensus/solver.hpp"
+#include "tools/output/console.hpp"
+#include "tools/output/quantities.hpp"
 
 namespace tilecensus::tools {
 
 /// Progress on standard error: one live line on a terminal, elsewhere a plain line for each depth.
 class ProgressDisplay {
  public:
-  explicit ProgressDisplay(bool quiet);
+  explicit ProgressDisplay(bool is_quiet) : is_quiet_(is_quiet) {}
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
-  ~ProgressDisplay();
+  ~ProgressDisplay() { clear(); }
 
   /// Takes the live line off the screen.
-  void clear() const;
-  void show(const Progress& progress) const;
+  void clear() {
+    if (std::exchange(has_live_line_, false)) {
+      print_progress(erase_line);
+    }
+  }
+
+  void show(const Progress& progress) {
+    const std::string pace = fmt::format(
+        "{:>14}  disk {:>8}{}", format_rate(progress.states_per_second), format_size(progress.disk_bytes),
+        progress.seconds_left ? "  ETA " + format_duration(*progress.seconds_left) : "");
+    if (is_live_) {
+      show_line(fmt::format("depth {}  {:3.0f}%  {}", progress.depth, 100 * progress.share_done, pace));
+    } else if (const auto& depth = progress.finished) {
+      show_line(fmt::format("depth {:>3}  {:>17} states  {:>6}  {}", depth->depth,
+                            format_count(depth->states), format_duration(depth->wall_seconds), pace));
+    }
+  }
+
   /// The solver reports often, so only some reports are shown.
-  void show(const SolverProgress& progress);
+  void show(const SolverProgress& progress) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_shown_ < std::chrono::milliseconds(is_live_ ? 50 : 5000)) {
+      return;
+    }
+    last_shown_ = now;
+    if (progress.stage == SolverProgress::Stage::table) {
+      show_line(fmt::format("distance table: depth {}", progress.depth));
+    } else if (progress.stage == SolverProgress::Stage::database) {
+      show_line(fmt::format("pattern database {} of {}: depth {}", progress.done + 1, progress.total,
+                            progress.depth));
+    } else {
+      const std::string answered = fmt::format("{} of {} answered; ", progress.done, progress.total);
+      show_line(fmt::format("{}searching for a solution of length {}", progress.total == 1 ? "" : answered,
+                            progress.depth));
+    }
+  }
+
   /// In place of the live line.
-  void note(const std::string& text) const;
+  void note(const std::string& text) {
+    clear();
+    if (!is_quiet_) {
+      print_note(text);
+    }
+  }
 
  private:
-  enum class Style { silent, live, plain };
+  static constexpr std::string_view erase_line = "\r\x1b[K";
 
-  void show_live(std::string line) const;
+  void show_line(std::string line) {
+    if (is_quiet_) {
+      return;
+    }
+    // A live line that wrapped could not be erased, so it is cut to the terminal.
+    winsize window{};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 && line.size() >= window.ws_col) {
+      line.resize(window.ws_col - 1U);
+    }
+    print_progress(is_live_ ? std::string(erase_line) + line : line + '\n');
+    has_live_line_ = is_live_;
+  }
 
-  Style style_ = Style::silent;
-  mutable bool has_live_line_ = false;
+  bool is_quiet_;
+  bool is_live_ = isatty(STDERR_FILENO) != 0;
+  bool has_live_line_ = false;
   std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();
 };
 

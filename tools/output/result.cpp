@@ -6,7 +6,6 @@
 #include <cmath>
 #include <fstream>
 #include <optional>
-#include <utility>
 
 #include "tools/output/json.hpp"
 #include "tools/output/quantities.hpp"
@@ -31,15 +30,9 @@ std::optional<std::string> cpu_model() {
 
 /// Nothing unless all are complete.
 std::optional<std::size_t> largest_radius(std::span<const Result> results) {
-  std::size_t largest = 0;
-  for (const Result& result : results) {
-    const auto radius = result.census.radius();
-    if (!radius) {
-      return std::nullopt;
-    }
-    largest = std::max(largest, *radius);
-  }
-  return largest;
+  const auto radius_of = [](const Result& result) { return result.census.radius(); };
+  const auto [least, largest] = std::ranges::minmax_element(results, {}, radius_of);
+  return least->census.complete() ? radius_of(*largest) : std::nullopt;
 }
 
 /// The goal's blank as --blank takes it: "2,3" on a board, "7" on a graph.
@@ -141,22 +134,34 @@ std::string RunResults::table(std::size_t antipodes_shown) const {
                      diameter ? std::to_string(*diameter) : "unknown: the search is incomplete");
 }
 
-std::string blank_folder_name(const Puzzle& puzzle) {
-  std::string blank = blank_name(puzzle);
-  std::ranges::replace(blank, ',', '-');
-  return std::string(blank_folder_prefix) + blank;
-}
-
-std::vector<std::string> blank_folders_in(const std::filesystem::path& folder) {
-  std::vector<std::string> names;
-  std::error_code ignored;
-  for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    if (std::string name = entry.path().filename();
-        name.starts_with(blank_folder_prefix) && entry.is_directory(ignored)) {
-      names.push_back(std::move(name));
+std::map<std::string_view, std::string> RunResults::files() const {
+  std::map<std::string_view, std::string> texts{{csv_file, csv()}};
+  const auto& [puzzle, census] = results.front();
+  if (!every_blank) {
+    texts[bfile_file] = format_bfile(census.histogram);
+    texts[plot_file] = format_plot(results.front());
+  }
+  if (!every_blank && census.complete()) {
+    texts[antipodes_file] = format_puzzle_line(puzzle);
+    for (const Position& antipode : census.antipodes) {
+      texts[antipodes_file] += puzzle.format(antipode) + '\n';
     }
   }
-  std::ranges::sort(names);
+  return texts;
+}
+
+std::string blank_folder_name(const Puzzle& puzzle) {
+  return std::string(blank_folder_prefix) + replaced(blank_name(puzzle), ',', "-");
+}
+
+std::set<std::string> blank_folders_in(const std::filesystem::path& folder) {
+  std::set<std::string> names;
+  std::error_code ignored;
+  for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (entry.path().filename().string().starts_with(blank_folder_prefix) && entry.is_directory(ignored)) {
+      names.insert(entry.path().filename());
+    }
+  }
   return names;
 }
 
@@ -193,14 +198,6 @@ std::string format_puzzle_line(const Puzzle& puzzle) {
   const std::optional<Shape> shape = puzzle.shape();
   const bool is_usual = shape && shape->rows > 1 && shape->columns > 1 && puzzle == Puzzle(*shape);
   return is_usual ? "" : fmt::format("# puzzle: {}\n", to_string(puzzle));
-}
-
-std::string format_antipodes(const Result& result) {
-  std::string text = format_puzzle_line(result.puzzle);
-  for (const Position& antipode : result.census.antipodes) {
-    text += result.puzzle.format(antipode) + '\n';
-  }
-  return text;
 }
 
 }  // namespace tilecensus::tools

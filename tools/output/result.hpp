@@ -1,7 +1,10 @@
 // The results of run, in each of its formats.
 #pragma once
 
+#include <array>
 #include <filesystem>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +12,14 @@
 #include "tilecensus/json_values.hpp"
 
 namespace tilecensus::tools {
+
+inline constexpr std::string_view result_file = "result.json";
+inline constexpr std::string_view log_file = "run.log";
+inline constexpr std::string_view csv_file = "histogram.csv";
+inline constexpr std::string_view bfile_file = "b-file.txt";
+inline constexpr std::string_view plot_file = "histogram.svg";
+inline constexpr std::string_view antipodes_file = "antipodes.txt";
+inline constexpr std::array out_files{result_file, csv_file, bfile_file, plot_file, antipodes_file};
 
 inline constexpr std::size_t usual_antipodes_shown = 20;
 
@@ -28,12 +39,14 @@ struct RunResults {
   [[nodiscard]] Json json() const;
   [[nodiscard]] std::string csv() const;
   [[nodiscard]] std::string table(std::size_t antipodes_shown) const;
+  /// The texts that --out writes beside the result, by name.
+  [[nodiscard]] std::map<std::string_view, std::string> files() const;
 };
 
 /// Under --blank all, each cell has a subfolder in every folder that the user named: "blank-1-2".
 std::string blank_folder_name(const Puzzle& puzzle);
-/// The names of such subfolders, sorted.
-std::vector<std::string> blank_folders_in(const std::filesystem::path& folder);
+/// The names of such subfolders.
+std::set<std::string> blank_folders_in(const std::filesystem::path& folder);
 
 /// The histogram with bars, the totals, and the first antipodes.
 std::string format_table(const Result& result, std::size_t antipodes_shown = usual_antipodes_shown);
@@ -46,7 +59,5 @@ std::string format_plot(const Result& result);
 /// The line that names a puzzle above its positions. Empty if they tell it themselves: on a flat board of
 /// several rows and columns, with the usual metric and goal.
 std::string format_puzzle_line(const Puzzle& puzzle);
-/// One position a line, after the line that names the puzzle if it needs one.
-std::string format_antipodes(const Result& result);
 
 }  // namespace tilecensus::tools
