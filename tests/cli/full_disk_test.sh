@@ -68,7 +68,7 @@ test_unknown_free_space_is_not_none() {
   expect 0 plan 2x4 --work-dir disk/work --format json
   holds '.available_bytes == null and .estimates.fits'
   expect 0 plan 2x4 --work-dir disk/work --disk-limit 1M --format json
-  holds '.available_bytes == 1048576'
+  holds '.available_bytes | . > 1000000 and . < 1048576'
   expect 0 run 2x4 --work-dir disk/work --format json
   matches_fresh_run 2x4
   umount disk

@@ -119,7 +119,7 @@ test_damage_is_named() {
 test_a_stopped_run_resumes_its_table() {
   expect 0 run 2x5 --save-table fresh
   local limit
-  for limit in 232K 262K; do
+  for limit in 266K 296K; do
     expect 75 run 2x5 --work-dir work --save-table table --disk-limit "$limit"
     [[ ! -e table && -e table.partial/notes ]]
   done
@@ -135,7 +135,7 @@ test_a_stopped_run_resumes_its_table() {
 
 test_a_stopped_table_is_kept_from_other_runs_and_moves_with_its_own() {
   expect 0 run 3x3 --save-table fresh
-  expect 75 run 3x3 --work-dir here/one --work-dir here/two --save-table here/table --disk-limit 32K
+  expect 75 run 3x3 --work-dir here/one --work-dir here/two --save-table here/table --disk-limit 60K
   refused "belongs to the run in" run 3x3 --save-table here/table
   refused "belongs to the run in" run 2x3 --save-table here/table --work-dir mistyped
   cp -a here copy

@@ -170,7 +170,7 @@ test_openmp_settings_cost_no_thread() {
 }
 
 test_disk_limit() {
-  expect 75 run 2x5 --work-dir work --disk-limit 20K --max-depth 32 --force
+  expect 75 run 2x5 --work-dir work --disk-limit 32K --max-depth 32 --force
   has err work
   has err --disk-limit
   expect 0 run 2x5 --work-dir work --disk-limit none --format json

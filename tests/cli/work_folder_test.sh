@@ -31,12 +31,20 @@ test_a_lower_depth_keeps_the_deeper_result() {
 }
 
 test_a_resume_keeps_the_disk_limit() {
-  expect 0 run 3x3 --work-dir work --max-depth 5 --disk-limit 40K
+  expect 0 run 3x3 --work-dir work --max-depth 5 --disk-limit 70K
   expect 75 run --work-dir work
-  has err "keeps its --disk-limit of 41.0 kB"
+  has err "keeps its --disk-limit of 71.7 kB"
   expect 0 run --work-dir work --disk-limit none --max-depth 25
   expect 0 run --work-dir work
   lacks err --disk-limit
+}
+
+test_the_disk_limit_covers_the_log() {
+  expect 0 run 3x3 --work-dir work --max-depth 5
+  printf '# %01000000d\n' 0 >>work/run.log
+  expect 75 run --work-dir work --disk-limit 1000K
+  (($(cat work/* | wc -c) <= 1000 * 1024))
+  expect 0 run --work-dir work --disk-limit 2M
 }
 
 test_a_resume_keeps_out() {
@@ -136,7 +144,7 @@ test_status() {
   expect 0 status work
   has out "reached depth 12"
   lacks out ETA
-  expect 75 run 3x3 --work-dir work --disk-limit 20K
+  expect 75 run 3x3 --work-dir work --disk-limit 50K
   expect 0 status work
   has out "stopped in depth"
   expect 0 run 3x3 --work-dir work --disk-limit none
@@ -155,7 +163,7 @@ test_the_folder_alone_is_enough_to_resume() {
 }
 
 test_a_stopped_run_can_be_compared() {
-  expect 75 run 3x3 --work-dir work --disk-limit 20K
+  expect 75 run 3x3 --work-dir work --disk-limit 50K
   expect 0 compare work "$published/3x3.csv"
   expect 3 compare work "$published/3x4.csv"
 }

@@ -15,7 +15,8 @@ TEST(Quantities, SizesArePowersOf1024) {
 }
 
 TEST(Quantities, MalformedSizesAreRefused) {
-  for (const char* text : {"", "0", "0.5b", "G", "-1G", "1.2.3G", "1,5G", "1G2", "6X", "1e9", "nan", "99999999999T"}) {
+  for (const char* text :
+       {"", "0", "0.5b", "G", "-1G", "1.2.3G", "1,5G", "1G2", "6X", "1e9", "nan", "99999999999T"}) {
     EXPECT_EQ(parse_size(text), std::nullopt) << text;
   }
 }

@@ -75,6 +75,17 @@ std::filesystem::path Job::default_folder() const {
   return purpose_ == Purpose::flood ? name + "-flood" : name;
 }
 
+/// A new result is written after the search, into the space of its frontier and its next checkpoint.
+std::uint64_t Job::log_and_result_bytes() const {
+  constexpr std::uint64_t ample_line_bytes = 320;
+  const std::size_t cells = puzzle.cells();
+  const std::size_t ample_radius = cells * cells * (puzzle.shape() ? 1 : cells);
+  const std::size_t lines = std::min(ample_radius, options.max_depth.value_or(ample_radius)) + 8;
+  const std::filesystem::path folder = main_folder(folders());
+  return ample_line_bytes * lines + plain_file_size(folder / log_file).value_or(0) +
+         plain_file_size(folder / result_file).value_or(0);
+}
+
 void Job::search(const std::function<void(const SearchOptions&)>& call) {
   const auto print_notes = [&] { std::ranges::for_each(std::exchange(notes_, {}), print_note); };
   const auto memory_will_do = [&] {
@@ -87,6 +98,9 @@ void Job::search(const std::function<void(const SearchOptions&)>& call) {
     note(fmt::format("working in '{}' (--work-dir chooses another folder)", default_folder().string()));
   };
   search_with_fallback({default_folder(), memory_will_do, tell_of_folder}, options, [&] {
+    if (purpose_ == Purpose::run && !options.work_dirs.empty()) {
+      options.other_disk_bytes += log_and_result_bytes();
+    }
     if (checks_disk && !options.work_dirs.empty() && options.engine == Engine::block) {
       check_disk();
     }
@@ -128,9 +142,10 @@ void Job::check_disk() const {
     return;
   }
   if (verdict->fits_free_space()) {
+    const auto limit = options.disk_limit_bytes.value_or(verdict->available_bytes + options.other_disk_bytes);
     print_note(
         fmt::format("{}, so expect it to stop at the --disk-limit of {}: {}it resumes with a higher limit",
-                    need, format_size(verdict->available_bytes), advice));
+                    need, format_size(limit), advice));
     return;
   }
   if (verdict->reserve_bytes > 0) {

@@ -44,6 +44,8 @@ class Job {
   [[nodiscard]] Folders folders() const {
     return options.work_dirs.empty() ? Folders{default_folder()} : options.work_dirs;
   }
+  /// What a run counts against its disk limit for its log and result.
+  [[nodiscard]] std::uint64_t log_and_result_bytes() const;
 
   /// Both wait until the search is under way, so that a refusal stays one line. --quiet drops a mere note.
   void warn(const std::string& text) {

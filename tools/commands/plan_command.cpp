@@ -44,15 +44,6 @@ std::string format_planned_depths(const Plan& plan) {
   return text;
 }
 
-std::string format_disk_rates(const Plan& plan) {
-  if (plan.growing_rate == 0) {
-    return "not measured, so the time leaves the disk out";
-  }
-  return fmt::format("{}/s into new space, {}/s over old",
-                     format_size(static_cast<std::uint64_t>(plan.growing_rate)),
-                     format_size(static_cast<std::uint64_t>(plan.refilling_rate)));
-}
-
 std::string format_verdict(const DiskVerdict& verdict) {
   if (!verdict.is_bounded) {
     return "its file system reports no size";
@@ -85,11 +76,14 @@ Rows disk_rows(const Job& job, const Plan& plan) {
   const std::string available = verdict.is_bounded ? format_size(verdict.available_bytes) : "unknown";
   const std::string reserve =
       format_size(verdict.reserve_bytes) + " more is left to others, unless --disk-limit is given";
+  const std::string rates = fmt::format("{}/s into new space, {}/s over old",
+                                        format_size(static_cast<std::uint64_t>(plan.growing_rate)),
+                                        format_size(static_cast<std::uint64_t>(plan.refilling_rate)));
   return {{"peak disk", format_costs(plan, &PlannedCost::peak_disk_bytes, format_size)},
           {"available", fmt::format("{} for '{}': {}", available, job.folders().front().string(),
                                     format_verdict(verdict))},
           {"reserve", verdict.reserve_bytes > 0 ? reserve : ""},
-          {"disk rate", format_disk_rates(plan)}};
+          {"disk rate", plan.growing_rate > 0 ? rates : "not measured, so the time leaves the disk out"}};
 }
 
 std::string format_plan_table(const Job& job, const Plan& plan, std::size_t ranks) {
@@ -168,6 +162,7 @@ ExitStatus show_plan(const Arguments& arguments) {
   if (job.options.work_dirs.empty() && !fallback.starts_in_memory()) {
     job.options.work_dirs = {fallback.folder};
   }
+  job.options.other_disk_bytes = job.log_and_result_bytes();
   const Plan plan = make_plan(job.puzzle, job.options, ranks);
   print(is_json ? format_plan_json(job, plan, ranks) : format_plan_table(job, plan, ranks));
   return ExitStatus::answered;

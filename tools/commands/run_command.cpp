@@ -49,19 +49,20 @@ std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments, const Puzzle
 
 /// The other blank cells count against the disk limit too.
 void count_beside_others(RunJob& job, std::span<const RunJob> jobs) {
+  std::uint64_t held = 0;
   for (const RunJob& other : jobs) {
     if (const auto status = &other == &job ? std::nullopt : read_status(other.folders().front())) {
-      job.options.other_disk_bytes += status->progress.disk_bytes / status->ranks;
+      held += status->progress.disk_bytes / status->ranks + other.log_and_result_bytes();
     }
   }
+  job.options.other_disk_bytes = held;
   try {
     job.count_positions();
   } catch (const OutOfSpaceError& error) {
-    if (job.options.other_disk_bytes == 0) {
+    if (held == 0) {
       throw;
     }
-    throw OutOfSpaceError(fmt::format("{} (the other blank cells hold {})", error.what(),
-                                      format_size(job.options.other_disk_bytes)));
+    throw OutOfSpaceError(fmt::format("{} (the other blank cells hold {})", error.what(), format_size(held)));
   }
 }
 

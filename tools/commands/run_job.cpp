@@ -44,7 +44,7 @@ std::pair<std::string, std::string> log_lines(const DepthReport& report,
 
 /// Whether the file starts as a log does. The program only ever adds to one.
 bool is_own_log(const std::filesystem::path& file) {
-  if (!is_plain_file(file)) {
+  if (!plain_file_size(file)) {
     return false;
   }
   std::string start(64, '\0');

@@ -34,20 +34,14 @@ struct SolutionStyle {
 /// same cells, it is the former.
 char direction_of(Cell from, Cell to, Shape shape, Topology topology) {
   const std::size_t column = from % shape.columns;
-  if (to + shape.columns == from) {
-    return 'U';
-  }
-  if (from + shape.columns == to) {
-    return 'D';
+  if (to + shape.columns == from || from + shape.columns == to) {
+    return to < from ? 'U' : 'D';
   }
   if (topology == Topology::torus && column == to % shape.columns) {
     return to < from ? 'D' : 'U';
   }
-  if (to + 1 == from && column > 0) {
-    return 'L';
-  }
-  if (from + 1 == to && column + 1 < shape.columns) {
-    return 'R';
+  if ((to + 1 == from && column > 0) || (from + 1 == to && column + 1 < shape.columns)) {
+    return to < from ? 'L' : 'R';
   }
   return column == 0 ? 'L' : 'R';
 }

@@ -9,7 +9,6 @@
 #include <tuple>
 
 #include "tilecensus/errors.hpp"
-#include "tools/options/puzzle_options.hpp"
 #include "tools/output/console.hpp"
 
 namespace tilecensus::tools {
@@ -97,12 +96,8 @@ PuzzleFacts facts_of_table(const Arguments& arguments, const WrittenPosition& wr
   require(metric_option, !stated.metric || stated.metric == puzzle.metric());
   require(arguments.has(blank_option) ? blank_option : goal_option,
           !stated.goal || stated.goal == puzzle.goal());
-  return {puzzle.goal(),
-          written.shape,
-          puzzle.topology(),
-          puzzle.metric(),
-          puzzle.shape() ? std::nullopt : std::optional(puzzle.graph()),
-          false};
+  std::optional<Graph> graph = puzzle.shape() ? std::nullopt : std::optional(puzzle.graph());
+  return {puzzle.goal(), written.shape, puzzle.topology(), puzzle.metric(), std::move(graph), false};
 }
 
 /// A text may have a puzzle for each of its lines, so only the latest few are kept.
@@ -118,11 +113,6 @@ std::shared_ptr<GivenPuzzle> find_or_add(std::deque<std::shared_ptr<GivenPuzzle>
 }
 
 }  // namespace
-
-std::vector<Option> position_options() {
-  return {position_option, file_option,  shape_option,    goal_option,
-          blank_option,    alike_option, topology_option, graph_option};
-}
 
 const Puzzle& GivenPuzzle::puzzle() {
   if (graph && metric == Metric::multi_tile) {

@@ -9,7 +9,7 @@
 
 #include "tilecensus/solvability.hpp"
 #include "tilecensus/text.hpp"
-#include "tools/options/command.hpp"
+#include "tools/options/puzzle_options.hpp"
 
 namespace tilecensus::tools {
 
@@ -18,7 +18,10 @@ inline constexpr Option file_option{"--file", "FILE", "One position or many; - i
 inline constexpr Option shape_option{"--board", "RxC", "The shape, where the text does not show it"};
 
 /// The three above, with --goal, --blank, --alike, --topology and --graph.
-std::vector<Option> position_options();
+inline std::vector<Option> position_options() {
+  return {position_option, file_option,  shape_option,    goal_option,
+          blank_option,    alike_option, topology_option, graph_option};
+}
 
 /// What the text, the options and the defaults say about a position's puzzle. A flat board may be too large
 /// for a Puzzle.

@@ -5,9 +5,6 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <map>
-#include <optional>
-#include <string>
 #include <utility>
 
 #include "tilecensus/errors.hpp"
@@ -20,8 +17,9 @@ namespace {
 
 /// Nothing for a file that the program cannot have written.
 std::optional<std::string> text_of(const std::filesystem::path& file) {
-  const bool may_be_own = is_plain_file(file) && std::filesystem::file_size(file) <= result_file_limit;
-  return may_be_own ? std::optional(read_input_file(file, result_file_limit)) : std::nullopt;
+  const std::optional<std::uint64_t> size = plain_file_size(file);
+  return size && *size <= result_file_limit ? std::optional(read_input_file(file, result_file_limit))
+                                            : std::nullopt;
 }
 
 std::string hash_of(std::string_view text) {
@@ -64,9 +62,10 @@ bool is_taken(const std::filesystem::path& path) {
   return std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
 }
 
-bool is_plain_file(const std::filesystem::path& path) {
+std::optional<std::uint64_t> plain_file_size(const std::filesystem::path& path) {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(std::filesystem::symlink_status(path, ignored));
+  const bool is_plain = std::filesystem::is_regular_file(std::filesystem::symlink_status(path, ignored));
+  return is_plain ? std::optional(std::filesystem::file_size(path)) : std::nullopt;
 }
 
 void refuse_users_file(const std::filesystem::path& file, std::string_view option) {

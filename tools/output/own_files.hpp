@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -15,7 +16,8 @@ namespace tilecensus::tools {
 inline constexpr std::size_t result_file_limit = std::size_t{64} << 20;
 
 bool is_taken(const std::filesystem::path& path);
-bool is_plain_file(const std::filesystem::path& path);
+/// Nothing for a link, a folder or a pipe.
+std::optional<std::uint64_t> plain_file_size(const std::filesystem::path& path);
 /// Throws InputError. `option` is the one that chose the folder.
 [[noreturn]] void refuse_users_file(const std::filesystem::path& file, std::string_view option);
 
