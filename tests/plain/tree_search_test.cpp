@@ -120,6 +120,21 @@ TEST(TreeSearch, CountsTheSameWithAnyMemoryAndThreads) {
   EXPECT_EQ(by_trees(puzzle, to_depth(17), 4 << 20, 2).histogram, published_histogram("5x5-to-24", 17));
 }
 
+// A move can stay within a layer here, and the larger depths take several passes.
+TEST(TreeSearch, CompletesAGraphWithOddCyclesInLittleMemory) {
+  const Puzzle puzzle({3, 3}, Topology::torus);
+  SearchOptions options = to_depth({});
+  const Census expected =
+      PlainRun::start(options, 1, [&](PlainRun& run) { return ranked_search(puzzle, run); });
+  for (const bool symmetry : {true, false}) {
+    options.symmetry = symmetry;
+    const Census found = by_trees(puzzle, options, symmetry ? 1 << 20 : 4 << 20, 2);
+    EXPECT_EQ(found.outcome, Outcome::complete);
+    EXPECT_EQ(found.by_blank, expected.by_blank);
+    EXPECT_TRUE(found.antipodes == expected.antipodes);
+  }
+}
+
 TEST(PlainRun, PassesOnTheExceptionOfATask) {
   const auto fail = [](PlainRun& run) {
     run.for_each_task(100, [](std::size_t) { throw std::range_error("task"); });
