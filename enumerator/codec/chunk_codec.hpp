@@ -2,10 +2,20 @@
 
 #include "enumerator/codec/coding.hpp"
 #include "enumerator/codec/record_streams.hpp"
-#include "enumerator/kernels/packed.hpp"
+#include "enumerator/codec/votes/turns.hpp"
+#include "enumerator/kernels/instruction_sets.hpp"
 #include "enumerator/layout/layout.hpp"
 
 namespace tilecensus {
+
+/// The kernels and tables that the codecs of all threads share. The layout must outlive them.
+struct CodecTables : KernelSet {
+  CodecTables(const Layout& of_layout, Kernel wanted, bool avoid_pext = cpu_has_slow_pext())
+      : KernelSet(make_kernels(wanted, of_layout.shape(), avoid_pext)), layout(of_layout), turns(layout) {}
+
+  const Layout& layout;
+  Turns turns;
+};
 
 /// What is known of a slice before its chunks.
 struct SliceOutline {
@@ -18,9 +28,6 @@ struct SliceOutline {
 /// blocks, which are the same for all codecs.
 class ChunkCodec {
  public:
-  ChunkCodec() = default;
-  ChunkCodec(const ChunkCodec&) = delete;
-  ChunkCodec& operator=(const ChunkCodec&) = delete;
   virtual ~ChunkCodec() = default;
 
   /// Each starts a slice, whose chunks then follow in order. What a codec needs for a whole slice goes here.

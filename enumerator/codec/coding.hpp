@@ -1,6 +1,6 @@
 // The list of codings. A coding is a codec, and how hard it tries.
 //
-// A new codec is a ChunkCodec in a folder of its own, with an entry here.
+// A new codec is a ChunkCodec in a file or folder of its own, with an entry here.
 #pragma once
 
 #include <algorithm>

@@ -6,21 +6,8 @@
 namespace tilecensus {
 namespace {
 
-/// The ids and occupancies of a chunk's blocks as two byte streams, which docs/formats.md specifies.
-struct BlockList {
-  std::span<std::uint8_t> steps;       ///< for each block, its kind and the empty blocks before it
-  std::span<std::uint8_t> plane_sets;  ///< for each block that is not full; followed by slack
-};
-
-/// The longest that the streams of `blocks` blocks can be, in a slice of `slice_blocks`.
-constexpr std::size_t most_step_bytes(std::size_t blocks, std::size_t slice_blocks) {
-  return 2 * blocks + slice_blocks / 4096;
-}
-constexpr std::size_t most_plane_set_bytes(std::size_t blocks) {
-  return blocks * sizeof(PlaneSet);
-}
-
-// A step has a kind in its low two bits, and a number of empty blocks in the other six.
+// A chunk's blocks are listed in two streams: a step for each, and the set of planes of each that is not
+// full. A step has a kind in its low two bits, and a number of empty blocks before it in the other six.
 constexpr unsigned plain_step = 0;
 constexpr unsigned inverted_step = 1;
 constexpr unsigned full_step = 2;
@@ -28,76 +15,8 @@ constexpr unsigned leap_step = 3;  // No block: it passes over 64 * (number + 1)
 constexpr unsigned kind_bits = 2;
 constexpr std::size_t step_range = 64;
 
-std::size_t plane_set_bytes(const BlockShape& shape) {
-  return (shape.planes() + 7) / 8;
-}
-
-/// Returns the parts of `space` that it filled. `next` is the lowest id that the first block may have.
-BlockList write_block_list(std::span<const PackedBlock> blocks, BlockId next, const BlockShape& shape,
-                           BlockList space) {
-  const std::size_t set_bytes = plane_set_bytes(shape);
-  std::uint8_t* step = space.steps.data();
-  std::uint8_t* plane_set = space.plane_sets.data();
-  std::size_t expected = index_of(next);
-  for (const PackedBlock block : blocks) {
-    std::size_t gap = index_of(block.id) - expected;
-    while (gap >= step_range) {
-      const std::size_t leaps = std::min(gap / step_range, step_range);
-      *step++ = leap_step | (leaps - 1) << kind_bits;
-      gap -= leaps * step_range;
-    }
-    const bool is_full = block.occupancy == Occupancy::full();
-    const unsigned mixed_kind = block.occupancy.inverted() ? inverted_step : plain_step;
-    *step++ = (is_full ? full_step : mixed_kind) | gap << kind_bits;
-    const PlaneSet planes = block.occupancy.planes();
-    std::memcpy(plane_set, &planes, sizeof planes);
-    plane_set += is_full ? 0 : set_bytes;
-    expected = index_of(block.id) + 1;
-  }
-  return {{space.steps.data(), step}, {space.plane_sets.data(), plane_set}};
-}
-
-/// Sets the ids and occupancies. False unless the list has exactly that many blocks, all of them sound.
-bool read_block_list(BlockList list, BlockId next, const BlockShape& shape, std::span<PackedBlock> blocks) {
-  const std::size_t set_bytes = plane_set_bytes(shape);
-  const PlaneSet all_planes = shape.all_planes();
-  std::size_t id = index_of(next);
-  std::size_t listed = 0;
-  std::size_t set_offset = 0;
-  for (const unsigned step : list.steps) {
-    const unsigned kind = step & leap_step;
-    if (kind == leap_step) {
-      id += ((step >> kind_bits) + 1) * step_range;
-      continue;
-    }
-    if (listed == blocks.size() || set_offset > list.plane_sets.size()) {
-      return false;
-    }
-    PlaneSet planes = 0;
-    std::memcpy(&planes, list.plane_sets.data() + set_offset, sizeof planes);
-    const auto is_mixed = static_cast<PlaneSet>(kind != full_step);
-    set_offset += is_mixed * set_bytes;
-    id += step >> kind_bits;
-    blocks[listed].id = static_cast<BlockId>(id++);
-    blocks[listed++].occupancy = {planes & (is_mixed * all_planes), kind != plain_step};
-  }
-  return listed == blocks.size() && set_offset == list.plane_sets.size();
-}
-
 /// The format's limits on a chunk. Its bytes and their frames fit a second-level cache.
 constexpr ChunkSize largest_chunk{.blocks = 16384, .masks = 32768, .bytes = 524288};
-
-/// Lays a chunk out at the start of aligned memory. Slack after the masks is the start of the bytes.
-Chunk chunk_in(std::uint8_t* memory, ChunkSize size) {
-  auto* blocks = reinterpret_cast<PackedBlock*>(memory);
-  auto* masks = reinterpret_cast<std::uint64_t*>(blocks + size.blocks);
-  auto* bytes = reinterpret_cast<std::uint8_t*>(masks + size.masks);
-  return {{blocks, size.blocks}, {masks, size.masks}, {bytes, size.bytes}};
-}
-
-BlockId block_after(Chunk chunk) {
-  return static_cast<BlockId>(index_of(chunk.blocks.back().id) + 1);
-}
 
 }  // namespace
 
@@ -143,21 +62,20 @@ Coding tagged_coding(std::span<const std::uint8_t> record) {
 SliceCodec::SliceCodec(const CodecTables& tables)
     : tables_(tables),
       capacity_(chunk_capacity(tables.layout)),
-      steps_(most_step_bytes(capacity_.blocks, tables.layout.blocks_per_slice())),
-      plane_sets_(most_plane_set_bytes(capacity_.blocks)) {}
+      plane_set_bytes_((tables.layout.shape().planes() + 7) / 8),
+      steps_(2 * capacity_.blocks + tables.layout.blocks_per_slice() / (step_range * step_range)),
+      plane_sets_(capacity_.blocks * sizeof(PlaneSet)) {}
 
 ChunkCodec& SliceCodec::codec_for(Coding coding) {
-  MakeCodec* const make_codec = traits_of(coding).make_codec;
-  for (const auto& [maker, codec] : codecs_) {
-    if (maker == make_codec) {
-      return *codec;
-    }
+  std::unique_ptr<ChunkCodec>& codec = codecs_[traits_of(coding).tag ? coding : Coding::packed];
+  if (!codec) {
+    codec = traits_of(coding).make_codec(tables_, capacity_);
   }
-  return *codecs_.emplace_back(make_codec, make_codec(tables_, capacity_)).second;
+  return *codec;
 }
 
 void SliceCodec::begin(SliceOutline slice, Coding coding, std::span<std::uint8_t> space) {
-  Draft& draft = draft_.emplace(Draft{codec_for(coding), coding, RecordWriter(space, zstd_), BlockId{}});
+  Draft& draft = draft_.emplace(Draft{codec_for(coding), coding, RecordWriter(space, zstd_)});
   if (const std::optional<std::uint32_t> tag = traits_of(coding).tag) {
     draft.writer.number(*tag);
   }
@@ -165,17 +83,13 @@ void SliceCodec::begin(SliceOutline slice, Coding coding, std::span<std::uint8_t
 }
 
 std::optional<std::size_t> SliceCodec::add(Chunk chunk) {
-  auto& [codec, coding, writer, next] = draft_.value();
-  const BlockList list =
-      write_block_list(chunk.blocks, next, tables_.layout.shape(), {steps_.whole(), plane_sets_.whole()});
-  writer.number(chunk.blocks.size());
-  writer.number(chunk.masks.size());
-  writer.number(chunk.bytes.size());
-  writer.stream(list.steps, coding != Coding::packed);
-  writer.stream(list.plane_sets, coding != Coding::packed);
-  codec.encode(chunk, coding, writer);
-  next = block_after(chunk);
-  return writer.size();
+  Draft& draft = draft_.value();
+  draft.writer.number(chunk.blocks.size());
+  draft.writer.number(chunk.masks.size());
+  draft.writer.number(chunk.bytes.size());
+  write_blocks(chunk.blocks, draft);
+  draft.codec.encode(chunk, draft.coding, draft.writer);
+  return draft.writer.size();
 }
 
 std::optional<PackedSlice> SliceCodec::decode(std::span<const std::uint8_t> record,
@@ -195,8 +109,8 @@ std::optional<PackedSlice> SliceCodec::decode(std::span<const std::uint8_t> reco
       return std::nullopt;
     }
     const Chunk chunk = chunk_in(space.data(), size);
-    const BlockId next = chunks.empty() ? BlockId{} : block_after(chunks.back());
-    if (!decode_blocks(reader, next, chunk.blocks) || !codec.decode(reader, chunk) || !reader.sound()) {
+    const std::size_t next_block = chunks.empty() ? 0 : index_of(chunks.back().blocks.back().id) + 1;
+    if (!read_blocks(reader, next_block, chunk.blocks) || !codec.decode(reader, chunk) || !reader.sound()) {
       return std::nullopt;
     }
     space = space.subspan(size.footprint());
@@ -205,10 +119,56 @@ std::optional<PackedSlice> SliceCodec::decode(std::span<const std::uint8_t> reco
   return chunks;
 }
 
-bool SliceCodec::decode_blocks(RecordReader& reader, BlockId next, std::span<PackedBlock> blocks) {
-  const BlockList list{.steps = reader.stream(steps_.whole()),
-                       .plane_sets = reader.stream(plane_sets_.whole())};
-  return reader.sound() && read_block_list(list, next, tables_.layout.shape(), blocks) &&
+void SliceCodec::write_blocks(std::span<const PackedBlock> blocks, Draft& draft) {
+  const std::size_t set_bytes = plane_set_bytes_;
+  std::uint8_t* step = steps_.data();
+  std::uint8_t* plane_set = plane_sets_.data();
+  std::size_t expected = draft.next_block;
+  for (const PackedBlock block : blocks) {
+    std::size_t gap = index_of(block.id) - expected;
+    while (gap >= step_range) {
+      const std::size_t leaps = std::min(gap / step_range, step_range);
+      *step++ = leap_step | (leaps - 1) << kind_bits;
+      gap -= leaps * step_range;
+    }
+    const bool is_full = block.occupancy == Occupancy::full();
+    const unsigned mixed_kind = block.occupancy.inverted() ? inverted_step : plain_step;
+    *step++ = (is_full ? full_step : mixed_kind) | gap << kind_bits;
+    const PlaneSet planes = block.occupancy.planes();
+    std::memcpy(plane_set, &planes, sizeof planes);
+    plane_set += is_full ? 0 : set_bytes;
+    expected = index_of(block.id) + 1;
+  }
+  draft.next_block = expected;
+  draft.writer.stream({steps_.data(), step}, draft.coding != Coding::packed);
+  draft.writer.stream({plane_sets_.data(), plane_set}, draft.coding != Coding::packed);
+}
+
+bool SliceCodec::read_blocks(RecordReader& reader, std::size_t next_block, std::span<PackedBlock> blocks) {
+  const std::span<const std::uint8_t> steps = reader.stream(steps_.whole());
+  const std::span<const std::uint8_t> plane_sets = reader.stream(plane_sets_.whole());
+  const std::size_t set_bytes = plane_set_bytes_;
+  const PlaneSet all_planes = tables_.layout.shape().all_planes();
+  std::size_t listed = 0;
+  std::size_t set_offset = 0;
+  for (const unsigned step : steps) {
+    const unsigned kind = step & leap_step;
+    if (kind == leap_step) {
+      next_block += ((step >> kind_bits) + 1) * step_range;
+      continue;
+    }
+    if (listed == blocks.size() || set_offset > plane_sets.size()) {
+      return false;
+    }
+    PlaneSet planes = 0;
+    std::memcpy(&planes, plane_sets.data() + set_offset, sizeof planes);
+    const auto is_mixed = static_cast<PlaneSet>(kind != full_step);
+    set_offset += is_mixed * set_bytes;
+    next_block += step >> kind_bits;
+    blocks[listed].id = static_cast<BlockId>(next_block++);
+    blocks[listed++].occupancy = {planes & (is_mixed * all_planes), kind != plain_step};
+  }
+  return reader.sound() && listed == blocks.size() && set_offset == plane_sets.size() &&
          index_of(blocks.back().id) < tables_.layout.blocks_per_slice();
 }
 

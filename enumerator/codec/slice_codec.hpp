@@ -6,11 +6,8 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <utility>
-#include <vector>
 
 #include "enumerator/codec/chunk_codec.hpp"
-#include "enumerator/codec/codec_tables.hpp"
 #include "enumerator/layout/layout.hpp"
 #include "storage/system/zstd.hpp"
 
@@ -43,22 +40,25 @@ class SliceCodec {
   std::optional<PackedSlice> decode(std::span<const std::uint8_t> record, std::span<std::uint8_t> space);
 
  private:
-  ChunkCodec& codec_for(Coding coding);
-  bool decode_blocks(RecordReader& reader, BlockId next, std::span<PackedBlock> blocks);
-
-  const CodecTables& tables_;
-  ChunkSize capacity_;
-  Zstd zstd_;
-  StreamBuffer<std::uint8_t> steps_;
-  StreamBuffer<std::uint8_t> plane_sets_;
-  std::vector<std::pair<MakeCodec*, std::unique_ptr<ChunkCodec>>> codecs_;  ///< each made when first needed
-
   struct Draft {
     ChunkCodec& codec;
     Coding coding;
     RecordWriter writer;
-    BlockId next;  ///< the id after the last block so far
+    std::size_t next_block = 0;  ///< the lowest id that can still come
   };
+
+  ChunkCodec& codec_for(Coding coding);
+  void write_blocks(std::span<const PackedBlock> blocks, Draft& draft);
+  /// Sets the ids and occupancies. False unless the record lists exactly that many blocks, all of them sound.
+  bool read_blocks(RecordReader& reader, std::size_t next_block, std::span<PackedBlock> blocks);
+
+  const CodecTables& tables_;
+  ChunkSize capacity_;
+  std::size_t plane_set_bytes_;
+  Zstd zstd_;
+  StreamBuffer<std::uint8_t> steps_;
+  StreamBuffer<std::uint8_t> plane_sets_;
+  ByCoding<std::unique_ptr<ChunkCodec>> codecs_;  ///< made when first needed; the untagged codings share one
   std::optional<Draft> draft_;
 };
 

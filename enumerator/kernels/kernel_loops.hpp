@@ -105,7 +105,7 @@ class KernelLoops final : public VectorKernel {
     const std::uint8_t* bytes = chunk.bytes.data() + block.first_byte;
     for (std::size_t plane = 0; plane < planes_; ++plane) {
       const std::uint64_t mask = (block.occupancy.planes() >> plane & 1U) != 0 ? *masks++ : 0;
-      Isa::store(&bits[plane], Isa::differ(Isa::expand(mask, bytes), flip));
+      Isa::store(&bits[plane], Isa::expand(mask, bytes) ^ flip);
       bytes += std::popcount(mask);
     }
   }
@@ -211,7 +211,7 @@ class KernelLoops final : public VectorKernel {
       if constexpr (Mirrored) {
         plane = Isa::transposed(plane);
       }
-      Isa::store(&sum[target], Isa::either(Isa::load(&sum[target]), Isa::differ(plane, flip)));
+      Isa::store(&sum[target], Isa::load(&sum[target]) | (plane ^ flip));
       written |= PlaneSet{1} << target;
     }
     return written;
@@ -221,8 +221,8 @@ class KernelLoops final : public VectorKernel {
     PlaneBits plane;
     Isa::store(&plane, Isa::expand(*source.masks, source.bytes));
     wide_.apply(source.reordering, plane);
-    const Plane states = Isa::differ(Isa::load(&plane), flip_for(source.occupancy.inverted()));
-    Isa::store(&sum, Isa::either(Isa::load(&sum), states));
+    const Plane states = Isa::load(&plane) ^ flip_for(source.occupancy.inverted());
+    Isa::store(&sum, Isa::load(&sum) | states);
   }
 
   /// Packs some planes of `sum`. The others must be empty, or full if the block is to be inverted.
@@ -235,7 +235,7 @@ class KernelLoops final : public VectorKernel {
     std::size_t size = 0;
     for (; planes != 0; planes &= planes - 1) {
       const int index = std::countr_zero(planes);
-      const Plane plane = Isa::differ(Isa::load(&sum[index]), flip);
+      const Plane plane = Isa::load(&sum[index]) ^ flip;
       if constexpr (ClearsThem) {
         Isa::store(&sum[index], flip_for(false));
       }
@@ -295,10 +295,5 @@ class KernelLoops final : public VectorKernel {
   bool is_wide_;
   WideShuffles wide_;
 };
-
-template <class Isa>
-std::unique_ptr<VectorKernel> vector_kernel_for(const BlockShape& shape) {
-  return std::make_unique<KernelLoops<Isa>>(shape);
-}
 
 }  // namespace tilecensus

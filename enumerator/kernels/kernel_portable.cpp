@@ -1,8 +1,8 @@
+#include "enumerator/kernels/all_loops.hpp"
 #include "enumerator/kernels/isa/portable.hpp"
-#include "enumerator/kernels/kernel_loops.hpp"
 
 namespace tilecensus {
 
-template std::unique_ptr<VectorKernel> vector_kernel_for<Portable>(const BlockShape&);
+template KernelSet kernels_for<Portable>(const BlockShape&);
 
 }  // namespace tilecensus

@@ -70,24 +70,24 @@ inline ChunkSize size_of(const Chunk& chunk) {
   return {chunk.blocks.size(), chunk.masks.size(), chunk.bytes.size()};
 }
 
+/// Lays a chunk out at the start of aligned memory. Slack after the masks is the start of the bytes.
+inline Chunk chunk_in(std::uint8_t* memory, ChunkSize size) {
+  auto* blocks = reinterpret_cast<PackedBlock*>(memory);
+  auto* masks = reinterpret_cast<std::uint64_t*>(blocks + size.blocks);
+  auto* bytes = reinterpret_cast<std::uint8_t*>(masks + size.masks);
+  return {{blocks, size.blocks}, {masks, size.masks}, {bytes, size.bytes}};
+}
+
 /// Space for one chunk that is being packed.
 class ChunkBuffer {
  public:
-  explicit ChunkBuffer(ChunkSize capacity)
-      : blocks_(capacity.blocks),
-        masks_(capacity.masks + plane_words),
-        bytes_(capacity.bytes + packed_slack) {}
+  explicit ChunkBuffer(ChunkSize capacity) : capacity_(capacity), memory_(capacity.footprint()) {}
 
-  /// All the space but the slack.
-  [[nodiscard]] Chunk whole() {
-    return {
-        blocks_, {masks_.data(), masks_.size() - plane_words}, {bytes_.data(), bytes_.size() - packed_slack}};
-  }
+  [[nodiscard]] Chunk whole() { return chunk_in(memory_.data(), capacity_); }
 
  private:
-  std::vector<PackedBlock> blocks_;
-  std::vector<std::uint64_t> masks_;
-  std::vector<std::uint8_t> bytes_;
+  ChunkSize capacity_;
+  std::vector<std::uint8_t> memory_;
 };
 
 }  // namespace tilecensus

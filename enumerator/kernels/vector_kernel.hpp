@@ -1,16 +1,11 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
-#include <vector>
 
 #include "enumerator/kernels/block_sources.hpp"
-#include "enumerator/kernels/instruction_sets.hpp"
 #include "enumerator/kernels/packed.hpp"
-#include "enumerator/layout/wide_shuffles.hpp"
+#include "enumerator/kernels/wide_shuffles.hpp"
 
 namespace tilecensus {
 
@@ -20,12 +15,9 @@ struct Merged {
   std::uint64_t states = 0;
 };
 
-/// The inner loops for one block shape on one instruction set. All sets give the same bytes.
+/// The inner loops that move, count and unpack blocks.
 class VectorKernel {
  public:
-  VectorKernel() = default;
-  VectorKernel(const VectorKernel&) = delete;
-  VectorKernel& operator=(const VectorKernel&) = delete;
   virtual ~VectorKernel() = default;
 
   /// Packs the union of each block's reordered sources into `space`, for as many of `blocks` as surely fit.
@@ -42,11 +34,5 @@ class VectorKernel {
   /// One block of an indexed chunk, as plain bits.
   virtual void unpack(Chunk chunk, const PackedBlock& block, BlockBits& bits) const = 0;
 };
-
-/// Each kernel_NAME.cpp compiles this for its own instruction set.
-template <class Isa>
-std::unique_ptr<VectorKernel> vector_kernel_for(const BlockShape& shape);
-
-std::unique_ptr<VectorKernel> make_vector_kernel(Kernel wanted, const BlockShape& shape);
 
 }  // namespace tilecensus

@@ -111,14 +111,13 @@ class Reordering {
   [[nodiscard]] SlotPermutation operator[](std::size_t axis) const {
     return static_cast<SlotPermutation>(bytes_ >> (8 * axis));
   }
-  void set(std::size_t axis, SlotPermutation permutation) {
-    bytes_ &= ~(0xffU << (8 * axis));
-    bytes_ |= static_cast<std::uint32_t>(permutation) << (8 * axis);
-  }
   /// Follows what is there with a further permutation of one axis.
   void then(std::size_t axis, SlotPermutation permutation) {
     const SlotPermutation before = (*this)[axis];
-    set(axis, before == SlotPermutation::identity ? permutation : compose(before, permutation));
+    const SlotPermutation both =
+        before == SlotPermutation::identity ? permutation : compose(before, permutation);
+    bytes_ &= ~(0xffU << (8 * axis));
+    bytes_ |= static_cast<std::uint32_t>(both) << (8 * axis);
   }
 
   /// For a wide class, each byte holds the shift of one step.

@@ -74,11 +74,11 @@ std::vector<std::size_t> checked_free_class_sizes(const Puzzle& puzzle, const La
   return sizes;
 }
 
-bool has_odd_inversions(const Position& position) {
+bool have_opposite_parity(const Position& position, const Position& other) {
   bool odd = false;
   for (Cell cell = 0; cell < position.cells(); ++cell) {
     for (Cell later = cell + 1; later < position.cells(); ++later) {
-      odd = odd != (position[later] < position[cell]);
+      odd = odd != ((position[later] < position[cell]) != (other[later] < other[cell]));
     }
   }
   return odd;
@@ -205,8 +205,9 @@ Address Layout::address(const Position& position) const {
   }
   std::size_t bit = wide_orderings_ ? index_of(wide_orderings_->block_of(wide_ordering)) : 0;
   for (std::size_t axis = 0; axis < axis_count; ++axis) {
-    const auto [plane, lane] = lane_of(orderings[axis], shape_.axes[axis]);
-    bit += plane * shape_.plane_stride(axis) * plane_bits + (lane << (3 * axis));
+    const std::size_t ordering = shape_.axes[axis].number_of(orderings[axis]);
+    bit += ordering / lanes_per_plane * shape_.plane_stride(axis) * plane_bits;
+    bit += ordering % lanes_per_plane << (3 * axis);
   }
   return {slice(key), patterns_.block_of(pattern), static_cast<BitId>(bit)};
 }
@@ -216,7 +217,7 @@ Position Layout::position(Address address) const {
   for (std::size_t axis = 0; axis < axis_count && !wide_orderings_; ++axis) {
     const std::size_t plane = shape_.plane_along(axis, index_of(address.bit) / plane_bits);
     const std::size_t lane = (index_of(address.bit) >> (3 * axis)) % lanes_per_plane;
-    orderings[axis] = ordering_at({plane, lane}, shape_.axes[axis]);
+    orderings[axis] = shape_.axes[axis].ordering(plane, lane);
   }
 
   const SliceKey slice_key = key(address.slice);
@@ -243,16 +244,11 @@ Position Layout::position(Address address) const {
     }
   }
   Position position(numbers, puzzle_.goal().has_alike_tiles() ? Tiles::alike : Tiles::distinct);
-  if (halving_pair_ && !has_goal_parity(position)) {
+  // On a bipartite graph each step is one transposition, and changes the blank's colour.
+  if (halving_pair_ && have_opposite_parity(position, puzzle_.goal()) != is_odd(position.blank())) {
     position.exchange(pair_cells[0], pair_cells[1]);
   }
   return position;
-}
-
-bool Layout::has_goal_parity(const Position& position) const {
-  // On a bipartite graph each step is one transposition, and changes the blank's colour.
-  const bool odd_permutation = has_odd_inversions(position) != has_odd_inversions(puzzle_.goal());
-  return odd_permutation == is_odd(position.blank());
 }
 
 Place Layout::mirrored(Place place) const {

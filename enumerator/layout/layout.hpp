@@ -77,7 +77,6 @@ class Layout {
   void learn_wide_class();
   void learn_mirror();
   [[nodiscard]] std::optional<std::size_t> fixed_class_at(const SliceKey& key, Place place) const;
-  [[nodiscard]] bool has_goal_parity(const Position& position) const;
 
   Puzzle puzzle_;
   LayoutSpec spec_;

@@ -29,7 +29,7 @@ using GroupSizes = std::array<std::size_t, singles_group + 1>;
 /// By two tiles' numbers, the cost of having both in one class.
 using Spread = std::vector<std::vector<std::size_t>>;
 
-Spread goal_spread(const Puzzle& puzzle) {
+Spread goal_spread(const Puzzle& puzzle, unsigned variant) {
   Spread spread(puzzle.cells(), std::vector<std::size_t>(puzzle.cells()));
   for (Cell first = 0; first < puzzle.cells(); ++first) {
     const auto distances = puzzle.graph().distances_from(first);
@@ -38,14 +38,9 @@ Spread goal_spread(const Puzzle& puzzle) {
       spread[number(puzzle.goal()[first])][number(puzzle.goal()[second])] = cells_between;
     }
   }
-  return spread;
-}
-
-Spread arbitrary_spread(const Puzzle& puzzle, unsigned variant) {
-  // Noise on top of the true distances changes the classes without making them needlessly slow.
-  Spread spread = goal_spread(puzzle);
+  // Noise on top of the true distances changes a variant's classes without making them needlessly slow.
   std::mt19937 random(variant);
-  for (std::size_t first = 0; first < spread.size(); ++first) {
+  for (std::size_t first = 0; variant != 0 && first < spread.size(); ++first) {
     for (std::size_t second = 0; second < first; ++second) {
       spread[first][second] += random() % 4;
       spread[second][first] = spread[first][second];
@@ -310,8 +305,7 @@ LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutOptions& options) {
     return spec;
   }
 
-  const Spread spread =
-      options.variant == 0 ? goal_spread(puzzle) : arbitrary_spread(puzzle, options.variant);
+  const Spread spread = goal_spread(puzzle, options.variant);
   const bool halve = options.halve && puzzle.graph().is_bipartite();
   // A mirror must keep each fixed class in place. It does so for the pair, but not for single tiles.
   const bool may_mirror = options.mirror && (halve || puzzle.cells() <= max_cells);

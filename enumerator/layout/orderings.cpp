@@ -16,16 +16,15 @@ constexpr std::array<Quartet, quartet_count> all_quartets = [] {
   return quartets;
 }();
 
-/// The lexicographic index among permutations of the first `size` entries.
-constexpr std::size_t prefix_index(const Quartet& quartet, std::size_t size) {
+constexpr SlotPermutation lexicographic_index(const Quartet& quartet) {
   std::size_t index = 0;
-  for (std::size_t slot = 0; slot < size; ++slot) {
-    index *= size - slot;
-    for (std::size_t later = slot + 1; later < size; ++later) {
+  for (std::size_t slot = 0; slot < max_class_size; ++slot) {
+    index *= max_class_size - slot;
+    for (std::size_t later = slot + 1; later < max_class_size; ++later) {
       index += quartet[later] < quartet[slot] ? 1 : 0;
     }
   }
-  return index;
+  return static_cast<SlotPermutation>(index);
 }
 
 constexpr auto products = [] {
@@ -36,20 +35,14 @@ constexpr auto products = [] {
       for (std::size_t slot = 0; slot < max_class_size; ++slot) {
         product[slot] = all_quartets[second][all_quartets[first][slot]];
       }
-      table[first][second] = static_cast<SlotPermutation>(prefix_index(product, max_class_size));
+      table[first][second] = lexicographic_index(product);
     }
   }
   return table;
 }();
 
-constexpr bool fits_class(const Quartet& quartet, std::size_t class_size) {
-  return std::equal(quartet.begin() + class_size, quartet.end(), identity_quartet.begin() + class_size);
-}
-
-constexpr Lane find_lane(const Quartet& members, std::size_t class_size) {
-  if (class_size < max_class_size) {
-    return {0, prefix_index(members, class_size)};
-  }
+/// The number of an ordering of four tiles that all differ.
+std::size_t number_by_pairs(const Quartet& members) {
   Quartet slot_of{};
   for (std::uint8_t slot = 0; slot < max_class_size; ++slot) {
     slot_of[members[slot]] = slot;
@@ -58,46 +51,14 @@ constexpr Lane find_lane(const Quartet& members, std::size_t class_size) {
   const std::size_t first_pair_reversed = slot_of[0] > slot_of[1] ? 1 : 0;
   const std::size_t second_pair_reversed = slot_of[2] > slot_of[3] ? 2 : 0;
   const std::size_t second_pair_leads = members[0] >= 2 ? 4 : 0;
-  return {partner_of_first - 1, first_pair_reversed + second_pair_reversed + second_pair_leads};
-}
-
-/// By class size, plane and lane.
-constexpr auto orderings_by_lane = [] {
-  using ClassOrderings = std::array<std::array<Quartet, lanes_per_plane>, max_class_planes>;
-  std::array<ClassOrderings, max_class_size + 1> orderings{};
-  for (std::size_t class_size = 0; class_size <= max_class_size; ++class_size) {
-    for (const Quartet& members : all_quartets) {
-      if (fits_class(members, class_size)) {
-        const Lane lane = find_lane(members, class_size);
-        orderings[class_size][lane.plane][lane.lane] = members;
-      }
-    }
-  }
-  return orderings;
-}();
-
-/// Makes the next rearrangement of the first `size` members, in lexicographic order, if there is one.
-bool next_rearrangement(Quartet& members, std::size_t size) {
-  return std::next_permutation(members.begin(), members.begin() + std::min(size, members.size()));
-}
-
-/// How many there are from this one on.
-std::size_t rearrangements_from(Quartet members, std::size_t size) {
-  std::size_t count = 1;
-  while (next_rearrangement(members, size)) {
-    ++count;
-  }
-  return count;
+  const std::size_t plane = partner_of_first - 1;
+  return lanes_per_plane * plane + first_pair_reversed + second_pair_reversed + second_pair_leads;
 }
 
 }  // namespace
 
 SlotPermutation to_slot_permutation(const Quartet& quartet) {
-  return static_cast<SlotPermutation>(prefix_index(quartet, max_class_size));
-}
-
-Quartet to_quartet(SlotPermutation permutation) {
-  return all_quartets[static_cast<std::size_t>(permutation)];
+  return lexicographic_index(quartet);
 }
 
 SlotPermutation compose(SlotPermutation first, SlotPermutation second) {
@@ -105,39 +66,22 @@ SlotPermutation compose(SlotPermutation first, SlotPermutation second) {
 }
 
 SlotPermutation slot_cycle(std::size_t from, std::size_t to) {
-  Quartet quartet{};
-  for (std::size_t slot = 0; slot < max_class_size; ++slot) {
-    const std::size_t once_lifted = slot > from ? slot - 1 : slot;
-    const std::size_t once_dropped = once_lifted >= to ? once_lifted + 1 : once_lifted;
-    quartet[slot] = static_cast<std::uint8_t>(slot == from ? to : once_dropped);
-  }
-  return to_slot_permutation(quartet);
+  // To list where each tile goes is to list where each came from after the opposite shift.
+  return to_slot_permutation(shifted(identity_quartet, to, from));
 }
 
-AxisClass::AxisClass(std::size_t of_size, const Quartet& of_members)
-    : size(of_size), members(of_members), lanes(rearrangements_from(members, size)) {
-  if (lanes == quartet_count) {
+AxisClass::AxisClass(std::size_t of_size, Quartet members) : size(of_size) {
+  const bool has_pairs = size == max_class_size && members == identity_quartet;
+  do {
+    const std::size_t number = has_pairs ? number_by_pairs(members) : lanes;
+    orderings_[number] = members;
+    numbers_[digits_of(members)] = static_cast<std::uint8_t>(number);
+    ++lanes;
+  } while (std::next_permutation(members.begin(), members.begin() + std::min(size, members.size())));
+  if (has_pairs) {
     planes = max_class_planes;
     lanes = lanes_per_plane;
   }
-}
-
-Lane lane_of(const Quartet& members, const AxisClass& axis) {
-  if (axis.has_alike_tiles()) {
-    return {0, axis.lanes - rearrangements_from(members, axis.size)};
-  }
-  return find_lane(members, axis.size);
-}
-
-Quartet ordering_at(Lane lane, const AxisClass& axis) {
-  if (!axis.has_alike_tiles()) {
-    return orderings_by_lane[axis.size][lane.plane][lane.lane];
-  }
-  Quartet members = axis.members;
-  for (std::size_t skipped = 0; skipped < lane.lane; ++skipped) {
-    next_rearrangement(members, axis.size);
-  }
-  return members;
 }
 
 bool LaneShuffle::keeps_lanes() const {
@@ -157,20 +101,20 @@ LaneShuffle lane_shuffle(const AxisClass& axis, std::size_t plane, SlotPermutati
   LaneShuffle shuffle;
   std::iota(shuffle.to.begin(), shuffle.to.end(), 0);
   shuffle.from = shuffle.to;
-  const Quartet target_slot = to_quartet(permutation);
-  if (!fits_class(target_slot, axis.size)) {
-    return shuffle;
+  const Quartet target_slot = all_quartets[static_cast<std::size_t>(permutation)];
+  if (!std::equal(target_slot.begin() + axis.size, target_slot.end(), identity_quartet.begin() + axis.size)) {
+    return shuffle;  // It moves a slot that the class lacks.
   }
   for (std::size_t lane = 0; lane < axis.lanes; ++lane) {
-    const Quartet before = ordering_at({plane, lane}, axis);
+    const Quartet before = axis.ordering(plane, lane);
     Quartet members{};
     for (std::size_t slot = 0; slot < max_class_size; ++slot) {
       members[target_slot[slot]] = renaming[before[slot]];
     }
-    const Lane target = lane_of(members, axis);
-    shuffle.target_plane = target.plane;
-    shuffle.to[lane] = static_cast<std::uint8_t>(target.lane);
-    shuffle.from[target.lane] = static_cast<std::uint8_t>(lane);
+    const std::size_t target = axis.number_of(members);
+    shuffle.target_plane = target / lanes_per_plane;
+    shuffle.to[lane] = static_cast<std::uint8_t>(target % lanes_per_plane);
+    shuffle.from[target % lanes_per_plane] = static_cast<std::uint8_t>(lane);
   }
   return shuffle;
 }

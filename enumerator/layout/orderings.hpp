@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace tilecensus {
 
@@ -26,37 +27,50 @@ inline constexpr Quartet identity_quartet{0, 1, 2, 3};
 enum class SlotPermutation : std::uint8_t { identity = 0 };
 
 SlotPermutation to_slot_permutation(const Quartet& quartet);
-Quartet to_quartet(SlotPermutation permutation);
 
 /// One permutation, then another.
 SlotPermutation compose(SlotPermutation first, SlotPermutation second);
 
-/// The tile in slot `from` goes to slot `to`, and those between close the gap.
+/// The entry at `from` goes to `to`, and those between close the gap.
+template <class List>
+List shifted(List list, std::size_t from, std::size_t to) {
+  while (from != to) {
+    const std::size_t next = from < to ? from + 1 : from - 1;
+    std::swap(list[from], list[next]);
+    from = next;
+  }
+  return list;
+}
+
+/// The same, for the tile in a slot.
 SlotPermutation slot_cycle(std::size_t from, std::size_t to);
 
-struct Lane {
-  std::size_t plane = 0;
-  std::size_t lane = 0;
-};
+/// The class of an axis. The number of an ordering is lanes_per_plane * plane + lane.
+class AxisClass {
+ public:
+  /// The members are in ascending order. Alike tiles all have the member number of the first, and fit an axis
+  /// only if `lanes` is within lanes_per_plane.
+  AxisClass(std::size_t of_size, Quartet members);
+  AxisClass() : AxisClass(0, identity_quartet) {}
 
-/// The class of an axis.
-struct AxisClass {
-  AxisClass() = default;
-  /// With alike tiles, the class fits an axis only if `lanes` is within lanes_per_plane.
-  AxisClass(std::size_t of_size, const Quartet& of_members);
+  /// An ordering has members[s] in slot s.
+  [[nodiscard]] std::size_t number_of(const Quartet& members) const { return numbers_[digits_of(members)]; }
+  [[nodiscard]] const Quartet& ordering(std::size_t plane, std::size_t lane) const {
+    return orderings_[lanes_per_plane * plane + lane];
+  }
 
-  [[nodiscard]] bool has_alike_tiles() const { return members != identity_quartet; }
-
-  std::size_t size = 0;
-  /// In ascending order. Alike tiles all have the member number of the first.
-  Quartet members = identity_quartet;
+  std::size_t size;
   std::size_t planes = 1;
-  std::size_t lanes = 1;  ///< in use in each plane
-};
+  std::size_t lanes = 0;  ///< in use in each plane
 
-/// Where the ordering with members[s] in slot s lies.
-Lane lane_of(const Quartet& members, const AxisClass& axis);
-Quartet ordering_at(Lane lane, const AxisClass& axis);
+ private:
+  static std::size_t digits_of(const Quartet& members) {
+    return 64U * members[0] + 16U * members[1] + 4U * members[2] + members[3];
+  }
+
+  std::array<Quartet, quartet_count> orderings_{};
+  std::array<std::uint8_t, 256> numbers_{};  ///< by digits_of()
+};
 
 /// Where one plane goes. Unused lanes stay where they are.
 struct LaneShuffle {

@@ -1,18 +1,8 @@
 #include "enumerator/layout/patterns.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace tilecensus {
-
-Pattern shifted(Pattern pattern, std::size_t from, std::size_t to) {
-  while (from != to) {
-    const std::size_t next = from < to ? from + 1 : from - 1;
-    std::swap(pattern[from], pattern[next]);
-    from = next;
-  }
-  return pattern;
-}
 
 std::uint64_t count_patterns(const std::vector<std::size_t>& class_sizes) {
   std::uint64_t patterns = 1;
@@ -51,6 +41,31 @@ Patterns::Patterns(const std::vector<std::size_t>& class_sizes) {
   do {
     all_.push_back(pattern);
   } while (std::next_permutation(pattern.begin(), pattern.begin() + length_));
+}
+
+Arrival Patterns::rearranged(BlockId block, const Rearrangement& rearrangement) const {
+  const Pattern& pattern = (*this)[block];
+  Pattern slots{};
+  Pattern seen{};
+  for (std::size_t index = 0; index < length_; ++index) {
+    slots[index] = seen[pattern[index]]++ % max_class_size;  // Only those of the axes matter.
+  }
+
+  Pattern image{};
+  std::array<Quartet, max_cells> target_slot{identity_quartet, identity_quartet, identity_quartet};
+  seen = {};
+  for (std::size_t index = 0; index < length_; ++index) {
+    const std::size_t source = rearrangement.sources[index];
+    const std::uint8_t tile_class = rearrangement.class_images[pattern[source]];
+    image[index] = tile_class;
+    target_slot[tile_class][slots[source]] = seen[tile_class]++;
+  }
+
+  Arrival arrival{block_of(image), rearrangement.of_every_block};
+  for (std::size_t axis = 0; axis < axis_count; ++axis) {
+    arrival.reordering.then(axis, to_slot_permutation(target_slot[axis]));
+  }
+  return arrival;
 }
 
 }  // namespace tilecensus

@@ -16,14 +16,39 @@ SliceKey stepped(SliceKey key, Place place) {
   return key;
 }
 
-/// Whether any step can shift an entry of a pattern between these two indices.
-bool can_shift(const Layout& layout, std::size_t from, std::size_t to) {
-  const auto apart = [](std::size_t first, std::size_t second) {
-    return std::max(first, second) - std::min(first, second);
-  };
-  return from != to && std::ranges::any_of(layout.puzzle().graph().edges(), [&](const Edge& edge) {
-           return apart(from, to) < apart(layout.place_of(edge.first), layout.place_of(edge.second));
-         });
+/// The most entries of a pattern that one step can pass.
+std::size_t longest_shift(const Layout& layout) {
+  std::size_t longest = 0;
+  for (const auto& [first, second] : layout.puzzle().graph().edges()) {
+    const auto [low, high] = std::minmax({layout.place_of(first), layout.place_of(second)});
+    longest = std::max(longest, high - low - 1);
+  }
+  return std::min(longest, std::max<std::size_t>(layout.patterns().length(), 1) - 1);
+}
+
+/// Takes the blocks of a slice to those of its mirror image.
+Rearrangement mirror_of(const Layout& layout, SliceId source) {
+  const SliceKey key = layout.key(source);
+  const SliceKey image = layout.key(layout.mirrored(source));
+  Rearrangement mirror;
+  std::size_t index = 0;
+  for_each_bit(layout.free_places(image), [&](Place place) {
+    const std::size_t original = count_before(layout.free_places(key), layout.mirrored(place));
+    mirror.sources[index++] = static_cast<std::uint8_t>(original);
+  });
+  for (std::size_t tile_class = 0; tile_class < layout.spec().classes.size(); ++tile_class) {
+    mirror.class_images[tile_class] = static_cast<std::uint8_t>(layout.mirrored_class(tile_class));
+  }
+  mirror.of_every_block.set_mirrored();
+  if (const std::size_t fixed_class = layout.spec().fixed_classes.front(); fixed_class < axis_count) {
+    Quartet target_slot = identity_quartet;
+    for_each_bit(key.fixed.front(), [&](Place place) {
+      const std::size_t slot = count_before(image.fixed.front(), layout.mirrored(place));
+      target_slot[count_before(key.fixed.front(), place)] = static_cast<std::uint8_t>(slot);
+    });
+    mirror.of_every_block.then(fixed_class, to_slot_permutation(target_slot));
+  }
+  return mirror;
 }
 
 }  // namespace
@@ -39,52 +64,10 @@ SliceId stored_twin(const Layout& layout, SliceId slice) {
   return std::min(slice, layout.mirrored(slice));
 }
 
-BlockMirror::BlockMirror(const Layout& layout, SliceId source) : patterns_(&layout.patterns()) {
-  const SliceKey key = layout.key(source);
-  const SliceKey image = layout.key(layout.mirrored(source));
-  std::size_t index = 0;
-  for_each_bit(layout.free_places(image), [&](Place place) {
-    const std::size_t original = count_before(layout.free_places(key), layout.mirrored(place));
-    source_index_[index++] = static_cast<std::uint8_t>(original);
-  });
-  for (std::size_t tile_class = 0; tile_class < layout.spec().classes.size(); ++tile_class) {
-    class_images_[tile_class] = static_cast<std::uint8_t>(layout.mirrored_class(tile_class));
-  }
-  of_fixed_class_.set_mirrored();
-  if (const std::size_t fixed_class = layout.spec().fixed_classes.front(); fixed_class < axis_count) {
-    Quartet target_slot = identity_quartet;
-    for_each_bit(key.fixed.front(), [&](Place place) {
-      const std::size_t slot = count_before(image.fixed.front(), layout.mirrored(place));
-      target_slot[count_before(key.fixed.front(), place)] = static_cast<std::uint8_t>(slot);
-    });
-    of_fixed_class_.set(fixed_class, to_slot_permutation(target_slot));
-  }
-}
-
-Arrival BlockMirror::follow(BlockId block) const {
-  const Pattern& pattern = (*patterns_)[block];
-  const Pattern slot_at = patterns_->slots_of(pattern);
-  Pattern image{};
-  std::array<Quartet, max_cells> target_slot{identity_quartet, identity_quartet, identity_quartet};
-  Pattern seen{};
-  for (std::size_t index = 0; index < patterns_->length(); ++index) {
-    const std::size_t original = source_index_[index];
-    const std::uint8_t tile_class = class_images_[pattern[original]];
-    image[index] = tile_class;
-    target_slot[tile_class][slot_at[original]] = seen[tile_class]++;
-  }
-
-  Arrival arrival{patterns_->block_of(image), of_fixed_class_};
-  for (std::size_t axis = 0; axis < axis_count; ++axis) {
-    arrival.reordering.then(axis, to_slot_permutation(target_slot[axis]));
-  }
-  return arrival;
-}
-
 Routes::Routes(const Layout& layout) : layout_(layout) {
   const std::size_t length = layout.patterns().length();
   shifts_.assign(length, std::vector<Table>(length));
-  for (std::size_t apart = 1; apart < length && can_shift(layout, 0, apart); ++apart) {
+  for (std::size_t apart = 1; apart <= longest_shift(layout); ++apart) {
     for (std::size_t low = 0; low + apart < length; ++low) {
       shifts_[low][low + apart] = shift_table(low, low + apart);
       shifts_[low + apart][low] = shift_table(low + apart, low);
@@ -93,12 +76,8 @@ Routes::Routes(const Layout& layout) : layout_(layout) {
 }
 
 std::uint64_t Routes::memory_bytes(const Layout& layout) {
-  std::uint64_t tables = 0;
-  for (std::size_t from = 0; from < layout.patterns().length(); ++from) {
-    for (std::size_t to = 0; to < layout.patterns().length(); ++to) {
-      tables += can_shift(layout, from, to) ? 1 : 0;
-    }
-  }
+  const std::size_t longest = longest_shift(layout);
+  const std::uint64_t tables = longest * (2 * layout.patterns().length() - longest - 1);
   return layout.blocks_per_slice() * (tables * sizeof(Route::Link) + sizeof(Pattern));
 }
 
@@ -135,7 +114,8 @@ Route Routes::into(SliceId target, const Move& move) const {
   const SliceId start = slice_after(layout_, target_key, move);
   route.source_ = stored_twin(layout_, start);
   if (route.source_ != start) {
-    route.mirror_.emplace(layout_, route.source_);
+    route.patterns_ = &layout_.patterns();
+    route.mirror_ = mirror_of(layout_, route.source_);
   }
 
   const std::size_t fixed_class = layout_.spec().fixed_classes.front();

@@ -5,7 +5,6 @@
 // j) serves every slice. A move is a chain of steps, and the mirror may come before it.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -15,26 +14,6 @@
 
 namespace tilecensus {
 
-/// Where a block lands, and how its bits are reordered on the way.
-struct Arrival {
-  BlockId block{};
-  Reordering reordering;
-};
-
-/// Takes the blocks of a slice to those of its mirror image.
-class BlockMirror {
- public:
-  BlockMirror(const Layout& layout, SliceId source);
-
-  [[nodiscard]] Arrival follow(BlockId block) const;
-
- private:
-  const Patterns* patterns_;
-  Pattern source_index_{};  ///< for each free place of the image, the index of the one that mirrors to it
-  Pattern class_images_{};
-  Reordering of_fixed_class_;
-};
-
 /// One way into a slice.
 class Route {
  public:
@@ -42,7 +21,7 @@ class Route {
   [[nodiscard]] SliceId source() const { return source_; }
 
   [[nodiscard]] Arrival follow(BlockId block) const {
-    Arrival arrival = mirror_ ? mirror_->follow(block) : Arrival{block, {}};
+    Arrival arrival = mirror_ ? patterns_->rearranged(block, *mirror_) : Arrival{block, {}};
     for (const Link* step : steps_) {
       const Link link = step[index_of(arrival.block)];
       arrival.block = BlockId{link.block};
@@ -68,7 +47,8 @@ class Route {
   };
 
   SliceId source_{};
-  std::optional<BlockMirror> mirror_;
+  const Patterns* patterns_ = nullptr;
+  std::optional<Rearrangement> mirror_;
   std::vector<const Link*> steps_;
   std::size_t fixed_axis_ = 0;
   SlotPermutation fixed_cycle_ = SlotPermutation::identity;

@@ -78,7 +78,7 @@ void zstd_alone(benchmark::State& state, const DenseSlice* slice, bool decode) {
 }
 
 void merge_slice(benchmark::State& state, const DenseSlice* slice, Kernel kind) {
-  const auto kernel = make_vector_kernel(kind, slice->layout().shape());
+  const auto kernel = make_kernels(kind, slice->layout().shape()).kernel;
   BlockSources block_sources(slice->layout().blocks_per_slice(), slice->inputs.size());
   ChunkBuffer room(chunk_capacity(slice->layout()));
   measure(state, [&] {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "enumerator/codec/piles/piles.hpp"
+#include "enumerator/kernels/byte_kernel.hpp"
 #include "storage/system/memory_region.hpp"
 #include "tests/support/hand_packed.hpp"
 #include "tests/support/sample_layouts.hpp"
@@ -102,13 +102,13 @@ TEST(Pext, IsSlowOnAmdBeforeZen3AndOnHygon) {
 }
 
 TEST_F(Codec, AvoidingPextTakesOtherLoops) {
-  if (!cpu_has_avx2()) {
+  if (std::ranges::count(supported_kernels(), Kernel::avx2) == 0) {
     GTEST_SKIP() << "the CPU lacks AVX2";
   }
   const CodecTables with(layout, Kernel::avx2, /*avoid_pext=*/false);
   const CodecTables without(layout, Kernel::avx2, /*avoid_pext=*/true);
-  const VoteKernel& usual = *with.codec_kernels.votes;
-  const VoteKernel& other = *without.codec_kernels.votes;
+  const VoteKernel& usual = *with.vote_kernel;
+  const VoteKernel& other = *without.vote_kernel;
   EXPECT_NE(typeid(usual), typeid(other));
 }
 

@@ -1,11 +1,10 @@
-// The votes as docs/slice-format.md defines them, worked out on positions with none of the codec's tables.
+// The votes as docs/formats.md defines them, worked out on positions with none of the codec's tables.
 
 #include <gtest/gtest.h>
 
-#include "enumerator/codec/codec_kernels.hpp"
-#include "enumerator/codec/codec_tables.hpp"
+#include "enumerator/codec/votes/cuts.hpp"
 #include "enumerator/codec/votes/unpacked_slice.hpp"
-#include "enumerator/kernels/vector_kernel.hpp"
+#include "enumerator/kernels/instruction_sets.hpp"
 #include "tests/support/hand_packed.hpp"
 
 namespace tilecensus {
@@ -128,7 +127,7 @@ void expect_votes_of_the_format(const Layout& layout, std::mt19937& random) {
     }
     for (const Kernel kind : supported_kernels()) {
       VoteSample sample{};
-      CodecTables(layout, kind).codec_kernels.votes->sample(slice.with_voters(block, block), sample);
+      make_kernels(kind, layout.shape()).vote_kernel->sample(slice.with_voters(block, block), sample);
       EXPECT_TRUE(same_sample(sample, expected)) << "kernel " << index_of(kind) << ", plane " << plane;
     }
   }

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "enumerator/kernels/vector_kernel.hpp"
+#include "enumerator/kernels/instruction_sets.hpp"
 #include "tests/support/hand_packed.hpp"
 #include "tests/support/sample_layouts.hpp"
 
@@ -38,7 +38,7 @@ class MergeCase {
   }
 
   void check(Kernel kind) {
-    const auto kernel = make_vector_kernel(kind, layout_.shape());
+    const auto kernel = make_kernels(kind, layout_.shape()).kernel;
     ChunkBuffer space({64, 64 * max_block_planes, 64 * max_block_planes * plane_bytes});
     const auto [chunk, states] = kernel->merge(block_sources_, block_sources_.reached(), space.whole());
     HandPacked packed(layout_.shape(), expected_);
@@ -81,7 +81,7 @@ class MergeCase {
 class EachKernel : public testing::TestWithParam<KernelTraits> {
  protected:
   void SetUp() override {
-    if (!GetParam().runs_here()) {
+    if (!GetParam().runs_here) {
       GTEST_SKIP() << "no test of any module runs this kernel, since the CPU lacks " << GetParam().needs;
     }
   }
@@ -117,8 +117,8 @@ TEST_P(EachKernel, MergeStopsBeforeItsSpaceIsFull) {
   const Routes routes(layout);
   block_sources.add({input.chunk()}, routes.into(SliceId{}, {}));
   ChunkBuffer space({100, 1000, 2 * max_block_planes * plane_bytes});
-  const Merged merged = make_vector_kernel(GetParam().kernel, layout.shape())
-                            ->merge(block_sources, block_sources.reached(), space.whole());
+  const Merged merged = make_kernels(GetParam().kernel, layout.shape())
+                            .kernel->merge(block_sources, block_sources.reached(), space.whole());
   EXPECT_EQ(merged.chunk.blocks.size(), 2U);
 }
 

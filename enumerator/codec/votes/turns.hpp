@@ -55,7 +55,7 @@ class Turns {
   template <class Choose>
   Turn built(Table& table, Choose choose) const;
 
-  const Layout& layout_;
+  const Patterns& patterns_;
   mutable Table off_the_axes_;
   mutable std::vector<Table> by_indices_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -7,7 +8,7 @@
 #include <vector>
 
 #include "enumerator/codec/votes/turns.hpp"
-#include "enumerator/codec/votes/vote_kernel.hpp"
+#include "enumerator/kernels/vote_kernel.hpp"
 #include "storage/system/memory_region.hpp"
 
 namespace tilecensus {
@@ -18,22 +19,58 @@ inline constexpr std::size_t most_turns = 31;
 /// The blocks of one slice so far, as plain bits, so that they can vote on later ones.
 class UnpackedSlice {
  public:
-  UnpackedSlice(const Layout& layout, const Turns& turns);
+  UnpackedSlice(const Layout& layout, const Turns& turns)
+      : all_turns_(turns),
+        strong_turn_(turns.off_the_axes()),
+        memory_(layout.blocks_per_slice() * sizeof(BlockBits)),
+        blocks_(layout.blocks_per_slice()) {
+    full_.fill(layout.shape().used_lanes());
+  }
 
-  static std::uint64_t memory_bytes(const Layout& layout);
+  static std::uint64_t memory_bytes(const Layout& layout) {
+    return layout.blocks_per_slice() * (sizeof(BlockBits) + sizeof(void*));
+  }
 
   /// Forgets all blocks, and starts on a slice in which these turns vote.
-  void begin(std::span<const Triple> triples);
+  void begin(std::span<const Triple> triples) {
+    turns_.clear();
+    for (const Triple triple : triples) {
+      turns_.push_back(all_turns_.of(triple));
+    }
+    added_ = 0;
+    std::ranges::fill(blocks_, &empty_);
+  }
 
   /// Gives each block of the slice's next chunk a place. The caller sets the bits of those that are not full.
-  void add(std::span<const PackedBlock> blocks);
+  void add(std::span<const PackedBlock> blocks) {
+    auto* const places = reinterpret_cast<BlockBits*>(memory_.bytes().data());
+    for (const PackedBlock& block : blocks) {
+      blocks_[index_of(block.id)] = block.occupancy == Occupancy::full() ? &full_ : &places[added_++];
+    }
+    coming_->block.reset();
+  }
+
   [[nodiscard]] BlockBits& operator[](BlockId block) { return *blocks_[index_of(block)]; }
 
   /// Finds a block's voters. The result lasts until the next call. To name the block of the next call lets
   /// the kernel prefetch for it.
-  [[nodiscard]] VotedBlock with_voters(const PackedBlock& block, const PackedBlock& next);
+  [[nodiscard]] VotedBlock with_voters(const PackedBlock& block, const PackedBlock& next) {
+    std::swap(current_, coming_);
+    if (current_->block != block.id) {
+      find_voters(block.id, *current_);
+    }
+    find_voters(next.id, *coming_);
+    const bool is_worth_it = std::popcount(next.occupancy.planes()) >= least_planes_to_prefetch;
+    const std::span<const BlockBits* const> far(coming_->far.data(), is_worth_it ? coming_->far_count : 0);
+    return {block.occupancy, (*this)[block.id], current_->voters, far};
+  }
 
  private:
+  /// A voter that lies no more blocks back is still in the cache.
+  static constexpr std::size_t near_blocks = 100;
+  /// Voters are prefetched whole, but a block reads only one of their planes for each of its own.
+  static constexpr int least_planes_to_prefetch = 8;
+
   struct Found {
     std::optional<BlockId> block;
     OuterVoters voters;
@@ -42,7 +79,51 @@ class UnpackedSlice {
   };
 
   /// Finds the earlier blocks that a turn leads from, and notes which lie far back.
-  void find_voters(BlockId block, Found& found) const;
+  void find_voters(BlockId block, Found& found) const {
+    const auto voter_of = [&](Origin origin) {
+      return Voter{blocks_[index_of(origin.block)], origin.reordering};
+    };
+    const Voter nobody{&empty_, {}};
+    auto& list = found.voters.list;
+    std::size_t votes = 0;
+    for (std::size_t direction = 0; direction < strong_voters; ++direction) {
+      const Origin origin =
+          strong_turn_.empty() ? Origin{block, {}} : strong_turn_[index_of(block)][direction];
+      list[direction] = origin.block < block ? voter_of(origin) : nobody;
+      votes += origin.block < block ? strong_votes : 0;
+    }
+
+    // No branch could predict which origins are earlier, so a bit mask notes them.
+    constexpr std::size_t origins_ahead = 8;
+    const std::size_t ahead = std::min(index_of(block) + origins_ahead, blocks_.size() - 1);
+    std::uint64_t earlier = 0;
+    for (std::size_t turn = 0; turn < turns_.size(); ++turn) {
+      __builtin_prefetch(&turns_[turn][ahead]);
+      const auto [forward, backward] = turns_[turn][index_of(block)];
+      const auto pair =
+          static_cast<unsigned>(forward.block < block) + 2 * static_cast<unsigned>(backward.block < block);
+      earlier |= std::uint64_t{pair} << (2 * turn);
+    }
+
+    std::size_t plain = 0;
+    std::uint32_t far = (1U << strong_voters) - 1;
+    for (; earlier != 0 && plain < most_plain_voters; earlier &= earlier - 1) {
+      const auto bit = static_cast<std::size_t>(std::countr_zero(earlier));
+      const Origin origin = turns_[bit / 2][index_of(block)][bit % 2];
+      const std::size_t place = strong_voters + plain++;
+      list[place] = voter_of(origin);
+      far |= static_cast<std::uint32_t>(index_of(origin.block) + near_blocks < index_of(block)) << place;
+    }
+    std::fill_n(&list[strong_voters + plain], voters_at_once, nobody);
+    found.voters.listed = strong_voters + (plain + voters_at_once - 1) / voters_at_once * voters_at_once;
+    found.voters.votes = votes + plain;
+
+    std::size_t far_count = 0;
+    found.far[far_count++] = blocks_[index_of(block)];
+    for_each_bit(far, [&](std::size_t place) { found.far[far_count++] = list[place].bits; });
+    found.far_count = far_count;
+    found.block = block;
+  }
 
   BlockBits empty_{};
   BlockBits full_{};

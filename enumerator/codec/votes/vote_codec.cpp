@@ -4,52 +4,10 @@
 #include <span>
 
 #include "enumerator/codec/chunk_codec.hpp"
-#include "enumerator/codec/codec_tables.hpp"
-#include "enumerator/codec/piles/sparse_words.hpp"
+#include "enumerator/codec/votes/cuts.hpp"
 #include "enumerator/codec/votes/unpacked_slice.hpp"
 
 namespace tilecensus {
-
-/// Guesses each state from earlier ones that differ from it by a turn, and stores which guesses were wrong.
-/// No state votes on another of its own plane, so decoding too takes a plane at a time.
-class VoteCodec final : public ChunkCodec {
- public:
-  VoteCodec(const CodecTables& tables, ChunkSize capacity);
-
-  void begin_encoding(SliceOutline slice, RecordWriter& writer) override;
-  [[nodiscard]] bool begin_decoding(RecordReader& reader) override;
-  void encode(Chunk chunk, Coding coding, RecordWriter& writer) override;
-  [[nodiscard]] bool decode(RecordReader& reader, Chunk chunk) override;
-
- private:
-  /// The bytes of each stream of misses.
-  struct MissSizes {
-    std::size_t sure = 0;
-    std::size_t likely = 0;
-    std::size_t perhaps = 0;
-  };
-
-  void unpack(Chunk chunk);
-  void write_cuts(Chunk chunk, RecordWriter& writer);
-  bool read_cuts(RecordReader& reader);
-  bool decode_blocks(Chunk chunk, MissSizes sizes);
-
-  const Layout& layout_;
-  const VectorKernel& kernel_;
-  const VoteKernel& vote_kernel_;
-  UnpackedSlice slice_;
-  BlockGuesses guesses_{};
-  VoteSample sample_{};
-  CutTable cuts_{};
-  std::size_t chunks_ = 0;  ///< of this slice, so far
-
-  StreamBuffer<std::uint64_t> sure_masks_;
-  StreamBuffer<std::uint8_t> sure_bytes_;
-  StreamBuffer<std::uint64_t> likely_;
-  StreamBuffer<std::uint8_t> perhaps_;
-  SparseWords sparse_;
-};
-
 namespace {
 
 /// Cuts are learned from one block in so many. The stride is a prime, so that it meets blocks of every kind.
@@ -86,6 +44,165 @@ const PackedBlock& later_block(Chunk chunk, std::size_t index, std::size_t dista
   return chunk.blocks[std::min(index + distance, chunk.blocks.size() - 1)];
 }
 
+/// Guesses each state from earlier ones that differ from it by a turn, and stores which guesses were wrong.
+/// No state votes on another of its own plane, so decoding too takes a plane at a time.
+class VoteCodec final : public ChunkCodec {
+ public:
+  VoteCodec(const CodecTables& tables, ChunkSize capacity)
+      : layout_(tables.layout),
+        kernel_(*tables.kernel),
+        vote_kernel_(*tables.vote_kernel),
+        slice_(tables.layout, tables.turns),
+        sure_masks_(capacity.masks),
+        sure_bytes_(miss_capacity(capacity)),
+        likely_(miss_capacity(capacity) / sizeof(std::uint64_t)),
+        perhaps_(miss_capacity(capacity)),
+        sparse_(*tables.byte_kernel, miss_capacity(capacity) / sizeof(std::uint64_t)) {}
+
+  void begin_encoding(SliceOutline slice, RecordWriter& writer) override {
+    std::vector<Triple> triples = choose_turns(layout_, slice.id, turns_worth_having(slice.bytes_per_plane));
+    writer.stream(bytes_of(std::span(triples)), false);
+    slice_.begin(triples);
+    sample_ = {};
+    chunks_ = 0;
+  }
+
+  bool begin_decoding(RecordReader& reader) override {
+    std::array<Triple, most_turns> space{};
+    const std::size_t bytes = reader.stream(bytes_of(std::span<Triple>(space))).size();
+    const std::span<const Triple> triples(space.data(), bytes / sizeof(Triple));
+    const auto is_sound = [&](Triple triple) {
+      return triple[0] < triple[1] && triple[1] < triple[2] && triple[2] < layout_.patterns().length();
+    };
+    if (!reader.sound() || bytes != triples.size_bytes() || !std::ranges::all_of(triples, is_sound)) {
+      return false;
+    }
+    slice_.begin(triples);
+    chunks_ = 0;
+    return true;
+  }
+
+  void encode(Chunk chunk, Coding coding, RecordWriter& writer) override {
+    slice_.add(chunk.blocks);
+    for (const PackedBlock& block : chunk.blocks) {
+      if (is_mixed(block)) {
+        kernel_.unpack(chunk, block, slice_[block.id]);
+      }
+    }
+    write_cuts(chunk, writer);
+    std::uint8_t* const likely = bytes_of(likely_.whole()).data();
+    Misses<BitWriter> misses{sure_masks_.data(), sure_bytes_.data(), BitWriter(likely),
+                             BitWriter(perhaps_.data())};
+    for (std::size_t index = 0; index < chunk.blocks.size(); ++index) {
+      if (is_mixed(chunk.blocks[index])) {
+        vote_kernel_.encode(slice_.with_voters(chunk.blocks[index], later_block(chunk, index, 1)), cuts_,
+                            guesses_, misses);
+      }
+    }
+    const std::size_t likely_words = (misses.likely.end() - likely + 7) / 8;
+    std::fill_n(misses.likely.end(), sizeof(std::uint64_t), 0);
+
+    sparse_.write(sure_masks_.first(chunk.masks.size()), coding, writer);
+    writer.stream({sure_bytes_.data(), misses.sure_bytes}, true);
+    writer.number(likely_words);
+    sparse_.write(likely_.first(likely_words), coding, writer);
+    writer.stream({perhaps_.data(), misses.perhaps.end()}, true);
+  }
+
+  bool decode(RecordReader& reader, Chunk chunk) override {
+    if (!read_cuts(reader) || !sparse_.read(reader, sure_masks_.first(chunk.masks.size()))) {
+      return false;
+    }
+    const std::size_t most_bytes = chunk.masks.size() * plane_bytes;
+    MissSizes sizes;
+    sizes.sure = reader.stream(sure_bytes_.first(most_bytes)).size();
+    const std::span<std::uint64_t> likely = likely_.first(reader.number(most_bytes / sizeof(std::uint64_t)));
+    sizes.likely = likely.size_bytes();
+    if (!sparse_.read(reader, likely)) {
+      return false;
+    }
+    sizes.perhaps = reader.stream(perhaps_.first(most_bytes)).size();
+    return reader.sound() && decode_blocks(chunk, sizes);
+  }
+
+ private:
+  /// The bytes of each stream of misses.
+  struct MissSizes {
+    std::size_t sure = 0;
+    std::size_t likely = 0;
+    std::size_t perhaps = 0;
+  };
+
+  /// The sample grows through the slice, and gives new cuts whenever the number of chunks has doubled.
+  void write_cuts(Chunk chunk, RecordWriter& writer) {
+    const std::size_t stride = ++chunks_ == 1 ? first_sampling_stride : sampling_stride;
+    for (std::size_t index = stride / 2; index < chunk.blocks.size(); index += stride) {
+      vote_kernel_.sample(slice_.with_voters(chunk.blocks[index], later_block(chunk, index, stride)),
+                          sample_);
+    }
+    const bool renews = std::has_single_bit(chunks_);
+    if (renews) {
+      cuts_ = best_cuts(sample_);
+    }
+    writer.stream(bytes_of(std::span<Cuts>(cuts_).first(renews ? cuts_.size() : 0)), true);
+  }
+
+  bool read_cuts(RecordReader& reader) {
+    const std::span<std::uint8_t> space = bytes_of(std::span<Cuts>(cuts_));
+    const std::size_t size = reader.stream(space).size();
+    const bool is_first = ++chunks_ == 1;
+    return reader.sound() && (size == space.size() || (size == 0 && !is_first)) &&
+           std::ranges::max(space) < vote_range;
+  }
+
+  bool decode_blocks(Chunk chunk, MissSizes sizes) {
+    slice_.add(chunk.blocks);
+    Misses<BitReader> misses{sure_masks_.data(), sure_bytes_.data(),
+                             BitReader(bytes_of(likely_.whole()).data()), BitReader(perhaps_.data())};
+    std::size_t masks = 0;
+    std::size_t bytes = 0;
+    for (std::size_t index = 0; index < chunk.blocks.size(); ++index) {
+      PackedBlock& block = chunk.blocks[index];
+      block.first_mask = static_cast<std::uint32_t>(masks);
+      block.first_byte = static_cast<std::uint32_t>(bytes);
+      if (!is_mixed(block)) {
+        continue;
+      }
+      // No plane reads more than its own size of any stream, so this bounds them all.
+      masks += std::popcount(block.occupancy.planes());
+      if (masks > chunk.masks.size()) {
+        return false;
+      }
+      const VotedBlock voted = slice_.with_voters(block, later_block(chunk, index, 1));
+      vote_kernel_.decode(voted, cuts_, misses);
+      bytes += vote_kernel_.pack(block.occupancy, voted.bits, chunk.masks.data() + block.first_mask,
+                                 chunk.bytes.subspan(bytes));
+      if (bytes > chunk.bytes.size()) {
+        return false;
+      }
+    }
+    const bool fills_chunk = masks == chunk.masks.size() && bytes == chunk.bytes.size();
+    return fills_chunk && misses.sure_bytes == sure_bytes_.data() + sizes.sure &&
+           (misses.likely.bytes_read() + 7) / 8 * 8 == sizes.likely &&
+           misses.perhaps.bytes_read() == sizes.perhaps;
+  }
+
+  const Layout& layout_;
+  const VectorKernel& kernel_;
+  const VoteKernel& vote_kernel_;
+  UnpackedSlice slice_;
+  BlockGuesses guesses_{};
+  VoteSample sample_{};
+  CutTable cuts_{};
+  std::size_t chunks_ = 0;  ///< of this slice, so far
+
+  StreamBuffer<std::uint64_t> sure_masks_;
+  StreamBuffer<std::uint8_t> sure_bytes_;
+  StreamBuffer<std::uint64_t> likely_;
+  StreamBuffer<std::uint8_t> perhaps_;
+  SparseWords sparse_;
+};
+
 }  // namespace
 
 std::unique_ptr<ChunkCodec> make_vote_codec(const CodecTables& tables, ChunkSize capacity) {
@@ -96,140 +213,6 @@ CodecMemory count_vote_memory(const Layout& layout, ChunkSize capacity) {
   return {
       .shared_bytes = Turns::memory_bytes(layout),
       .thread_bytes = sizeof(VoteCodec) + UnpackedSlice::memory_bytes(layout) + 5 * miss_capacity(capacity)};
-}
-
-VoteCodec::VoteCodec(const CodecTables& tables, ChunkSize capacity)
-    : layout_(tables.layout),
-      kernel_(*tables.kernel),
-      vote_kernel_(*tables.codec_kernels.votes),
-      slice_(tables.layout, tables.turns),
-      sure_masks_(capacity.masks),
-      sure_bytes_(miss_capacity(capacity)),
-      likely_(miss_capacity(capacity) / sizeof(std::uint64_t)),
-      perhaps_(miss_capacity(capacity)),
-      sparse_(*tables.codec_kernels.bytes, miss_capacity(capacity) / sizeof(std::uint64_t)) {}
-
-void VoteCodec::begin_encoding(SliceOutline slice, RecordWriter& writer) {
-  std::vector<Triple> triples = choose_turns(layout_, slice.id, turns_worth_having(slice.bytes_per_plane));
-  writer.stream(bytes_of(std::span(triples)), false);
-  slice_.begin(triples);
-  sample_ = {};
-  chunks_ = 0;
-}
-
-bool VoteCodec::begin_decoding(RecordReader& reader) {
-  std::array<Triple, most_turns> space{};
-  const std::size_t bytes = reader.stream(bytes_of(std::span<Triple>(space))).size();
-  const std::span<const Triple> triples(space.data(), bytes / sizeof(Triple));
-  const auto is_sound = [&](Triple triple) {
-    return triple[0] < triple[1] && triple[1] < triple[2] && triple[2] < layout_.patterns().length();
-  };
-  if (!reader.sound() || bytes != triples.size_bytes() || !std::ranges::all_of(triples, is_sound)) {
-    return false;
-  }
-  slice_.begin(triples);
-  chunks_ = 0;
-  return true;
-}
-
-void VoteCodec::encode(Chunk chunk, Coding coding, RecordWriter& writer) {
-  slice_.add(chunk.blocks);
-  unpack(chunk);
-  write_cuts(chunk, writer);
-  std::uint8_t* const likely = bytes_of(likely_.whole()).data();
-  Misses<BitWriter> misses{sure_masks_.data(), sure_bytes_.data(), BitWriter(likely),
-                           BitWriter(perhaps_.data())};
-  for (std::size_t index = 0; index < chunk.blocks.size(); ++index) {
-    if (is_mixed(chunk.blocks[index])) {
-      vote_kernel_.encode(slice_.with_voters(chunk.blocks[index], later_block(chunk, index, 1)), cuts_,
-                          guesses_, misses);
-    }
-  }
-  const std::size_t likely_words = (misses.likely.end() - likely + 7) / 8;
-  std::fill_n(misses.likely.end(), sizeof(std::uint64_t), 0);
-
-  sparse_.write(sure_masks_.first(chunk.masks.size()), coding, writer);
-  writer.stream({sure_bytes_.data(), misses.sure_bytes}, true);
-  writer.number(likely_words);
-  sparse_.write(likely_.first(likely_words), coding, writer);
-  writer.stream({perhaps_.data(), misses.perhaps.end()}, true);
-}
-
-void VoteCodec::unpack(Chunk chunk) {
-  for (const PackedBlock& block : chunk.blocks) {
-    if (is_mixed(block)) {
-      kernel_.unpack(chunk, block, slice_[block.id]);
-    }
-  }
-}
-
-/// The sample grows through the slice, and gives new cuts whenever the number of chunks has doubled.
-void VoteCodec::write_cuts(Chunk chunk, RecordWriter& writer) {
-  const std::size_t stride = ++chunks_ == 1 ? first_sampling_stride : sampling_stride;
-  for (std::size_t index = stride / 2; index < chunk.blocks.size(); index += stride) {
-    vote_kernel_.sample(slice_.with_voters(chunk.blocks[index], later_block(chunk, index, stride)), sample_);
-  }
-  const bool renews = std::has_single_bit(chunks_);
-  if (renews) {
-    cuts_ = best_cuts(sample_);
-  }
-  writer.stream(bytes_of(std::span<Cuts>(cuts_).first(renews ? cuts_.size() : 0)), true);
-}
-
-bool VoteCodec::read_cuts(RecordReader& reader) {
-  const std::span<std::uint8_t> space = bytes_of(std::span<Cuts>(cuts_));
-  const std::size_t size = reader.stream(space).size();
-  const bool is_first = ++chunks_ == 1;
-  return reader.sound() && (size == space.size() || (size == 0 && !is_first)) &&
-         std::ranges::max(space) < vote_range;
-}
-
-bool VoteCodec::decode(RecordReader& reader, Chunk chunk) {
-  if (!read_cuts(reader) || !sparse_.read(reader, sure_masks_.first(chunk.masks.size()))) {
-    return false;
-  }
-  const std::size_t most_bytes = chunk.masks.size() * plane_bytes;
-  MissSizes sizes;
-  sizes.sure = reader.stream(sure_bytes_.first(most_bytes)).size();
-  const std::span<std::uint64_t> likely = likely_.first(reader.number(most_bytes / sizeof(std::uint64_t)));
-  sizes.likely = likely.size_bytes();
-  if (!sparse_.read(reader, likely)) {
-    return false;
-  }
-  sizes.perhaps = reader.stream(perhaps_.first(most_bytes)).size();
-  return reader.sound() && decode_blocks(chunk, sizes);
-}
-
-bool VoteCodec::decode_blocks(Chunk chunk, MissSizes sizes) {
-  slice_.add(chunk.blocks);
-  Misses<BitReader> misses{sure_masks_.data(), sure_bytes_.data(),
-                           BitReader(bytes_of(likely_.whole()).data()), BitReader(perhaps_.data())};
-  std::size_t masks = 0;
-  std::size_t bytes = 0;
-  for (std::size_t index = 0; index < chunk.blocks.size(); ++index) {
-    PackedBlock& block = chunk.blocks[index];
-    block.first_mask = static_cast<std::uint32_t>(masks);
-    block.first_byte = static_cast<std::uint32_t>(bytes);
-    if (!is_mixed(block)) {
-      continue;
-    }
-    // No plane reads more than its own size of any stream, so this bounds them all.
-    masks += std::popcount(block.occupancy.planes());
-    if (masks > chunk.masks.size()) {
-      return false;
-    }
-    const VotedBlock voted = slice_.with_voters(block, later_block(chunk, index, 1));
-    vote_kernel_.decode(voted, cuts_, misses);
-    bytes += vote_kernel_.pack(block.occupancy, voted.bits, chunk.masks.data() + block.first_mask,
-                               chunk.bytes.subspan(bytes));
-    if (bytes > chunk.bytes.size()) {
-      return false;
-    }
-  }
-  const bool fills_chunk = masks == chunk.masks.size() && bytes == chunk.bytes.size();
-  return fills_chunk && misses.sure_bytes == sure_bytes_.data() + sizes.sure &&
-         (misses.likely.bytes_read() + 7) / 8 * 8 == sizes.likely &&
-         misses.perhaps.bytes_read() == sizes.perhaps;
 }
 
 }  // namespace tilecensus

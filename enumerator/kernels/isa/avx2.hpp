@@ -2,7 +2,6 @@
 #pragma once
 
 #include "enumerator/kernels/isa/isa.hpp"
-#include "enumerator/kernels/isa/squeezing_shuffles.hpp"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -12,29 +11,18 @@
 TILECENSUS_BEGIN_AVX2
 namespace tilecensus {
 
-struct Avx2WithoutPext;
-
 struct Avx2 {
-  using WithoutPext = Avx2WithoutPext;
   using Half = __m256i;
+  using BitShuffle = NibbleShuffle;
 
   struct Plane {
     Half low;
     Half high;
-  };
 
-  struct BitShuffle {
-    std::array<std::uint8_t, 16> of_low_nibble{};
-    std::array<std::uint8_t, 16> of_high_nibble{};
-    bool needed = false;
-
-    void set(const LaneShuffle& shuffle) {
-      for (unsigned nibble = 0; nibble < 16; ++nibble) {
-        of_low_nibble[nibble] = shuffle.applied_to(nibble);
-        of_high_nibble[nibble] = shuffle.applied_to(nibble << 4);
-      }
-      needed = !shuffle.keeps_lanes();
-    }
+    Plane operator|(Plane other) const { return {low | other.low, high | other.high}; }
+    Plane operator^(Plane other) const { return {low ^ other.low, high ^ other.high}; }
+    Plane operator&(Plane other) const { return {low & other.low, high & other.high}; }
+    Plane operator~() const { return {~low, ~high}; }
   };
 
   struct ByteShuffle {
@@ -103,41 +91,23 @@ struct Avx2 {
     _mm256_storeu_si256(halves + 1, plane.high);
   }
 
-  static Plane either(Plane first, Plane second) {
-    return {_mm256_or_si256(first.low, second.low), _mm256_or_si256(first.high, second.high)};
-  }
-
-  static Plane differ(Plane first, Plane second) {
-    return {_mm256_xor_si256(first.low, second.low), _mm256_xor_si256(first.high, second.high)};
-  }
-
-  static Plane both(Plane first, Plane second) {
-    return {_mm256_and_si256(first.low, second.low), _mm256_and_si256(first.high, second.high)};
-  }
-
-  static Plane without(Plane first, Plane second) {
-    return {_mm256_andnot_si256(second.low, first.low), _mm256_andnot_si256(second.high, first.high)};
-  }
-
   static Plane repeated(std::uint64_t word) {
     const Half half = _mm256_set1_epi64x(static_cast<long long>(word));
     return {half, half};
   }
 
   static Plane majority(Plane first, Plane second, Plane third) {
-    return either(both(first, second), both(either(first, second), third));
+    return (first & second) | ((first | second) & third);
   }
 
   static Plane add_with_carry(Plane& digit, Plane first, Plane second) {
-    const Plane one_of_two = differ(first, second);
-    const Plane carry = either(both(first, second), both(one_of_two, digit));
-    digit = differ(digit, one_of_two);
+    const Plane one_of_two = first ^ second;
+    const Plane carry = (first & second) | (one_of_two & digit);
+    digit = digit ^ one_of_two;
     return carry;
   }
 
-  static void carry_into(Plane& digit, Plane before, Plane after) {
-    digit = differ(digit, without(before, after));
-  }
+  static void carry_into(Plane& digit, Plane before, Plane after) { digit = digit ^ (before & ~after); }
 
   static std::uint64_t extract(std::uint64_t word, std::uint64_t mask) { return _pext_u64(word, mask); }
   static std::uint64_t deposit(std::uint64_t bits, std::uint64_t mask) { return _pdep_u64(bits, mask); }

@@ -20,6 +20,7 @@ namespace tilecensus {
 
 struct Avx512 {
   using Plane = __m512i;
+  using PlaneShuffle = BytePermutation;
 
   struct BitShuffle {
     long long matrix = 0;  ///< byte 7 - i picks the source of bit i
@@ -49,16 +50,6 @@ struct Avx512 {
     }
   };
 
-  struct alignas(plane_bytes) PlaneShuffle {
-    std::array<std::uint8_t, plane_bytes> sources{};
-
-    void set(const LaneShuffle& of_bytes, const LaneShuffle& of_words) {
-      for (std::size_t byte = 0; byte < plane_bytes; ++byte) {
-        sources[byte] = 8 * of_words.from[byte / 8] + of_bytes.from[byte % 8];
-      }
-    }
-  };
-
   class Tally {
    public:
     Tally() : sums_(_mm512_setzero_si512()) {}
@@ -71,10 +62,6 @@ struct Avx512 {
 
   static Plane load(const void* memory) { return _mm512_loadu_si512(memory); }
   static void store(void* memory, Plane plane) { _mm512_storeu_si512(memory, plane); }
-  static Plane either(Plane first, Plane second) { return _mm512_or_si512(first, second); }
-  static Plane differ(Plane first, Plane second) { return _mm512_xor_si512(first, second); }
-  static Plane both(Plane first, Plane second) { return _mm512_and_si512(first, second); }
-  static Plane without(Plane first, Plane second) { return _mm512_andnot_si512(second, first); }
   static Plane repeated(std::uint64_t word) { return _mm512_set1_epi64(static_cast<long long>(word)); }
 
   static Plane majority(Plane first, Plane second, Plane third) {
@@ -120,7 +107,7 @@ struct Avx512 {
   static Plane expand_shuffled(std::uint64_t mask, const std::uint8_t* bytes, const BitShuffle& of_bits,
                                const ByteShuffle& of_bytes, const WordShuffle& of_words) {
     const Plane plane = shuffled(expand(mask, bytes), of_bits);
-    const Plane sources = either(_mm512_set1_epi64(of_bytes.sources), load(&of_words.sources));
+    const Plane sources = _mm512_set1_epi64(of_bytes.sources) | load(&of_words.sources);
     return _mm512_permutexvar_epi8(sources, plane);
   }
 
@@ -129,7 +116,7 @@ struct Avx512 {
     const Plane own_word = _mm512_set_epi64(7 * each_byte, 6 * each_byte, 5 * each_byte, 4 * each_byte,
                                             3 * each_byte, 2 * each_byte, each_byte, 0);
     const Plane word_starts = _mm512_set1_epi64(0x3830282018100800);
-    return _mm512_permutexvar_epi8(either(own_word, word_starts), plane);
+    return _mm512_permutexvar_epi8(own_word | word_starts, plane);
   }
 };
 

@@ -6,17 +6,76 @@
 #include <functional>
 
 #include "enumerator/kernels/isa/isa.hpp"
-#include "enumerator/kernels/isa/neon_bits.hpp"
-#include "enumerator/kernels/isa/squeezing_shuffles.hpp"
 
 #if defined(__aarch64__)
 #include <arm_neon.h>
 
 namespace tilecensus {
 
+// NEON cannot extract or deposit bits. These do it to both words of a register, without a branch: bit by bit
+// inside all the bytes at once, and by halves between the bytes.
+
+/// The ones of a mask in each element of 8, 16 and 32 bits. A shift by a register reads only the lowest byte
+/// of each element. So to a shift of elements twice as wide, these are the ones in the lower half.
+struct NeonOnes {
+  explicit NeonOnes(uint8x16_t mask)
+      : in_8(vreinterpretq_s8_u8(vcntq_u8(mask))), in_16(vpaddlq_s8(in_8)), in_32(vpaddlq_s16(in_16)) {}
+
+  int8x16_t in_8;
+  int16x8_t in_16;
+  int32x4_t in_32;
+};
+
+/// All ones in the bytes where the mask lacks that bit.
+inline uint8x16_t neon_lacks(uint8x16_t mask, unsigned bit) {
+  return vtstq_u8(vmvnq_u8(mask), vdupq_n_u8(1U << bit));
+}
+
+[[gnu::always_inline]] inline uint8x16_t neon_extract(uint8x16_t words, uint8x16_t mask) {
+  // From the top down, the bits above each gap close it. All ones is a shift by -1, which is to the right.
+  uint8x16_t bytes = vandq_u8(words, mask);
+#pragma GCC unroll 7
+  for (int bit = 6; bit >= 0; --bit) {
+    const uint8x16_t closed = vshlq_u8(bytes, vreinterpretq_s8_u8(neon_lacks(mask, bit)));
+    bytes = vbslq_u8(vdupq_n_u8(0xffU << bit & 0xffU), closed, bytes);
+  }
+  // The upper half of each element then moves down to the end of the lower half's bits.
+  const NeonOnes ones(mask);
+  uint16x8_t of_16 = vreinterpretq_u16_u8(bytes);
+  of_16 = vorrq_u16(vandq_u16(of_16, vdupq_n_u16(0xff)),
+                    vshlq_u16(vshrq_n_u16(of_16, 8), vreinterpretq_s16_s8(ones.in_8)));
+  uint32x4_t of_32 = vreinterpretq_u32_u16(of_16);
+  of_32 = vorrq_u32(vandq_u32(of_32, vdupq_n_u32(0xffff)),
+                    vshlq_u32(vshrq_n_u32(of_32, 16), vreinterpretq_s32_s16(ones.in_16)));
+  uint64x2_t of_64 = vreinterpretq_u64_u32(of_32);
+  of_64 = vorrq_u64(vandq_u64(of_64, vdupq_n_u64(0xffffffff)),
+                    vshlq_u64(vshrq_n_u64(of_64, 32), vreinterpretq_s64_s32(ones.in_32)));
+  return vreinterpretq_u8_u64(of_64);
+}
+
+[[gnu::always_inline]] inline uint8x16_t neon_deposit(uint8x16_t bits, uint8x16_t mask) {
+  // The upper half of each element gets the bits that follow those of the lower half.
+  const NeonOnes ones(mask);
+  uint64x2_t of_64 = vreinterpretq_u64_u8(bits);
+  of_64 = vsliq_n_u64(of_64, vshlq_u64(of_64, vreinterpretq_s64_s32(vnegq_s32(ones.in_32))), 32);
+  uint32x4_t of_32 = vreinterpretq_u32_u64(of_64);
+  of_32 = vsliq_n_u32(of_32, vshlq_u32(of_32, vreinterpretq_s32_s16(vnegq_s16(ones.in_16))), 16);
+  uint16x8_t of_16 = vreinterpretq_u16_u32(of_32);
+  of_16 = vsliq_n_u16(of_16, vshlq_u16(of_16, vreinterpretq_s16_s8(vnegq_s8(ones.in_8))), 8);
+  // From the bottom up, each gap opens: adding the bits from there on to themselves moves them up.
+  uint8x16_t bytes = vreinterpretq_u8_u16(of_16);
+#pragma GCC unroll 7
+  for (int bit = 0; bit <= 6; ++bit) {
+    const uint8x16_t moving = vandq_u8(neon_lacks(mask, bit), vdupq_n_u8(0xffU << bit & 0xffU));
+    bytes = vaddq_u8(bytes, vandq_u8(bytes, moving));
+  }
+  return vandq_u8(bytes, mask);
+}
+
 struct Neon {
   using Quarter = uint8x16_t;
-  using Bytes = std::array<std::uint8_t, plane_bytes>;
+  using BitShuffle = NibbleShuffle;
+  using PlaneShuffle = BytePermutation;
 
   /// Not a uint8x16x4_t, which must lie in four adjacent registers.
   struct Plane {
@@ -24,20 +83,11 @@ struct Neon {
     Quarter words_23;
     Quarter words_45;
     Quarter words_67;
-  };
 
-  struct BitShuffle {
-    std::array<std::uint8_t, 16> of_low_nibble{};
-    std::array<std::uint8_t, 16> of_high_nibble{};
-    bool needed = false;
-
-    void set(const LaneShuffle& shuffle) {
-      for (unsigned nibble = 0; nibble < 16; ++nibble) {
-        of_low_nibble[nibble] = shuffle.applied_to(nibble);
-        of_high_nibble[nibble] = shuffle.applied_to(nibble << 4);
-      }
-      needed = !shuffle.keeps_lanes();
-    }
+    Plane operator|(Plane other) const { return by_quarters(std::bit_or(), *this, other); }
+    Plane operator^(Plane other) const { return by_quarters(std::bit_xor(), *this, other); }
+    Plane operator&(Plane other) const { return by_quarters(std::bit_and(), *this, other); }
+    Plane operator~() const { return by_quarters(std::bit_not(), *this); }
   };
 
   struct ByteShuffle {
@@ -57,16 +107,6 @@ struct Neon {
     void set(const LaneShuffle& shuffle) {
       for (std::size_t lane = 0; lane < lanes_per_plane; ++lane) {
         sources.words[lane] = each_byte * shuffle.from[lane];
-      }
-    }
-  };
-
-  struct alignas(plane_bytes) PlaneShuffle {
-    Bytes sources{};
-
-    void set(const LaneShuffle& of_bytes, const LaneShuffle& of_words) {
-      for (std::size_t byte = 0; byte < plane_bytes; ++byte) {
-        sources[byte] = 8 * of_words.from[byte / 8] + of_bytes.from[byte % 8];
       }
     }
   };
@@ -98,11 +138,6 @@ struct Neon {
     vst1q_u8(bytes + 48, plane.words_67);
   }
 
-  static Plane either(Plane first, Plane second) { return by_quarters(std::bit_or(), first, second); }
-  static Plane differ(Plane first, Plane second) { return by_quarters(std::bit_xor(), first, second); }
-  static Plane both(Plane first, Plane second) { return by_quarters(std::bit_and(), first, second); }
-  static Plane without(Plane first, Plane second) { return both(first, by_quarters(std::bit_not(), second)); }
-
   static Plane repeated(std::uint64_t word) {
     const Quarter quarter = twice(word);
     return {quarter, quarter, quarter, quarter};
@@ -113,18 +148,16 @@ struct Neon {
     const auto select = [](Quarter where, Quarter then, Quarter otherwise) {
       return vbslq_u8(where, then, otherwise);
     };
-    return by_quarters(select, differ(first, second), third, first);
+    return by_quarters(select, first ^ second, third, first);
   }
 
   static Plane add_with_carry(Plane& digit, Plane first, Plane second) {
     const Plane carry = majority(first, second, digit);
-    digit = differ(digit, differ(first, second));
+    digit = digit ^ (first ^ second);
     return carry;
   }
 
-  static void carry_into(Plane& digit, Plane before, Plane after) {
-    digit = differ(digit, without(before, after));
-  }
+  static void carry_into(Plane& digit, Plane before, Plane after) { digit = digit ^ (before & ~after); }
 
   [[gnu::always_inline]] static Plane extract(Plane plane, Plane mask) {
     return {neon_extract(plane.words_01, mask.words_01), neon_extract(plane.words_23, mask.words_23),
@@ -231,7 +264,7 @@ struct Neon {
   /// Three rounds of pairwise sums add up the bits of each word's mask.
   static std::uint64_t non_zero_bytes(Plane plane) {
     const Plane non_zero = by_quarters([](Quarter quarter) { return vtstq_u8(quarter, quarter); }, plane);
-    const Plane bits = both(non_zero, repeated(own_bits));
+    const Plane bits = non_zero & repeated(own_bits);
     const Quarter fours =
         vpaddq_u8(vpaddq_u8(bits.words_01, bits.words_23), vpaddq_u8(bits.words_45, bits.words_67));
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);

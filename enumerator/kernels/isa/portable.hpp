@@ -8,8 +8,23 @@
 namespace tilecensus {
 
 struct Portable {
-  using Plane = std::array<std::uint64_t, plane_words>;
   using Bytes = std::array<std::uint8_t, plane_bytes>;
+  using PlaneShuffle = BytePermutation;
+
+  struct Plane : std::array<std::uint64_t, plane_words> {
+    Plane operator|(const Plane& other) const { return combined(*this, other, std::bit_or()); }
+    Plane operator^(const Plane& other) const { return combined(*this, other, std::bit_xor()); }
+    Plane operator&(const Plane& other) const { return combined(*this, other, std::bit_and()); }
+    Plane operator~() const { return *this ^ repeated(~std::uint64_t{0}); }
+  };
+
+  template <class Operation>
+  static Plane combined(Plane first, const Plane& second, Operation operation) {
+    for (std::size_t word = 0; word < plane_words; ++word) {
+      first[word] = operation(first[word], second[word]);
+    }
+    return first;
+  }
 
   struct BitShuffle {
     std::array<std::uint8_t, 256> of_byte{};
@@ -28,16 +43,6 @@ struct Portable {
   };
 
   using WordShuffle = ByteShuffle;
-
-  struct alignas(plane_bytes) PlaneShuffle {
-    Bytes sources{};
-
-    void set(const LaneShuffle& of_bytes, const LaneShuffle& of_words) {
-      for (std::size_t byte = 0; byte < plane_bytes; ++byte) {
-        sources[byte] = 8 * of_words.from[byte / 8] + of_bytes.from[byte % 8];
-      }
-    }
-  };
 
   class Tally {
    public:
@@ -60,25 +65,6 @@ struct Portable {
 
   static void store(void* memory, const Plane& plane) { std::memcpy(memory, plane.data(), plane_bytes); }
 
-  template <class Operation>
-  static Plane combined(Plane first, const Plane& second, Operation operation) {
-    for (std::size_t word = 0; word < plane_words; ++word) {
-      first[word] = operation(first[word], second[word]);
-    }
-    return first;
-  }
-
-  static Plane either(const Plane& first, const Plane& second) {
-    return combined(first, second, std::bit_or());
-  }
-  static Plane differ(const Plane& first, const Plane& second) {
-    return combined(first, second, std::bit_xor());
-  }
-  static Plane both(const Plane& first, const Plane& second) {
-    return combined(first, second, std::bit_and());
-  }
-  static Plane without(const Plane& first, const Plane& second) { return differ(first, both(first, second)); }
-
   static Plane repeated(std::uint64_t word) {
     Plane plane{};
     plane.fill(word);
@@ -86,17 +72,17 @@ struct Portable {
   }
 
   static Plane majority(const Plane& first, const Plane& second, const Plane& third) {
-    return either(both(first, second), both(either(first, second), third));
+    return (first & second) | ((first | second) & third);
   }
 
   static Plane add_with_carry(Plane& digit, const Plane& first, const Plane& second) {
     const Plane carry = majority(first, second, digit);
-    digit = differ(digit, differ(first, second));
+    digit = digit ^ (first ^ second);
     return carry;
   }
 
   static void carry_into(Plane& digit, const Plane& before, const Plane& after) {
-    digit = differ(digit, without(before, after));
+    digit = digit ^ (before & ~after);
   }
 
   static std::uint64_t extract(std::uint64_t word, std::uint64_t mask) {

@@ -2,9 +2,9 @@
 // with a plane for each binary digit.
 #pragma once
 
-#include "enumerator/codec/votes/bit_pieces.hpp"
-#include "enumerator/codec/votes/vote_kernel.hpp"
+#include "enumerator/kernels/bit_pieces.hpp"
 #include "enumerator/kernels/isa/isa.hpp"
+#include "enumerator/kernels/vote_kernel.hpp"
 
 namespace tilecensus {
 
@@ -57,7 +57,7 @@ class VoteLoops final : public VoteKernel {
     const Plane flip = flip_for(occupancy.inverted());
     std::size_t size = 0;
     for (PlaneSet planes = occupancy.planes(); planes != 0 && size <= space.size(); planes &= planes - 1) {
-      const Plane plane = Isa::differ(Isa::load(&bits[std::countr_zero(planes)]), flip);
+      const Plane plane = Isa::load(&bits[std::countr_zero(planes)]) ^ flip;
       const std::uint64_t mask = Isa::squeeze(plane, space.data() + size);
       *masks++ = mask;
       size += std::popcount(mask);
@@ -77,7 +77,7 @@ class VoteLoops final : public VoteKernel {
       const Plane more_twos = Isa::add_with_carry(digits[0], third, fourth);
       const Plane fours = Isa::add_with_carry(digits[1], twos, more_twos);
       Plane before = digits[2];
-      digits[2] = Isa::differ(before, fours);
+      digits[2] = before ^ fours;
 #pragma GCC unroll 3
       for (std::size_t digit = 3; digit < vote_digits; ++digit) {
         const Plane next_before = digits[digit];
@@ -104,9 +104,9 @@ class VoteLoops final : public VoteKernel {
       Plane rest = loops.flip_for(true);
       for (std::size_t count = 0; count <= context % vote_range; ++count) {
         const Plane above = loops.at_least(votes, count + 1);
-        const Plane exactly = Isa::without(rest, above);
-        sample[context][count].in += count_bits(Isa::both(exactly, truth));
-        sample[context][count].out += count_bits(Isa::without(exactly, truth));
+        const Plane exactly = rest & ~above;
+        sample[context][count].in += count_bits(exactly & truth);
+        sample[context][count].out += count_bits(exactly & ~truth);
         rest = above;
       }
     }
@@ -121,7 +121,7 @@ class VoteLoops final : public VoteKernel {
 
     [[gnu::always_inline]] void take(std::size_t plane, const Votes& votes, std::size_t context) {
       const Verdicts verdicts = loops.judge(votes, cuts[context]);
-      Isa::store(&guesses.wrong[planes], Isa::differ(verdicts.guess, Isa::load(&bits[plane])));
+      Isa::store(&guesses.wrong[planes], verdicts.guess ^ Isa::load(&bits[plane]));
       Isa::store(&guesses.likely[planes], verdicts.likely);
       Isa::store(&guesses.perhaps[planes], verdicts.perhaps);
       ++planes;
@@ -138,16 +138,15 @@ class VoteLoops final : public VoteKernel {
       const Verdicts verdicts = loops.judge(votes, cuts[context]);
       const std::uint64_t mask = *misses.sure_masks++;
       if constexpr (ExtractsFromPlanes<Isa>) {
-        const Plane guess = Isa::differ(verdicts.guess, Isa::expand(mask, misses.sure_bytes));
+        const Plane guess = verdicts.guess ^ Isa::expand(mask, misses.sure_bytes);
         misses.sure_bytes += std::popcount(mask);
         const PlaneBits likely_pieces = BitPieces<Isa>::read(misses.likely, verdicts.likely);
         const PlaneBits perhaps_pieces = BitPieces<Isa>::read(misses.perhaps, verdicts.perhaps);
-        const Plane wrong = Isa::differ(Isa::deposit(Isa::load(&likely_pieces), verdicts.likely),
-                                        Isa::deposit(Isa::load(&perhaps_pieces), verdicts.perhaps));
-        Isa::store(&bits[plane], Isa::differ(guess, wrong));
+        const Plane wrong = Isa::deposit(Isa::load(&likely_pieces), verdicts.likely) ^
+                            Isa::deposit(Isa::load(&perhaps_pieces), verdicts.perhaps);
+        Isa::store(&bits[plane], guess ^ wrong);
       } else {
-        const PlaneBits guess =
-            words_of<Isa>(Isa::differ(verdicts.guess, Isa::expand(mask, misses.sure_bytes)));
+        const PlaneBits guess = words_of<Isa>(verdicts.guess ^ Isa::expand(mask, misses.sure_bytes));
         misses.sure_bytes += std::popcount(mask);
 
         const PlaneBits likely = words_of<Isa>(verdicts.likely);
@@ -175,8 +174,8 @@ class VoteLoops final : public VoteKernel {
     std::uint64_t* const masks = std::exchange(misses.sure_masks, misses.sure_masks + planes);
     std::uint8_t* bytes = misses.sure_bytes;
     for (std::size_t plane = 0; plane < planes; ++plane) {
-      const Plane unsure = Isa::either(Isa::load(&guesses.likely[plane]), Isa::load(&guesses.perhaps[plane]));
-      const std::uint64_t mask = Isa::squeeze(Isa::without(Isa::load(&guesses.wrong[plane]), unsure), bytes);
+      const Plane unsure = Isa::load(&guesses.likely[plane]) | Isa::load(&guesses.perhaps[plane]);
+      const std::uint64_t mask = Isa::squeeze(Isa::load(&guesses.wrong[plane]) & ~unsure, bytes);
       masks[plane] = mask;
       bytes += std::popcount(mask);
     }
@@ -222,9 +221,9 @@ class VoteLoops final : public VoteKernel {
   }
 
   [[nodiscard, gnu::always_inline]] Verdicts judge(const Votes& votes, const Cuts& cuts) const {
-    const Plane unsure = Isa::without(at_least(votes, cuts[0]), at_least(votes, cuts[4]));
-    const Plane perhaps = Isa::without(at_least(votes, cuts[1]), at_least(votes, cuts[3]));
-    return {.guess = at_least(votes, cuts[2]), .likely = Isa::without(unsure, perhaps), .perhaps = perhaps};
+    const Plane unsure = at_least(votes, cuts[0]) & ~at_least(votes, cuts[4]);
+    const Plane perhaps = at_least(votes, cuts[1]) & ~at_least(votes, cuts[3]);
+    return {.guess = at_least(votes, cuts[2]), .likely = unsure & ~perhaps, .perhaps = perhaps};
   }
 
   template <bool ShufflesBits>
@@ -272,8 +271,8 @@ class VoteLoops final : public VoteKernel {
     const Plane first = outer_vote<ShufflesBits>(sources[0], plane);
     const Plane second = outer_vote<ShufflesBits>(sources[1], plane);
     Votes votes{};
-    votes.digits[2] = Isa::differ(first, second);
-    votes.digits[3] = Isa::both(first, second);
+    votes.digits[2] = first ^ second;
+    votes.digits[3] = first & second;
     const Source* const end = sources.data() + sources.size();
     for (const Source* four = sources.data() + strong_voters; four != end; four += voters_at_once) {
       votes.add(outer_vote<ShufflesBits>(four[0], plane), outer_vote<ShufflesBits>(four[1], plane),

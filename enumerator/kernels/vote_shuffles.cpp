@@ -1,4 +1,4 @@
-#include "enumerator/codec/votes/vote_shuffles.hpp"
+#include "enumerator/kernels/vote_shuffles.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -2,7 +2,7 @@
 // mask has ones there. These loops cut a stream into such pieces, and join them again.
 #pragma once
 
-#include "enumerator/codec/votes/bit_streams.hpp"
+#include "enumerator/kernels/bit_streams.hpp"
 #include "enumerator/kernels/isa/isa.hpp"
 
 namespace tilecensus {
@@ -16,7 +16,7 @@ template <class Isa>
   return words;
 }
 
-/// A word at a time. bit_pieces_avx512.hpp has the twin that takes a plane at a time.
+/// A word at a time. kernel_avx512.cpp has the twin that takes a plane at a time.
 template <class Isa>
 struct BitPieces {
   /// A piece may have other bits above its own.

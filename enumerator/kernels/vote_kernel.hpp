@@ -5,12 +5,37 @@
 #include <cstdint>
 #include <span>
 
-#include "enumerator/codec/votes/bit_streams.hpp"
-#include "enumerator/codec/votes/cuts.hpp"
-#include "enumerator/codec/votes/vote_shuffles.hpp"
+#include "enumerator/kernels/bit_streams.hpp"
 #include "enumerator/kernels/packed.hpp"
+#include "enumerator/kernels/vote_shuffles.hpp"
 
 namespace tilecensus {
+
+/// The votes for a state are counted in this many binary digits.
+inline constexpr std::size_t vote_digits = 6;
+inline constexpr std::size_t vote_range = 1U << vote_digits;
+
+/// Five numbers of votes, from the lowest, which part six verdicts: surely out of the ball, likely out,
+/// perhaps out, perhaps in, likely in and surely in. A state with as many votes as a cut lies above it.
+using Cuts = std::array<std::uint8_t, 5>;
+
+/// Planes share their cuts if they can have as many votes, and their blocks are alike in being inverted or
+/// not.
+inline constexpr std::size_t vote_contexts = 2 * vote_range;
+constexpr std::size_t vote_context(bool inverted, std::size_t most_votes) {
+  return (inverted ? vote_range : 0) + most_votes;
+}
+
+using CutTable = std::array<Cuts, vote_contexts>;
+
+/// How many sampled states had one number of votes.
+struct Outcomes {
+  std::uint32_t in = 0;
+  std::uint32_t out = 0;
+};
+
+/// By context, then by votes.
+using VoteSample = std::array<std::array<Outcomes, vote_range>, vote_contexts>;
 
 /// A list of voters starts with two strong ones, which have four votes each. The others have one.
 inline constexpr std::size_t strong_voters = 2;
@@ -58,13 +83,9 @@ struct BlockGuesses {
   BlockBits pieces;
 };
 
-/// The inner loops of the voting codec, for one block shape on one instruction set. Each takes one block, and
-/// handles the planes that its occupancy lists.
+/// The inner loops of the voting codec. Each handles the planes that one block's occupancy lists.
 class VoteKernel {
  public:
-  VoteKernel() = default;
-  VoteKernel(const VoteKernel&) = delete;
-  VoteKernel& operator=(const VoteKernel&) = delete;
   virtual ~VoteKernel() = default;
 
   virtual void sample(const VotedBlock& block, VoteSample& sample) const = 0;

@@ -1,7 +1,7 @@
 // The loops of ByteKernel, written once over an instruction set.
 #pragma once
 
-#include "enumerator/codec/piles/byte_kernel.hpp"
+#include "enumerator/kernels/byte_kernel.hpp"
 #include "enumerator/kernels/isa/isa.hpp"
 
 namespace tilecensus {
@@ -93,7 +93,7 @@ class ByteLoops final : public ByteKernel {
       Plane plane{};
       for (std::size_t band = 0; band < Bands; ++band) {
         std::uint8_t*& pile = piles[band * plane_kinds + kind];
-        plane = Isa::either(plane, Isa::expand(parts[band], pile));
+        plane = plane | Isa::expand(parts[band], pile);
         pile += std::popcount(parts[band]);
       }
       Isa::keep(mask, plane, bytes);
