@@ -5,17 +5,203 @@
 #include <algorithm>
 #include <map>
 #include <memory>
-#include <string>
+#include <set>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "enumerator/checkpoint/balls.hpp"
+#include "enumerator/cluster/partition.hpp"
 #include "enumerator/cluster/rank_folders.hpp"
-#include "enumerator/cluster/redistribute.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 namespace {
+
+/// By folder, the stores that a rank has open: its own, and any of ranks that are no more.
+using Stores = std::map<std::size_t, RecordStore*>;
+
+/// About so much lies on a rank's disk twice before the originals are erased.
+constexpr std::uint64_t round_bytes_per_rank = std::uint64_t{1} << 28;
+
+/// A record in one store.
+struct Copy {
+  RecordInfo record;
+  std::size_t rank = 0;
+  std::size_t folder = 0;  ///< the rank that the store's folder is named after
+};
+
+/// Where a record is, and where it should be.
+struct RecordPlaces {
+  std::vector<Copy> copies;
+  std::set<std::size_t> wanted_by;
+
+  [[nodiscard]] std::vector<std::size_t> lacking() const {
+    std::set<std::size_t> ranks = wanted_by;
+    for (const Copy& copy : copies) {
+      if (copy.folder == copy.rank) {
+        ranks.erase(copy.rank);
+      }
+    }
+    return {ranks.begin(), ranks.end()};
+  }
+};
+
+/// What a crash leaves is this: for each output of the next depth, some store holds the output, or each of
+/// its inputs is in some store. A redistribution keeps that true, since it erases a record only after its
+/// copies are durable. It does not ask how the records came to lie where they do, so it serves alike for
+/// those that were on their way when a rank died, for another number of ranks, and after one that was cut
+/// short.
+class Redistribution {
+ public:
+  Redistribution(Communicator& communicator, const SearchState& state, const Stores& stores)
+      : communicator_(communicator),
+        state_(state),
+        stores_(stores),
+        layout_(state.puzzle, state.layout),
+        schedule_(layout_),
+        partition_(layout_, schedule_, communicator.size()) {
+    take_stock();
+    if (!state.complete) {
+      want_outputs_and_kept_balls();
+      want_inputs();
+    }
+  }
+
+  /// Leaves the stores of former ranks empty. False if a stop was requested.
+  bool run(const std::stop_token& stop) {
+    Round in_place;
+    std::vector<Round> rounds(1);
+    std::uint64_t bytes = 0;
+    for (const auto& [id, record] : records_) {
+      const std::size_t receivers = record.lacking().size();
+      (receivers == 0 ? in_place : rounds.back()).push_back(&record);
+      bytes += record.copies.front().record.stored_bytes * receivers;
+      if (bytes >= round_bytes_per_rank * communicator_.size()) {
+        rounds.emplace_back();
+        bytes = 0;
+      }
+    }
+    // Erasing comes first, since a full disk may be why the run stopped.
+    erase_unwanted(in_place);
+    return std::ranges::all_of(rounds, [&](const Round& round) { return carry_out(round, stop); });
+  }
+
+ private:
+  using Round = std::vector<const RecordPlaces*>;
+
+  [[nodiscard]] std::size_t next_depth() const { return state_.next_depth(); }
+
+  void take_stock() {
+    std::vector<Copy> own;
+    for (const auto& [folder, store] : stores_) {
+      for (const RecordInfo& record : store->list()) {
+        own.push_back({record, communicator_.rank(), folder});
+      }
+    }
+    for (const Copy& copy : communicator_.gather(own)) {
+      records_[copy.record.id].copies.push_back(copy);
+    }
+  }
+
+  /// Antipodes are read from their owners. Until a depth begins, the search may yet decide to keep its
+  /// inputs.
+  void want_outputs_and_kept_balls() {
+    const bool depth_has_begun =
+        std::ranges::any_of(records_, [&](const auto& entry) { return entry.first.set == next_depth(); });
+    for (auto& [id, record] : records_) {
+      const bool is_kept = state_.kept_from && *state_.kept_from <= id.set && id.set < next_depth();
+      if (id.set == next_depth() || is_kept || (id.set + 1 == next_depth() && !depth_has_begun)) {
+        record.wanted_by.insert(partition_.owner(SliceId{id.index}));
+      }
+      if (id.set == next_depth()) {
+        const std::vector<std::size_t> readers = partition_.other_readers(SliceId{id.index});
+        record.wanted_by.insert(readers.begin(), readers.end());
+      }
+    }
+  }
+
+  void want_inputs() {
+    for (const SliceCount& input : state_.slice_counts.entries) {
+      if (schedule_.is_output(input.slice, next_depth() - 1)) {
+        for (const SliceId reader : schedule_.inputs(input.slice)) {
+          if (!records_.contains(record_id(next_depth(), reader))) {
+            want_from_latest_ball(input, partition_.owner(reader));
+          }
+        }
+      }
+    }
+  }
+
+  void want_from_latest_ball(SliceCount input, std::size_t rank) {
+    const auto found = records_.find(record_id(next_depth() - 1, input.slice));
+    const auto is_counted = [&](const Copy& copy) { return copy.record.count == input.states; };
+    if (found == records_.end() || !std::ranges::all_of(found->second.copies, is_counted)) {
+      throw DamageError(
+          fmt::format("no rank has slice {} of depth {} as it was counted, so a rank's folder is stale: "
+                      "restore all of them from one copy, or start again in an empty folder",
+                      index_of(input.slice), next_depth() - 1));
+    }
+    found->second.wanted_by.insert(rank);
+  }
+
+  bool carry_out(const Round& round, const std::stop_token& stop) {
+    RecordStore& own = *stores_.at(communicator_.rank());
+    const auto keep = [&](const RecordInfo& record, std::span<const std::uint8_t> bytes) {
+      const std::uint64_t expiry = std::uint64_t{record.id.index} * index_of(Expiry::last) / layout_.slices();
+      own.put(record, bytes, static_cast<Expiry>(expiry));
+    };
+    const bool all_sent = communicator_.exchange(keep, [&] {
+      for (const RecordPlaces* record : round) {
+        if (stop.stop_requested()) {
+          return false;
+        }
+        send_where_lacking(*record, keep);
+      }
+      return true;
+    });
+    own.commit();
+    communicator_.meet();
+    if (all_sent) {
+      erase_unwanted(round);
+    }
+    return all_sent;
+  }
+
+  void send_where_lacking(const RecordPlaces& record, const Communicator::Receiver& keep) {
+    const Copy& source = record.copies.front();
+    std::vector<std::size_t> ranks = record.lacking();
+    if (source.rank != communicator_.rank()) {
+      return;
+    }
+    std::vector<std::uint8_t> bytes(source.record.stored_bytes);
+    stores_.at(source.folder)->read(source.record.id, bytes);
+    if (std::erase(ranks, communicator_.rank()) > 0) {
+      keep(source.record, bytes);
+    }
+    communicator_.post(ranks, source.record, bytes);
+  }
+
+  void erase_unwanted(const Round& round) {
+    for (const RecordPlaces* record : round) {
+      for (const Copy& copy : record->copies) {
+        if (copy.rank == communicator_.rank() &&
+            (copy.folder != copy.rank || !record->wanted_by.contains(copy.rank))) {
+          stores_.at(copy.folder)->erase(copy.record.id);
+        }
+      }
+    }
+    std::ranges::for_each(stores_, &RecordStore::commit, &Stores::value_type::second);
+  }
+
+  Communicator& communicator_;
+  const SearchState& state_;
+  const Stores& stores_;
+  Layout layout_;
+  Schedule schedule_;
+  Partition partition_;
+  std::map<RecordId, RecordPlaces> records_;
+};
 
 /// How far the state in one rank's folder has come.
 struct Standing {
@@ -32,28 +218,22 @@ struct Standing {
   }
 };
 
-struct FoundState {
-  SearchState state;  ///< without the slices' counts, which may be millions
-  const RecordStore* store;
-};
-
 class ClusterStart {
  public:
   ClusterStart(Communicator& communicator, SearchState& state, const DiskStoreOptions& disk)
       : communicator_(communicator), state_(state), disk_(disk) {}
 
   bool run(RecordStore* store, const std::stop_token& stop) {
-    stores_.push_back(store);
-    read_state_of(store, communicator_.rank());
+    stores_[communicator_.rank()] = store;
     open_former_ranks();
-    if (!communicator_.all(std::ranges::count(stores_, nullptr) == 0)) {
+    if (!communicator_.all(std::ranges::count(stores_, nullptr, &Stores::value_type::second) == 0)) {
       return false;
     }
     adopt_most_advanced();
     // The state may name a folder only once that holds the state, and must name it while it holds records.
     save_everywhere(state_.ranks);
     save_everywhere(std::max(state_.ranks, communicator_.size()));
-    if (!redistribute(communicator_, state_, stores_, stop)) {
+    if (!Redistribution(communicator_, state_, stores_).run(stop)) {
       return false;
     }
     communicator_.meet();
@@ -66,24 +246,17 @@ class ClusterStart {
     return rank_folder(disk_.folders.front(), rank).string();
   }
 
-  void read_state_of(const RecordStore* store, std::size_t folder) {
-    if (store != nullptr && !store->state().empty()) {
-      SearchState state = state_from_text(store->state());
-      state.slice_counts = {};
-      found_.emplace(folder, FoundState{std::move(state), store});
-    }
-  }
-
   /// Each folder beyond the ranks' own goes to one of the ranks that can see it.
   void open_former_ranks() {
-    const auto seen = communicator_.gather(disk_.folders.empty()
-                                               ? std::vector<std::size_t>()
-                                               : visible_ranks(disk_.folders.front(), *disk_.file_system));
-    std::map<std::size_t, std::vector<std::size_t>> finders;
-    for (std::size_t rank = 0; rank < seen.size(); ++rank) {
-      for (const std::size_t folder : seen[rank]) {
-        finders[folder].push_back(rank);
+    std::vector<Standing> seen;
+    if (!disk_.folders.empty()) {
+      for (const std::size_t folder : visible_ranks(disk_.folders.front(), *disk_.file_system)) {
+        seen.push_back({.folder = folder, .finder = communicator_.rank()});
       }
+    }
+    std::map<std::size_t, std::vector<std::size_t>> finders;
+    for (const Standing& found : communicator_.gather(seen)) {
+      finders[found.folder].push_back(found.finder);
     }
     for (const auto& [folder, ranks] : finders) {
       if (folder >= communicator_.size() && ranks[folder % ranks.size()] == communicator_.rank()) {
@@ -92,35 +265,34 @@ class ClusterStart {
         former.accept = [&, name = folder_name(folder)](const std::string& text) {
           require_same_search(state_from_text(text), state_, name);
         };
-        former_.push_back(open_disk_store(former));
-        stores_.push_back(former_.back().get());
-        read_state_of(stores_.back(), folder);
+        stores_[folder] = former_.emplace_back(open_disk_store(former)).get();
       }
     }
   }
 
   void adopt_most_advanced() {
     std::vector<Standing> own;
-    for (const auto& [folder, found] : found_) {
-      const SearchState& state = found.state;
-      own.push_back({folder, communicator_.rank(), state.complete, state.next_depth(), state.revision});
+    std::map<std::size_t, LayoutSpec> layouts;
+    for (const auto& [folder, store] : stores_) {
+      if (const std::string text = store->state(); !text.empty()) {
+        const SearchState found = state_from_text(text);
+        own.push_back({folder, communicator_.rank(), found.complete, found.next_depth(), found.revision});
+        layouts.emplace(folder, found.layout);
+      }
     }
-    std::vector<Standing> standings;
-    for (const std::vector<Standing>& part : communicator_.gather(own)) {
-      standings.insert(standings.end(), part.begin(), part.end());
-    }
+    const std::vector<Standing> standings = communicator_.gather(own);
     if (standings.empty()) {
       return;
     }
     const Standing best = *std::ranges::max_element(standings, &Standing::is_behind);
-    const std::string text = best.finder == communicator_.rank() ? found_.at(best.folder).store->state() : "";
+    const std::string text = best.finder == communicator_.rank() ? stores_.at(best.folder)->state() : "";
     state_ = state_from_text(communicator_.gather_texts(text).at(best.finder));
     if (best.finder != communicator_.rank()) {
       state_.unfinished = {.wall_seconds = state_.unfinished.wall_seconds};  // The rest is the finder's work.
     }
     require_every_folder(standings);
-    for (const auto& [folder, found] : found_) {
-      if (found.state.layout != state_.layout) {
+    for (const auto& [folder, layout] : layouts) {
+      if (layout != state_.layout) {
         throw InputError(fmt::format("{} and {} belong to different runs, with different layouts",
                                      folder_name(folder), folder_name(best.folder)));
       }
@@ -145,10 +317,10 @@ class ClusterStart {
 
   void save_everywhere(std::size_t ranks) {
     state_.ranks = ranks;
-    if (const std::string text = to_text(state_);
-        !disk_.folders.empty() && text != stores_.front()->state()) {
-      stores_.front()->set_state(text);
-      stores_.front()->commit();
+    RecordStore& own = *stores_.at(communicator_.rank());
+    if (const std::string text = to_text(state_); !disk_.folders.empty() && text != own.state()) {
+      own.set_state(text);
+      own.commit();
     }
     communicator_.meet();
   }
@@ -157,8 +329,7 @@ class ClusterStart {
   SearchState& state_;
   const DiskStoreOptions& disk_;
   std::vector<std::unique_ptr<RecordStore>> former_;
-  std::vector<RecordStore*> stores_;         ///< this rank's own, and then the former ranks'
-  std::map<std::size_t, FoundState> found_;  ///< by folder
+  Stores stores_;
 };
 
 }  // namespace

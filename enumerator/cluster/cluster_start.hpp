@@ -2,8 +2,10 @@
 //
 // Every rank saves the whole search state. After a crash some are a step behind the others, but only a step
 // whose records all ranks had committed. So all take on the most advanced state that any of them finds.
+// Then each stored record is taken to the ranks that need it.
 #pragma once
 
+#include <stop_token>
 #include <string>
 
 #include "enumerator/checkpoint/search_state.hpp"

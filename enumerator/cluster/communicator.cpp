@@ -3,24 +3,90 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <new>
 #include <utility>
 
+#include "storage/records/fields.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
+
+enum class MessageKind : std::uint32_t {
+  record,  ///< the body is the record as it is stored
+  part,    ///< the sender's part of a gather
+  stop,    ///< the sender was asked to stop
+  leave,   ///< the sender's last message; a body is its failure
+};
+
+namespace {
+
+struct Message {
+  MessageKind kind;
+  RecordInfo record;
+  std::span<const std::uint8_t> body;
+};
+
+std::shared_ptr<const Bytes> encode_message(const Message& message) {
+  constexpr std::size_t ample_header_bytes = 64;
+  FieldWriter fields(ample_header_bytes + message.body.size());
+  fields.write(message.kind, message.record);
+  fields.bytes(message.body);
+  return std::make_shared<Bytes>(std::move(fields).seal());
+}
+
+/// The body points into the delivery.
+Message decode_message(const Delivery& delivery) {
+  try {
+    FieldReader fields(delivery.message);
+    return {.kind = fields.read<MessageKind>(), .record = fields.read<RecordInfo>(), .body = fields.bytes()};
+  } catch (const FormatFault& fault) {
+    throw StorageError(fmt::format("a message from rank {} was damaged on its way ({}): test the network",
+                                   delivery.sender, fault.what()));
+  }
+}
+
+/// A failure travels as its text and the index of its type. No bytes stand for no failure.
+template <class... Types>
+struct FailureCodec {
+  /// The text names the rank, unless it is rank 0, which does the printing.
+  static Bytes encode(const std::exception_ptr& failure, std::size_t rank) {
+    try {
+      if (failure) {
+        std::rethrow_exception(failure);
+      }
+      return {};
+    } catch (const std::exception& error) {
+      std::string text = rank == 0 ? "" : fmt::format("rank {}: ", rank);
+      text += dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+      const std::array is_of_type{(dynamic_cast<const Types*>(&error) != nullptr)...};
+      text +=
+          static_cast<char>(std::find(is_of_type.begin(), is_of_type.end() - 1, true) - is_of_type.begin());
+      return {text.begin(), text.end()};
+    }
+  }
+
+  static std::exception_ptr decode(std::span<const std::uint8_t> body) {
+    if (body.empty()) {
+      return nullptr;
+    }
+    const std::string text(body.begin(), body.end() - 1);
+    return std::array{std::make_exception_ptr(Types(text))...}.at(body.back());
+  }
+};
+
+/// Each type comes before its base. The last stands for all else.
+using Failures = FailureCodec<InputError, DamageError, OutOfSpaceError, StorageError, OutOfMemoryError,
+                              CheckError, StoppedError, Error>;
+
+}  // namespace
 
 Communicator::Communicator(std::unique_ptr<Network> network)
     : network_(std::move(network)),
       placement_(network_->placement()),
       peers_(placement_.ranks),
       server_(&Communicator::serve, this) {}
-
-Communicator::~Communicator() {
-  if (server_.joinable()) {
-    leave(nullptr);
-  }
-}
 
 std::stop_token Communicator::share_stop(std::stop_token own) {
   if (size() == 1) {
@@ -32,11 +98,6 @@ std::stop_token Communicator::share_stop(std::stop_token own) {
   const Lock lock(mutex_);
   own_stop_ = std::move(own);
   return stop_.get_token();
-}
-
-void Communicator::limit_backlog(std::uint64_t bytes) {
-  const Lock lock(mutex_);
-  backlog_limit_ = bytes;
 }
 
 void Communicator::post(std::span<const std::size_t> ranks, const RecordInfo& record,
@@ -52,30 +113,12 @@ void Communicator::post(std::span<const std::size_t> ranks, const RecordInfo& re
   const auto message = encode_message({MessageKind::record, record, bytes});
   lock.lock();
   for (const std::size_t rank : ranks) {
-    outbox_.push_back({rank, message});
+    outbox_.emplace_back(rank, message);
     queued_bytes_ += message->size();
     posted_bytes_ += message->size();
   }
   queued_bytes_ -= bytes.size();
   outbox_filled_.notify_one();
-}
-
-std::uint64_t Communicator::posted_bytes() const {
-  const Lock lock(mutex_);
-  return posted_bytes_;
-}
-
-std::vector<std::string> Communicator::gather_texts(const std::string& own) {
-  std::vector<std::string> texts;
-  for (const Bytes& part : gather_bytes(std::as_bytes(std::span(own)))) {
-    texts.emplace_back(part.begin(), part.end());
-  }
-  return texts;
-}
-
-bool Communicator::all(bool holds) {
-  const auto objections = gather(std::vector<std::uint8_t>(holds ? 0 : 1));
-  return std::ranges::all_of(objections, [](const auto& objection) { return objection.empty(); });
 }
 
 bool Communicator::exchange(const Receiver& receive, const std::function<bool()>& work) {
@@ -97,23 +140,22 @@ std::exception_ptr Communicator::leave(const std::exception_ptr& failure) {
   }
   Lock lock(mutex_);
   // Another's failure is passed on as it came, since its own word may reach some ranks later than this one.
-  const Bytes reason = failure ? encode_failure(failure, threw_for_peer_ ? 0 : rank()) : Bytes();
-  tell_all(lock, {.kind = MessageKind::leave, .body = reason});
+  const Bytes reason = Failures::encode(failure, threw_for_peer_ ? 0 : rank());
+  tell_all(lock, MessageKind::leave, reason);
   peers_[rank()].has_left = true;
   lock.unlock();
   server_.join();
 
-  peers_[rank()].failure = reason.empty() ? nullptr : decode_failure(reason);
+  peers_[rank()].failure = Failures::decode(reason);
   const auto failed = std::ranges::find_if(peers_, [](const Peer& peer) { return peer.failure != nullptr; });
   return failed == peers_.end() ? nullptr : failed->failure;
 }
 
-std::vector<Bytes> Communicator::gather_bytes(std::span<const std::byte> own) {
-  const std::span body(reinterpret_cast<const std::uint8_t*>(own.data()), own.size());
+std::vector<std::string> Communicator::gather_texts(std::string_view own) {
   Lock lock(mutex_);
-  peers_[rank()].parts.emplace_back(body.begin(), body.end());
-  tell_all(lock, {.kind = MessageKind::part, .body = body});
-  std::vector<Bytes> parts;
+  peers_[rank()].parts.emplace_back(own);
+  tell_all(lock, MessageKind::part, {reinterpret_cast<const std::uint8_t*>(own.data()), own.size()});
+  std::vector<std::string> parts;
   for (Peer& peer : peers_) {
     news_.wait(lock, [&] {
       throw_any_failure(lock);
@@ -140,14 +182,14 @@ void Communicator::throw_any_failure(const Lock& /*lock*/) {
   }
 }
 
-void Communicator::tell_all(const Lock& /*lock*/, const Message& message) {
+void Communicator::tell_all(const Lock& /*lock*/, MessageKind kind, std::span<const std::uint8_t> body) {
   if (size() == 1 || peers_[rank()].has_left) {
     return;
   }
-  const auto bytes = encode_message(message);
+  const auto bytes = encode_message({kind, {}, body});
   for (std::size_t other = 0; other < size(); ++other) {
     if (other != rank()) {
-      outbox_.push_back({other, bytes});
+      outbox_.emplace_back(other, bytes);
       queued_bytes_ += bytes->size();
     }
   }
@@ -169,9 +211,9 @@ void Communicator::serve() {
   while (!std::ranges::all_of(peers_, &Peer::has_left) || queued_bytes_ + transit_bytes_ > 0) {
     if (own_stop_.stop_requested() && !std::exchange(stop_is_told_, true)) {
       stop_.request_stop();
-      tell_all(lock, {.kind = MessageKind::stop});
+      tell_all(lock, MessageKind::stop);
     }
-    std::vector<Outgoing> outgoing = std::exchange(outbox_, {});
+    auto outgoing = std::exchange(outbox_, {});
     lock.unlock();
     std::uint64_t sent_bytes = 0;
     for (auto& [rank, message] : outgoing) {
@@ -212,23 +254,19 @@ void Communicator::handle(const Delivery& delivery) {
       sender.parts.emplace_back(message.body.begin(), message.body.end());
     } else if (message.kind == MessageKind::leave) {
       sender.has_left = true;
-      sender.failure = message.body.empty() ? nullptr : decode_failure(message.body);
+      sender.failure = Failures::decode(message.body);
     }
     if (message.kind == MessageKind::stop || sender.failure) {
       stop_.request_stop();
     }
   } catch (...) {
-    fail_to_receive(std::current_exception());
+    set_receiver(nullptr);
+    const Lock lock(mutex_);
+    if (!peers_[rank()].failure) {
+      peers_[rank()].failure = std::current_exception();
+    }
+    stop_.request_stop();
   }
-}
-
-void Communicator::fail_to_receive(std::exception_ptr failure) {
-  set_receiver(nullptr);
-  const Lock lock(mutex_);
-  if (!peers_[rank()].failure) {
-    peers_[rank()].failure = std::move(failure);
-  }
-  stop_.request_stop();
 }
 
 }  // namespace tilecensus

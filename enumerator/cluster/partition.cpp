@@ -20,8 +20,9 @@ struct Segment {
   std::vector<std::size_t> neighbours;
 };
 
-/// Segments that cost alike at every depth, so that swapping two keeps the balance.
-using Stratum = std::vector<std::size_t>;
+/// Segments by their distance, nearest first, and their slices. Those of one *stratum* cost alike at every
+/// depth, so that swapping two keeps the balance.
+using Strata = std::map<std::pair<std::size_t, std::array<std::size_t, 2>>, std::vector<std::size_t>>;
 using Owners = std::vector<std::uint32_t>;
 
 /// Slices that differ only in the further fixed classes read the same segments. So one slice stands for each
@@ -99,31 +100,24 @@ std::vector<Segment> survey_segments(const Layout& layout, const Schedule& sched
   return segments;
 }
 
-/// Nearest first.
-std::vector<Stratum> stratify(const std::vector<Segment>& segments) {
+Strata stratify(const std::vector<Segment>& segments) {
   // Thinner strata leave too few swaps, and thicker ones let the early depths fall to few ranks.
   constexpr std::size_t moves_per_stratum = 2;
-  std::map<std::pair<std::size_t, std::array<std::size_t, 2>>, Stratum> by_kind;
+  Strata strata;
   for (std::size_t index = 0; index < segments.size(); ++index) {
     const Segment& segment = segments[index];
     if (const std::size_t slices = segment.slices[0] + segment.slices[1]; slices > 0) {
-      by_kind[{segment.distance_sum / slices / moves_per_stratum, segment.slices}].push_back(index);
+      strata[{segment.distance_sum / slices / moves_per_stratum, segment.slices}].push_back(index);
     }
-  }
-  std::vector<Stratum> strata;
-  strata.reserve(by_kind.size());
-  for (auto& [kind, stratum] : by_kind) {
-    strata.push_back(std::move(stratum));
   }
   return strata;
 }
 
 /// Each segment goes to the rank that has least to do at the depths where the segment has most.
-Owners spread_evenly(const std::vector<Segment>& segments, const std::vector<Stratum>& strata,
-                     std::size_t ranks) {
+Owners spread_evenly(const std::vector<Segment>& segments, const Strata& strata, std::size_t ranks) {
   Owners owners(segments.size());
   std::vector<std::array<std::size_t, 2>> loads(ranks);
-  for (const Stratum& stratum : strata) {
+  for (const auto& [cost, stratum] : strata) {
     for (const std::size_t index : stratum) {
       const std::array<std::size_t, 2>& slices = segments[index].slices;
       const auto idlest = std::ranges::min_element(
@@ -136,8 +130,7 @@ Owners spread_evenly(const std::vector<Segment>& segments, const std::vector<Str
 }
 
 /// Annealing, in integers so that all machines agree: a swap may add a few crossings, and fewer each sweep.
-void reduce_crossings(const std::vector<Segment>& segments, const std::vector<Stratum>& strata,
-                      Owners& owners) {
+void reduce_crossings(const std::vector<Segment>& segments, const Strata& strata, Owners& owners) {
   constexpr std::size_t sweeps = 1000;
   std::size_t most_neighbours = 0;
   for (const Segment& segment : segments) {
@@ -149,7 +142,7 @@ void reduce_crossings(const std::vector<Segment>& segments, const std::vector<St
   };
   std::minstd_rand random;
   for (std::size_t sweeps_left = sweeps; sweeps_left > 0; --sweeps_left) {
-    for (const Stratum& stratum : strata) {
+    for (const auto& [cost, stratum] : strata) {
       for (const std::size_t first : stratum) {
         const std::size_t second = stratum[random() % stratum.size()];
         if (owners[first] == owners[second]) {
@@ -176,7 +169,7 @@ Partition::Partition(const Layout& layout, const Schedule& schedule, std::size_t
       owners_(layout.slices() / slices_per_segment_) {
   if (ranks > 1) {
     const std::vector<Segment> segments = survey_segments(layout, schedule);
-    const std::vector<Stratum> strata = stratify(segments);
+    const Strata strata = stratify(segments);
     owners_ = spread_evenly(segments, strata, ranks);
     reduce_crossings(segments, strata, owners_);
   }

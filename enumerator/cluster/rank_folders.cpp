@@ -8,16 +8,8 @@
 #include "storage/records/disk_store.hpp"
 
 namespace tilecensus {
-namespace {
 
 constexpr std::string_view rank_prefix = "rank-";
-
-bool holds_state(const std::filesystem::path& folder, FileSystem& file_system) {
-  const std::optional<StoreSnapshot> snapshot = read_snapshot(folder, file_system);
-  return snapshot && !snapshot->state.empty();
-}
-
-}  // namespace
 
 std::filesystem::path rank_folder(const std::filesystem::path& work_dir, std::size_t rank) {
   return rank == 0 ? work_dir : work_dir / (std::string(rank_prefix) + std::to_string(rank));
@@ -49,8 +41,10 @@ std::vector<std::size_t> ranks_with_folders(const std::filesystem::path& work_di
 
 std::vector<std::size_t> visible_ranks(const std::filesystem::path& work_dir, FileSystem& file_system) {
   std::vector<std::size_t> ranks = ranks_with_folders(work_dir, file_system);
-  std::erase_if(ranks,
-                [&](std::size_t rank) { return !holds_state(rank_folder(work_dir, rank), file_system); });
+  std::erase_if(ranks, [&](std::size_t rank) {
+    const std::optional<StoreSnapshot> snapshot = read_snapshot(rank_folder(work_dir, rank), file_system);
+    return !snapshot || snapshot->state.empty();
+  });
   return ranks;
 }
 

@@ -18,14 +18,6 @@ struct RankCosts {
   double cpu_seconds = 0;
 };
 
-void add_work(DepthReport& sum, const DepthReport& part) {
-  sum.decoded_bytes += part.decoded_bytes;
-  sum.tasks += part.tasks;
-  sum.kernel_seconds += part.kernel_seconds;
-  sum.codec_seconds += part.codec_seconds;
-  sum.io_seconds += part.io_seconds;
-}
-
 }  // namespace
 
 RankPart::RankPart(Communicator& communicator, const Layout& layout, const Schedule& schedule,
@@ -77,21 +69,15 @@ Ball RankPart::whole_ball(std::size_t depth) const {
     return stored_ball(store_, layout_, depth);
   }
   const Ball own = own_ball(depth);
-  std::vector<RecordInfo> all;
-  for (const auto& part : communicator_.gather(std::vector(own.records().begin(), own.records().end()))) {
-    all.insert(all.end(), part.begin(), part.end());
-  }
-  return Ball(std::move(all));
+  return Ball(communicator_.gather(std::vector(own.records().begin(), own.records().end())));
 }
 
 std::vector<Position> RankPart::gather(const std::set<Position>& own) const {
   std::vector<Rank> lehmer_ranks;
   std::ranges::transform(own, std::back_inserter(lehmer_ranks), rank);
   std::vector<Position> all;
-  for (const std::vector<Rank>& part : communicator_.gather(lehmer_ranks)) {
-    for (const Rank lehmer_rank : part) {
-      all.push_back(unrank(lehmer_rank, layout_.puzzle().goal()));
-    }
+  for (const Rank lehmer_rank : communicator_.gather(lehmer_ranks)) {
+    all.push_back(unrank(lehmer_rank, layout_.puzzle().goal()));
   }
   return all;
 }
@@ -107,12 +93,16 @@ SharingCosts RankPart::pool_costs(DepthReport& report, Usage& usage) {
   SharingCosts sharing;
   others_usage_ = {};
   for (std::size_t rank = 0; rank < costs.size(); ++rank) {
-    const RankCosts& cost = costs[rank].at(0);
+    const RankCosts& cost = costs[rank];
     sharing.sent_bytes += cost.sent_bytes;
     sharing.mean_cpu_seconds += cost.cpu_seconds / static_cast<double>(costs.size());
     sharing.most_cpu_seconds = std::max(sharing.most_cpu_seconds, cost.cpu_seconds);
     if (rank != communicator_.rank()) {
-      add_work(report, cost.report);
+      report.decoded_bytes += cost.report.decoded_bytes;
+      report.tasks += cost.report.tasks;
+      report.kernel_seconds += cost.report.kernel_seconds;
+      report.codec_seconds += cost.report.codec_seconds;
+      report.io_seconds += cost.report.io_seconds;
       usage.cpu_seconds += cost.cpu_seconds;
       usage.peak_memory_bytes = std::max(usage.peak_memory_bytes, cost.peak_memory_bytes);
       others_usage_.bytes += cost.store.bytes;

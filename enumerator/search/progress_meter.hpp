@@ -36,11 +36,11 @@ class ProgressMeter {
   /// the depth's details. All ranks must call it.
   std::vector<Measurement> pool_costs(const MixReport& own_mix) {
     MixReport mix;
-    for (const std::vector<MixReport>& part : part_.communicator().gather<MixReport>({own_mix})) {
+    for (const MixReport& part : part_.communicator().gather<MixReport>({own_mix})) {
       for (const CodingTraits& traits : all_codings) {
-        mix.bytes[traits.coding] += part.at(0).bytes[traits.coding];
+        mix.bytes[traits.coding] += part.bytes[traits.coding];
       }
-      mix.peak_live_bytes += part.at(0).peak_live_bytes;
+      mix.peak_live_bytes += part.peak_live_bytes;
     }
     // The headers of tiny slices say nothing of large ones.
     constexpr double least_telling_bytes = 1e9;

@@ -86,8 +86,8 @@ Tally tally_latest_ball(const BlockSearch& search, const Invariant& invariant) {
                });
   const Tally own = std::accumulate(by_slice.begin(), by_slice.end(), Tally{}, sum_of);
   Tally sum{};
-  for (const std::vector<Tally>& part : context.part.communicator().gather<Tally>({own})) {
-    sum = sum_of(sum, part.at(0));
+  for (const Tally& part : context.part.communicator().gather<Tally>({own})) {
+    sum = sum_of(sum, part);
   }
   return sum;
 }

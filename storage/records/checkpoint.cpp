@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "storage/records/fields.hpp"
 #include "storage/records/frontier_file.hpp"
@@ -36,16 +37,14 @@ void read_file_table(FieldReader& reader, Checkpoint& checkpoint) {
 
 void read_record_table(FieldReader& reader, Checkpoint& checkpoint) {
   for (std::uint64_t left = reader.u64(); left > 0; --left) {
-    StoredRecord record{.info = reader.record_info()};
+    StoredRecord record{.info = reader.read<RecordInfo>()};
     require_format(checkpoint.records.empty() || checkpoint.records.back().info.id < record.info.id,
                    "its records are out of order");
     if (record.info.stored_bytes > 0) {
       record.file = FileNumber{reader.u64()};
       record.offset = reader.u64();
       record.checksum = reader.u64();
-      const auto file = std::lower_bound(
-          checkpoint.files.begin(), checkpoint.files.end(), record.file,
-          [](const FrontierFile& candidate, FileNumber number) { return candidate.number < number; });
+      const auto file = std::ranges::lower_bound(checkpoint.files, record.file, {}, &FrontierFile::number);
       require_format(file != checkpoint.files.end() && file->number == record.file, "a record is in no file");
       require_format(record_fits(record.offset, record.info.stored_bytes, file->length),
                      "a record runs past the end of its file");
@@ -64,13 +63,8 @@ std::size_t ample_checkpoint_bytes(const std::string& state, std::size_t entries
 std::vector<std::uint8_t> encode_checkpoint(const Checkpoint& checkpoint) {
   const std::size_t entries = checkpoint.files.size() + checkpoint.records.size();
   FieldWriter writer(ample_checkpoint_bytes(checkpoint.state, entries));
-  writer.u64(checkpoint_magic);
-  writer.u32(checkpoint_version);
-  writer.u64(static_cast<std::uint64_t>(checkpoint.run));
-  writer.u64(checkpoint.sequence);
-  writer.u64(static_cast<std::uint64_t>(checkpoint.next_file));
-  writer.u64(checkpoint.peak_bytes);
-  writer.u64(checkpoint.peak_live_bytes);
+  writer.write(checkpoint_magic, checkpoint_version, checkpoint.run, checkpoint.sequence);
+  writer.write(checkpoint.next_file, checkpoint.peak_bytes, checkpoint.peak_live_bytes);
   writer.text(checkpoint.state);
   writer.u64(checkpoint.folders.size());
   for (const auto& folder : checkpoint.folders) {
@@ -78,17 +72,13 @@ std::vector<std::uint8_t> encode_checkpoint(const Checkpoint& checkpoint) {
   }
   writer.u64(checkpoint.files.size());
   for (const FrontierFile& file : checkpoint.files) {
-    writer.u64(static_cast<std::uint64_t>(file.number));
-    writer.u32(file.folder);
-    writer.u64(file.length);
+    writer.write(file.number, file.folder, file.length);
   }
   writer.u64(checkpoint.records.size());
   for (const StoredRecord& record : checkpoint.records) {
-    writer.record_info(record.info);
+    writer.write(record.info);
     if (record.info.stored_bytes > 0) {
-      writer.u64(static_cast<std::uint64_t>(record.file));
-      writer.u64(record.offset);
-      writer.u64(record.checksum);
+      writer.write(record.file, record.offset, record.checksum);
     }
   }
   auto bytes = std::move(writer).seal();
@@ -109,14 +99,13 @@ Checkpoint decode_checkpoint(std::span<const std::uint8_t> bytes, const std::fil
           "{} has format version {}, and this release reads version {}; use the release that wrote it",
           source.string(), version, checkpoint_version));
     }
-    Checkpoint checkpoint;
-    checkpoint.run = RunId{reader.u64()};
-    checkpoint.sequence = reader.u64();
-    checkpoint.next_file = FileNumber{reader.u64()};
+    Checkpoint checkpoint{.run = RunId{reader.u64()},
+                          .sequence = reader.u64(),
+                          .next_file = FileNumber{reader.u64()},
+                          .peak_bytes = reader.u64(),
+                          .peak_live_bytes = reader.u64(),
+                          .state = reader.text()};
     require_format(checkpoint.next_file != FileNumber::none, "its next file has no number");
-    checkpoint.peak_bytes = reader.u64();
-    checkpoint.peak_live_bytes = reader.u64();
-    checkpoint.state = reader.text();
     read_folder_table(reader, checkpoint);
     read_file_table(reader, checkpoint);
     read_record_table(reader, checkpoint);

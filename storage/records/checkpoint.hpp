@@ -44,10 +44,10 @@ struct Checkpoint {
   FileNumber next_file = FileNumber::first;
   std::uint64_t peak_bytes = 0;       ///< the most that the files ever held
   std::uint64_t peak_live_bytes = 0;  ///< the same, without erased records
-  std::string state;
-  std::vector<std::filesystem::path> folders;  ///< the first holds the checkpoint
-  std::vector<FrontierFile> files;             ///< in order of number
-  std::vector<StoredRecord> records;           ///< in order of id
+  std::string state = {};
+  std::vector<std::filesystem::path> folders = {};  ///< the first holds the checkpoint
+  std::vector<FrontierFile> files = {};             ///< in order of number
+  std::vector<StoredRecord> records = {};           ///< in order of id
 
   bool operator==(const Checkpoint&) const = default;
 };

@@ -3,25 +3,23 @@
 #include <algorithm>
 #include <utility>
 
-#include "storage/records/run_files.hpp"
-#include "tilecensus/errors.hpp"
-
 namespace tilecensus {
 
 Committer::Committer(const DiskStoreOptions& options, std::mutex& mutex, Ledger& ledger, FilePool& pool)
     : options_(options), mutex_(mutex), ledger_(ledger), pool_(pool) {
   if (options.background_commits && !options.read_only) {
     try {
-      committing_ = std::thread(&Committer::keep_committing, this);
-      cleaning_up_ = std::thread(&Committer::keep_cleaning_up, this);
+      cleaning_up_ = std::jthread(std::bind_front(&Committer::keep_cleaning_up, this));
+      committing_ = std::jthread(std::bind_front(&Committer::keep_committing, this));
     } catch (const std::exception&) {
-      stop_threads();  // The system allows no more, so the writers do this work themselves.
+      cleaning_up_ = {};  // The system allows no more threads, so the writers do this work themselves.
     }
   }
 }
 
 Committer::~Committer() {
-  stop_threads();
+  committing_ = {};
+  cleaning_up_ = {};
   try {
     for (const FrontierFile& file : ledger_.unneeded_files()) {
       pool_.remove(file);
@@ -33,27 +31,26 @@ Committer::~Committer() {
 
 void Committer::make_durable() {
   Lock lock(mutex_);
-  if (!attempt(lock, &Committer::write_checkpoint)) {
-    rethrow_failure(lock);
-  }
+  write_checkpoint(lock);
+  rethrow_failure(lock);
 }
 
 void Committer::commit() {
   Lock lock(mutex_);
-  // Shedding first makes space for the checkpoint on a full disk.
-  for (const auto step : {&Committer::shed_all, &Committer::write_checkpoint, &Committer::shed_all}) {
-    if (!attempt(lock, step)) {
-      rethrow_failure(lock);
-    }
-  }
+  shed_all(lock);  // This makes space for the checkpoint on a full disk.
+  write_checkpoint(lock);
+  shed_all(lock);
 }
 
 void Committer::pace(Lock& lock) {
   if (committing_.joinable()) {
     notice_change(lock);
     space_freed_.wait(lock, [&] { return failure_ || !ledger_.is_overfull(); });
-  } else if (!commit_is_due() || attempt(lock, &Committer::write_checkpoint)) {
-    attempt(lock, &Committer::clean_up);
+  } else {
+    if (commit_is_due()) {
+      write_checkpoint(lock);
+    }
+    clean_up(lock);
   }
   rethrow_failure(lock);
 }
@@ -83,128 +80,92 @@ void Committer::rethrow_failure(const Lock& /*lock*/) const {
   }
 }
 
-/// The order is what makes a power cut harmless: the data, its names, the checkpoint, and only then
-/// reuse and deletion.
-void Committer::write_checkpoint() {
-  const std::scoped_lock alone(one_commit_);
-  Lock lock(mutex_);
-  rethrow_failure(lock);
-  last_commit_ = Clock::now();
-  if (!ledger_.has_changes()) {
-    return;
-  }
-  try {
-    const Ledger::Commit commit = ledger_.begin_commit();
-    lock.unlock();
-    const Checkpoint& checkpoint = commit.checkpoint;
-    const auto bytes = encode_checkpoint(checkpoint);
-    if (options_.sync) {
-      sync_frontier_files(commit);
-    }
-    pool_.check_closes();
-    replace_run_file(*options_.file_system, checkpoint.run, checkpoint.folders.front() / checkpoint_name,
-                     bytes, options_.sync, [&] { shed_all(); });
-    lock.lock();
-    ledger_.end_commit(commit, bytes.size());
-    notice_change(lock);
-  } catch (...) {
-    // The failure must be known before the next commit starts, since that would trust this one's syncs.
-    if (!lock) {
-      lock.lock();
-    }
-    fail(lock, std::current_exception());
-    throw;
-  }
-}
-
-void Committer::sync_frontier_files(const Ledger::Commit& commit) {
-  for (const FrontierFile& file : commit.grown_files) {
-    pool_.open(file).file().start_sync();
-  }
-  for (const FrontierFile& file : commit.grown_files) {
-    pool_.open(file).file().sync();
-  }
-  for (std::size_t folder = 0; folder < commit.folder_has_new_file.size(); ++folder) {
-    if (commit.folder_has_new_file[folder]) {
-      options_.file_system->sync_folder(commit.checkpoint.folders[folder]);
-    }
-  }
-}
-
-void Committer::clean_up() {
-  const std::scoped_lock alone(one_cleanup_);
-  Lock lock(mutex_);
-  while (const auto cleanup = ledger_.next_cleanup()) {
-    rethrow_failure(lock);
-    lock.unlock();
-    if (cleanup->file.length == 0) {
-      pool_.remove(cleanup->file);
-    } else {
-      pool_.open(cleanup->file).file().truncate(cleanup->file.length);
-    }
-    lock.lock();
-    ledger_.finish_next_cleanup();
-    notice_change(lock);
-  }
-}
-
-void Committer::shed_all() {
-  {
-    const Lock lock(mutex_);
-    ledger_.shed_all();
-  }
-  clean_up();
-}
-
-void Committer::keep_committing() {
-  constexpr std::chrono::milliseconds shortest_nap{1};
-  constexpr std::chrono::milliseconds longest_nap{1000};
-  Lock lock(mutex_);
-  while (!stopping_ && !failure_) {
-    if (commit_is_due()) {
-      attempt(lock, &Committer::write_checkpoint);
-    } else {
-      commit_wanted_.wait_for(lock, std::clamp(options_.commit_interval, shortest_nap, longest_nap));
-    }
-  }
-}
-
-void Committer::keep_cleaning_up() {
-  Lock lock(mutex_);
-  while (!stopping_ && !failure_) {
-    if (ledger_.next_cleanup()) {
-      attempt(lock, &Committer::clean_up);
-    } else {
-      cleanup_wanted_.wait(lock);
-    }
-  }
-}
-
-void Committer::stop_threads() {
-  {
-    const Lock lock(mutex_);
-    stopping_ = true;
-  }
-  commit_wanted_.notify_one();
-  cleanup_wanted_.notify_one();
-  for (std::thread* thread : {&committing_, &cleaning_up_}) {
-    if (thread->joinable()) {
-      thread->join();
-    }
-  }
-}
-
-bool Committer::attempt(Lock& lock, void (Committer::*step)()) {
+/// Runs a step in its turn, unless something has failed. Its own failure is kept before the turn ends, since
+/// the next commit would trust this one's syncs.
+void Committer::attempt(Lock& lock, std::mutex& turn, const std::function<void()>& step) {
   lock.unlock();
-  try {
-    (this->*step)();
-  } catch (...) {
-    lock.lock();
-    fail(lock, std::current_exception());
-    return false;
-  }
+  const std::scoped_lock alone(turn);
   lock.lock();
-  return true;
+  try {
+    rethrow_failure(lock);
+    step();
+  } catch (...) {
+    fail(lock, std::current_exception());
+  }
+}
+
+void Committer::write_checkpoint(Lock& lock) {
+  attempt(lock, one_commit_, [&] {
+    last_commit_ = Clock::now();
+    if (ledger_.has_changes()) {
+      const Ledger::Commit commit = ledger_.begin_commit();
+      ledger_.end_commit(commit, write_files(lock, commit));
+      notice_change(lock);
+    }
+  });
+}
+
+/// The order is what makes a power cut harmless: the data, its names, the checkpoint, and only then
+/// reuse and deletion. Returns the checkpoint's size.
+std::uint64_t Committer::write_files(Lock& lock, const Ledger::Commit& commit) {
+  const Unlocked unlocked(lock);
+  for (const FrontierFile& file : commit.grown_files) {
+    pool_.open(file)->start_sync();
+  }
+  for (const FrontierFile& file : commit.grown_files) {
+    pool_.open(file)->sync();
+  }
+  const Checkpoint& checkpoint = commit.checkpoint;
+  for (const std::uint32_t folder : commit.folders_with_new_files) {
+    options_.file_system->sync_folder(checkpoint.folders[folder]);
+  }
+  pool_.check_closes();
+  return write_checkpoint_file(*options_.file_system, checkpoint.folders[0] / checkpoint_name, checkpoint,
+                               [&] {
+                                 Lock again(mutex_);
+                                 shed_all(again);
+                               });
+}
+
+void Committer::clean_up(Lock& lock) {
+  attempt(lock, one_cleanup_, [&] {
+    while (const auto cleanup = ledger_.next_cleanup()) {
+      rethrow_failure(lock);
+      if (const Unlocked unlocked(lock); cleanup->file.length == 0) {
+        pool_.remove(cleanup->file);
+      } else {
+        pool_.open(cleanup->file)->truncate(cleanup->file.length);
+      }
+      ledger_.finish_next_cleanup();
+      notice_change(lock);
+    }
+  });
+}
+
+void Committer::shed_all(Lock& lock) {
+  ledger_.shed_all();
+  clean_up(lock);
+  rethrow_failure(lock);
+}
+
+void Committer::keep_committing(const std::stop_token& stop) {
+  using std::chrono::milliseconds;
+  const milliseconds nap = std::clamp(options_.commit_interval, milliseconds(1), milliseconds(1000));
+  Lock lock(mutex_);
+  while (!stop.stop_requested() && !failure_) {
+    if (commit_is_due()) {
+      write_checkpoint(lock);
+    } else {
+      commit_wanted_.wait_for(lock, stop, nap, [&] { return commit_is_due(); });
+    }
+  }
+}
+
+void Committer::keep_cleaning_up(const std::stop_token& stop) {
+  Lock lock(mutex_);
+  while (cleanup_wanted_.wait(lock, stop, [&] { return !failure_ && ledger_.next_cleanup(); })) {
+    clean_up(lock);
+  }
 }
 
 bool Committer::commit_is_due() const {

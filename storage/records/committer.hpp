@@ -3,7 +3,9 @@
 #include <chrono>
 #include <condition_variable>
 #include <exception>
+#include <functional>
 #include <mutex>
+#include <stop_token>
 #include <thread>
 
 #include "storage/records/disk_store.hpp"
@@ -11,6 +13,18 @@
 #include "storage/records/ledger.hpp"
 
 namespace tilecensus {
+
+/// Releases a lock for a scope.
+class Unlocked {
+ public:
+  explicit Unlocked(std::unique_lock<std::mutex>& lock) : lock_(lock) { lock_.unlock(); }
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked() { lock_.lock(); }
+
+ private:
+  std::unique_lock<std::mutex>& lock_;
+};
 
 /// Makes the ledger durable and does its cleanups, each in a thread of its own so that a slow deletion
 /// never delays a commit. Without threads, pace() does both. Its first failure, or the first that it is told
@@ -22,8 +36,6 @@ class Committer {
   using Lock = std::unique_lock<std::mutex>;
 
   Committer(const DiskStoreOptions& options, std::mutex& mutex, Ledger& ledger, FilePool& pool);
-  Committer(const Committer&) = delete;
-  Committer& operator=(const Committer&) = delete;
   /// Deletes the files that were never committed.
   ~Committer();
 
@@ -39,15 +51,13 @@ class Committer {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void write_checkpoint();
-  void sync_frontier_files(const Ledger::Commit& commit);
-  void clean_up();
-  void shed_all();
-  void keep_committing();
-  void keep_cleaning_up();
-  void stop_threads();
-  /// Runs a step without the lock. False if it failed; the failure is kept.
-  bool attempt(Lock& lock, void (Committer::*step)());
+  void attempt(Lock& lock, std::mutex& turn, const std::function<void()>& step);
+  void write_checkpoint(Lock& lock);
+  std::uint64_t write_files(Lock& lock, const Ledger::Commit& commit);
+  void clean_up(Lock& lock);
+  void shed_all(Lock& lock);
+  void keep_committing(const std::stop_token& stop);
+  void keep_cleaning_up(const std::stop_token& stop);
   [[nodiscard]] bool commit_is_due() const;
 
   const DiskStoreOptions& options_;
@@ -57,14 +67,13 @@ class Committer {
 
   std::mutex one_commit_;
   std::mutex one_cleanup_;
-  std::condition_variable commit_wanted_;
-  std::condition_variable cleanup_wanted_;
+  std::condition_variable_any commit_wanted_;
+  std::condition_variable_any cleanup_wanted_;
   std::condition_variable space_freed_;
   Clock::time_point last_commit_ = Clock::now();
   std::exception_ptr failure_;
-  bool stopping_ = false;
-  std::thread committing_;
-  std::thread cleaning_up_;
+  std::jthread committing_;
+  std::jthread cleaning_up_;
 };
 
 }  // namespace tilecensus

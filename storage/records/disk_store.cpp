@@ -10,9 +10,7 @@
 #include <utility>
 
 #include "storage/records/committer.hpp"
-#include "storage/records/file_pool.hpp"
 #include "storage/records/frontier_file.hpp"
-#include "storage/records/ledger.hpp"
 #include "storage/records/open_run.hpp"
 #include "storage/system/checksum.hpp"
 #include "tilecensus/errors.hpp"
@@ -46,26 +44,29 @@ class DiskStore final : public RecordStore {
 
   [[nodiscard]] std::vector<RecordInfo> list(std::optional<std::uint32_t> set) const override {
     const Lock lock(mutex_);
-    return ledger_.records().list(set);
+    return list_records(ledger_.records(), set);
   }
 
   [[nodiscard]] std::vector<RecordInfo> records_in_file_of(RecordId id) const override {
     const Lock lock(mutex_);
-    const StoredRecord& record = ledger_.record(id);
-    return record.file == FileNumber::none ? std::vector{record.info}
-                                           : ledger_.records().of_file(record.file);
+    const StoredRecord& record = ledger_.records().at(id);
+    if (record.file == FileNumber::none) {
+      return {record.info};
+    }
+    std::vector<RecordInfo> infos;
+    for (const auto& [other_id, other] : ledger_.records()) {
+      if (other.file == record.file) {
+        infos.push_back(other.info);
+      }
+    }
+    return infos;
   }
 
   void put(const RecordInfo& info, std::span<const std::uint8_t> bytes, Expiry expiry) override {
-    const NewRecord record{info, bytes, expiry, checksum_of(bytes)};
+    const StoredRecord record{.info = info, .checksum = checksum_of(bytes)};
     Lock lock = lock_for_change();
-    const bool replaces = ledger_.contains(info.id);
-    if (bytes.size() != info.stored_bytes || (replaces && !may_replace(info, ledger_.record(info.id).info))) {
-      throw std::invalid_argument(
-          "a record needs its stated size, and a new id unless its content is the same");
-    }
-    if (replaces) {
-      ledger_.seal(ledger_.record(info.id).file);
+    if (check_put(ledger_.records(), info, bytes.size())) {
+      ledger_.seal(ledger_.records().at(info.id).file);
     }
     if (out_of_space_) {
       std::rethrow_exception(out_of_space_);
@@ -74,12 +75,12 @@ class DiskStore final : public RecordStore {
     try {
       if (bytes.empty()) {
         stay_within_limit(lock, 0);
-        ledger_.add_empty(info);
+        ledger_.add({.info = info});
         return;
       }
       commit_if_nearly_full(lock, record_header_bytes + bytes.size());
       stay_within_limit(lock, record_header_bytes + bytes.size());
-      append_where_there_is_space(lock, record);
+      append_where_there_is_space(lock, record, bytes, expiry);
     } catch (const OutOfSpaceError&) {
       out_of_space_ = std::current_exception();
       throw;
@@ -91,7 +92,7 @@ class DiskStore final : public RecordStore {
 
   void read(RecordId id, std::span<std::uint8_t> bytes) override {
     Lock lock(mutex_);
-    const StoredRecord record = ledger_.record(id);
+    const StoredRecord record = ledger_.records().at(id);
     if (bytes.size() != record.info.stored_bytes) {
       throw std::invalid_argument("a record is read into a buffer of its stored size");
     }
@@ -103,8 +104,8 @@ class DiskStore final : public RecordStore {
     lock.unlock();
     try {
       const auto loan = pool_.open(file);
-      loan.file().set_direct(direct);
-      read_payload(loan.file(), loan.path(), record, bytes);
+      loan->set_direct(direct);
+      read_payload(*loan, record, bytes);
     } catch (const StorageError&) {
       lock.lock();
       committer_.fail(lock, std::current_exception());
@@ -114,18 +115,17 @@ class DiskStore final : public RecordStore {
 
   void prefetch(RecordId id) override {
     Lock lock(mutex_);
-    if (ledger_.usage().bytes <= options_.cached_bytes() || !ledger_.contains(id) ||
-        ledger_.record(id).file == FileNumber::none) {
+    if (ledger_.usage().bytes <= options_.cached_bytes() || !ledger_.records().contains(id)) {
       return;
     }
-    const StoredRecord record = ledger_.record(id);
-    if (goes_direct(record)) {
+    const StoredRecord record = ledger_.records().at(id);
+    if (record.file == FileNumber::none || goes_direct(record)) {
       return;
     }
     const FrontierFile file = ledger_.file(record.file);
     lock.unlock();
     try {
-      pool_.open(file).file().prefetch(record.offset + record_header_bytes, record.info.stored_bytes);
+      pool_.open(file)->prefetch(record.offset + record_header_bytes, record.info.stored_bytes);
     } catch (const StorageError&) {
       return;  // The record may have been erased meanwhile. If not, reading it will tell.
     }
@@ -151,26 +151,8 @@ class DiskStore final : public RecordStore {
 
  private:
   using Lock = Committer::Lock;
+  using Payload = std::span<const std::uint8_t>;
   using FolderSet = std::bitset<most_folders>;
-
-  struct NewRecord {
-    RecordInfo info;
-    std::span<const std::uint8_t> bytes;
-    Expiry expiry;
-    std::uint64_t checksum;
-  };
-
-  /// Releases a lock for a scope.
-  class Unlocked {
-   public:
-    explicit Unlocked(Lock& lock) : lock_(lock) { lock_.unlock(); }
-    Unlocked(const Unlocked&) = delete;
-    Unlocked& operator=(const Unlocked&) = delete;
-    ~Unlocked() { lock_.lock(); }
-
-   private:
-    Lock& lock_;
-  };
 
   Lock lock_for_change() {
     if (options_.read_only) {
@@ -195,7 +177,7 @@ class DiskStore final : public RecordStore {
 
   /// Frees the space of dead files and tails. False if there are none.
   bool reclaim(Lock& lock) {
-    if (ledger_.reclaimable_bytes() == 0) {
+    if (!ledger_.can_reclaim()) {
       return false;
     }
     const Unlocked unlocked(lock);
@@ -229,13 +211,13 @@ class DiskStore final : public RecordStore {
   }
 
   /// Tries every folder, and then all of them once more if dead files could be deleted.
-  void append_where_there_is_space(Lock& lock, const NewRecord& record) {
+  void append_where_there_is_space(Lock& lock, const StoredRecord& record, Payload bytes, Expiry expiry) {
     FolderSet full;
     bool reclaimed = false;
     while (true) {
-      Ledger::Claim claim = ledger_.claim(record.info, record.expiry, full.any() || reclaimed);
+      Ledger::Claim claim = ledger_.claim(record.info, expiry, full.any() || reclaimed);
       try {
-        append(lock, claim, record, full);
+        append(lock, claim, record, bytes, full);
         return;
       } catch (const OutOfSpaceError&) {
         full.set(claim.file.folder);
@@ -250,7 +232,7 @@ class DiskStore final : public RecordStore {
     }
   }
 
-  void append(Lock& lock, Ledger::Claim& claim, const NewRecord& record, FolderSet full) {
+  void append(Lock& lock, Ledger::Claim& claim, const StoredRecord& record, Payload bytes, FolderSet full) {
     const StoredRecord stored{record.info, claim.file.number, claim.file.length, record.checksum};
     const std::uint64_t peak_bytes = ledger_.usage().peak_bytes;
     const std::uint64_t checkpoint_bytes = ledger_.next_checkpoint_bytes();
@@ -264,15 +246,14 @@ class DiskStore final : public RecordStore {
       } else if (!claim.exists) {
         claim.file.folder = choose_folder(claim.file.number, full, peak_bytes);
       }
-      const auto loan = claim.exists ? pool_.open(claim.file) : pool_.create(claim.file);
+      const auto loan = pool_.open(claim.file, !claim.exists);
       claim.exists = true;
       try {
-        leave_space_for_checkpoints(claim, checkpoint_bytes, loan.path());
-        leave_reserve(claim, checkpoint_bytes);
-        loan.file().set_direct(direct);
-        loan.file().write(stored.offset, encode_record_header(run_, stored), record.bytes);
+        require_space(claim, checkpoint_bytes, *loan);
+        loan->set_direct(direct);
+        loan->write(stored.offset, encode_record_header(run_, stored), bytes);
       } catch (const OutOfSpaceError&) {
-        loan.file().truncate(stored.offset);  // A last checkpoint may fit in what this gives back.
+        loan->truncate(stored.offset);  // A last checkpoint may fit in what this gives back.
         throw;
       }
     } catch (...) {
@@ -284,19 +265,15 @@ class DiskStore final : public RecordStore {
     committer_.notice_change(lock);
   }
 
-  /// Records can go to another folder but checkpoints cannot, so the first folder counts as full early.
-  void leave_space_for_checkpoints(const Ledger::Claim& claim, std::uint64_t checkpoint_bytes,
-                                   const std::filesystem::path& path) const {
-    const std::uint64_t reserve = 2 * checkpoint_bytes + options_.least_commit_bytes / 4;
-    if (folders_.size() > 1 && claim.file.folder == 0 &&
-        options_.file_system->free_bytes(folders_.front()) < claim.bytes + reserve) {
-      throw_file_error(ENOSPC, "write", path);
-    }
-  }
-
-  /// A disk that is down to its reserve counts as full.
-  void leave_reserve(const Ledger::Claim& claim, std::uint64_t checkpoint_bytes) const {
+  void require_space(const Ledger::Claim& claim, std::uint64_t checkpoint_bytes, const File& file) const {
     const std::size_t folder = claim.file.folder;
+    // Records can go to another folder but checkpoints cannot, so the first folder counts as full early.
+    const std::uint64_t kept_bytes = 2 * checkpoint_bytes + options_.least_commit_bytes / 4;
+    if (folders_.size() > 1 && folder == 0 &&
+        options_.file_system->free_bytes(folders_.front()) < claim.bytes + kept_bytes) {
+      throw_file_error(ENOSPC, "write", file.name());
+    }
+    // So does a disk that is down to its reserve.
     if (reserve_in(folder) > 0 && claim.new_space_bytes > 0 &&
         usable_bytes_in(folder) < claim.new_space_bytes + checkpoint_bytes) {
       throw OutOfSpaceError(fmt::format(

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "storage/records/record_store.hpp"
-#include "storage/system/file_system.hpp"
 #include "storage/system/machine.hpp"
 
 namespace tilecensus {
@@ -28,8 +27,6 @@ struct DiskStoreOptions {
   std::uint64_t least_direct_record_bytes = std::uint64_t{256} << 10;
   /// If false, commits run inside put(), so that one thread's I/O steps have a repeatable order.
   bool background_commits = true;
-  /// If false, a power cut may damage the run. It serves to measure what syncs cost.
-  bool sync = true;
   /// Checks everything and changes nothing. One folder of the run is enough to find the others.
   bool read_only = false;
   /// Called with the state of a run that was found, unless it is empty, before anything is changed. It may
@@ -52,7 +49,6 @@ std::unique_ptr<RecordStore> open_disk_store(const DiskStoreOptions& options);
 /// A run as of its last commit.
 struct StoreSnapshot {
   std::string state;
-  std::vector<RecordInfo> records;
   StoreUsage usage;
   bool live = false;                           ///< a process has it open for writing
   std::vector<std::filesystem::path> folders;  ///< as locate_folders() finds them

@@ -9,10 +9,10 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "storage/records/record_store.hpp"
 #include "storage/system/checksum.hpp"
 
 namespace tilecensus {
@@ -31,24 +31,26 @@ inline void require_format(bool holds, const char* fault) {
   }
 }
 
+/// What is stored as it lies in memory: an integer, an enumeration, or a struct of them without padding.
+template <class Value>
+concept FixedField = std::has_unique_object_representations_v<Value>;
+
 class FieldWriter {
  public:
   explicit FieldWriter(std::size_t expected_bytes) : bytes_(expected_bytes) {}
 
-  void u32(std::uint32_t value) { append(&value, sizeof value); }
-  void u64(std::uint64_t value) { append(&value, sizeof value); }
+  void write(const FixedField auto&... values) { (append(&values, sizeof values), ...); }
+  void u32(std::uint32_t value) { write(value); }
+  void u64(std::uint64_t value) { write(value); }
 
   void text(std::string_view value) {
     u64(value.size());
     append(value.data(), value.size());
   }
 
-  void record_info(const RecordInfo& info) {
-    u32(info.id.set);
-    u32(info.id.index);
-    u64(info.stored_bytes);
-    u64(info.count);
-    u64(info.decoded_bytes);
+  void bytes(std::span<const std::uint8_t> value) {
+    u64(value.size());
+    append(value.data(), value.size());
   }
 
   /// The fields, followed by their checksum.
@@ -83,17 +85,20 @@ class FieldReader {
     rest_ = fields;
   }
 
-  std::uint32_t u32() { return integer<std::uint32_t>(); }
-  std::uint64_t u64() { return integer<std::uint64_t>(); }
-
-  std::string text() {
-    const auto bytes = take(u64());
-    return {bytes.begin(), bytes.end()};
+  template <FixedField Value>
+  Value read() {
+    Value value{};
+    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    return value;
   }
 
-  RecordInfo record_info() {
-    return {
-        .id = {.set = u32(), .index = u32()}, .stored_bytes = u64(), .count = u64(), .decoded_bytes = u64()};
+  std::uint32_t u32() { return read<std::uint32_t>(); }
+  std::uint64_t u64() { return read<std::uint64_t>(); }
+  std::span<const std::uint8_t> bytes() { return take(u64()); }
+
+  std::string text() {
+    const auto characters = bytes();
+    return {characters.begin(), characters.end()};
   }
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
@@ -104,13 +109,6 @@ class FieldReader {
     const auto taken = rest_.first(size);
     rest_ = rest_.subspan(size);
     return taken;
-  }
-
-  template <typename Integer>
-  Integer integer() {
-    Integer value = 0;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    return value;
   }
 
   std::span<const std::uint8_t> rest_;

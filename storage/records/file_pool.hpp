@@ -2,14 +2,11 @@
 
 #include <condition_variable>
 #include <exception>
-#include <filesystem>
 #include <list>
 #include <memory>
 #include <mutex>
-#include <vector>
 
-#include "storage/records/checkpoint.hpp"
-#include "storage/system/file_system.hpp"
+#include "storage/records/run_files.hpp"
 
 namespace tilecensus {
 
@@ -19,34 +16,26 @@ class FilePool {
   struct Handle {
     FileNumber number = FileNumber::none;
     bool lent = true;
-    std::filesystem::path path;
     std::unique_ptr<File> file;
   };
   using HandleList = std::list<Handle>;
 
- public:
-  class Loan {
-   public:
-    Loan(FilePool& pool, HandleList::iterator handle) : pool_(&pool), handle_(handle) {}
-    Loan(Loan&& other) noexcept;
-    Loan& operator=(Loan&&) = delete;
-    ~Loan();
+  struct GiveBack {
+    FilePool* pool;
+    HandleList::iterator handle;
 
-    [[nodiscard]] File& file() const { return *handle_->file; }
-    [[nodiscard]] const std::filesystem::path& path() const { return handle_->path; }
-
-   private:
-    friend FilePool;
-
-    FilePool* pool_;
-    HandleList::iterator handle_;
+    void operator()(File* /*file*/) const { pool->take_back(handle); }
   };
 
-  FilePool(FileSystem& file_system, const Checkpoint& run, Access access);
+ public:
+  using Loan = std::unique_ptr<File, GiveBack>;
 
-  [[nodiscard]] Loan create(const FrontierFile& file);
-  /// Throws DamageError if the file is missing, unless its whole folder is.
-  [[nodiscard]] Loan open(const FrontierFile& file);
+  FilePool(FileSystem& file_system, const Checkpoint& run, Access access)
+      : file_system_(file_system), run_(label_of(run)), access_(access) {}
+
+  /// Creates the file if it is new. Otherwise throws DamageError if it is missing, unless its whole folder
+  /// is.
+  [[nodiscard]] Loan open(const FrontierFile& file, bool is_new = false);
   void remove(const FrontierFile& file);
   void rename(const FrontierFile& from, const FrontierFile& to);
 
@@ -55,14 +44,12 @@ class FilePool {
 
  private:
   [[noreturn]] void throw_missing(const FrontierFile& file) const;
-  Loan borrow(const FrontierFile& file);
+  HandleList::iterator borrow(FileNumber number);
   void close_handles(FileNumber number);
   void take_back(HandleList::iterator handle);
-  [[nodiscard]] std::filesystem::path path_of(const FrontierFile& file) const;
 
   FileSystem& file_system_;
-  RunId run_;
-  std::vector<std::filesystem::path> folders_;
+  Checkpoint run_;
   Access access_;
 
   mutable std::mutex mutex_;

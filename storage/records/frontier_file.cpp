@@ -25,22 +25,15 @@ std::uint64_t checksum_of_payload(File& file, const StoredRecord& record, std::s
   return checksum.value();
 }
 
-[[noreturn]] void throw_record_damage(const std::filesystem::path& path, const FormatFault& fault,
-                                      std::uint64_t offset) {
-  throw_damage(path, fmt::format("{} (record at byte {})", fault.what(), offset));
+[[noreturn]] void throw_record_damage(const File& file, const FormatFault& fault, std::uint64_t offset) {
+  throw_damage(file.name(), fmt::format("{} (record at byte {})", fault.what(), offset));
 }
 
 }  // namespace
 
 std::vector<std::uint8_t> encode_record_header(RunId run, const StoredRecord& record) {
   FieldWriter writer(record_header_bytes);
-  writer.u32(record_magic);
-  writer.u32(record_version);
-  writer.u64(static_cast<std::uint64_t>(run));
-  writer.record_info(record.info);
-  writer.u64(static_cast<std::uint64_t>(record.file));
-  writer.u64(record.offset);
-  writer.u64(record.checksum);
+  writer.write(record_magic, record_version, run, record.info, record.file, record.offset, record.checksum);
   return std::move(writer).seal();
 }
 
@@ -49,31 +42,30 @@ StoredRecord decode_record_header(RunId run, std::span<const std::uint8_t> bytes
   require_format(reader.u32() == record_magic, "it is not a frontier file");
   require_format(reader.u32() == record_version, "its format version is not the checkpoint's");
   require_format(RunId{reader.u64()} == run, "it belongs to another run");
-  return {.info = reader.record_info(),
+  return {.info = reader.read<RecordInfo>(),
           .file = FileNumber{reader.u64()},
           .offset = reader.u64(),
           .checksum = reader.u64()};
 }
 
-void read_payload(File& file, const std::filesystem::path& path, const StoredRecord& record,
-                  std::span<std::uint8_t> bytes) {
+void read_payload(File& file, const StoredRecord& record, std::span<std::uint8_t> bytes) {
   try {
     read_exactly(file, record.offset + record_header_bytes, bytes);
     require_format(checksum_of(bytes) == record.checksum, "a checksum is wrong");
   } catch (const FormatFault& fault) {
-    throw_record_damage(path, fault, record.offset);
+    throw_record_damage(file, fault, record.offset);
   }
 }
 
-bool check_frontier_file(File& file, ExpectedFile expected, const std::function<bool()>& cancelled) {
+bool check_frontier_file(File& file, RunId run, const FrontierFile& committed,
+                         std::vector<StoredRecord> records, const std::function<bool()>& cancelled) {
   constexpr std::uint64_t most_buffer_bytes = std::uint64_t{256} << 10;
-  const std::uint64_t length = expected.file.length;
+  const std::uint64_t length = committed.length;
   if (const std::uint64_t size = file.size(); size < length) {
-    throw_damage(expected.path, fmt::format("it is cut short, to {} of {} bytes", size, length));
+    throw_damage(file.name(), fmt::format("it is cut short, to {} of {} bytes", size, length));
   }
-  std::sort(expected.records.begin(), expected.records.end(),
-            [](const StoredRecord& left, const StoredRecord& right) { return left.offset < right.offset; });
-  auto awaited = expected.records.begin();
+  std::ranges::sort(records, {}, &StoredRecord::offset);
+  auto awaited = records.begin();
   std::vector<std::uint8_t> buffer(std::min(length, most_buffer_bytes));
   std::uint64_t offset = 0;
   try {
@@ -83,20 +75,20 @@ bool check_frontier_file(File& file, ExpectedFile expected, const std::function<
       }
       std::array<std::uint8_t, record_header_bytes> header{};
       read_exactly(file, offset, header);
-      const StoredRecord record = decode_record_header(expected.run, header);
-      require_format(record.file == expected.file.number && record.offset == offset,
+      const StoredRecord record = decode_record_header(run, header);
+      require_format(record.file == committed.number && record.offset == offset,
                      "its content belongs elsewhere");
       require_format(record_fits(offset, record.info.stored_bytes, length), "a record runs past the end");
-      if (awaited != expected.records.end() && awaited->offset <= offset) {
+      if (awaited != records.end() && awaited->offset <= offset) {
         require_format(*awaited == record, "it is stale, or the checkpoint is");
         ++awaited;
       }
       require_format(checksum_of_payload(file, record, buffer) == record.checksum, "a checksum is wrong");
       offset += record_header_bytes + record.info.stored_bytes;
     }
-    require_format(awaited == expected.records.end(), "it is stale, or the checkpoint is");
+    require_format(awaited == records.end(), "it is stale, or the checkpoint is");
   } catch (const FormatFault& fault) {
-    throw_record_damage(expected.path, fault, offset);
+    throw_record_damage(file, fault, offset);
   }
   return true;
 }

@@ -3,7 +3,6 @@
 // A frontier file is a row of records, each a header and a payload.
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <span>
 #include <vector>
@@ -28,21 +27,12 @@ std::vector<std::uint8_t> encode_record_header(RunId run, const StoredRecord& re
 /// Throws FormatFault.
 StoredRecord decode_record_header(RunId run, std::span<const std::uint8_t> bytes);
 
-/// Reads the payload into `bytes`, which has its size. Throws DamageError, naming `path`, unless it is
-/// intact.
-void read_payload(File& file, const std::filesystem::path& path, const StoredRecord& record,
-                  std::span<std::uint8_t> bytes);
+/// Reads the payload into `bytes`, which has its size. Throws DamageError unless it is intact.
+void read_payload(File& file, const StoredRecord& record, std::span<std::uint8_t> bytes);
 
-/// What a checkpoint says of one file.
-struct ExpectedFile {
-  RunId run{};
-  std::filesystem::path path;
-  FrontierFile file;
-  std::vector<StoredRecord> records;  ///< those not erased, in any order
-};
-
-/// Checks every committed byte, of erased records too, in bounded memory. Throws DamageError. Returns false
-/// if `cancelled`, which may be empty, said to stop first.
-bool check_frontier_file(File& file, ExpectedFile expected, const std::function<bool()>& cancelled);
+/// Checks every committed byte, of erased records too, in bounded memory. `records` are the others, in any
+/// order. Throws DamageError. Returns false if `cancelled`, which may be empty, said to stop first.
+bool check_frontier_file(File& file, RunId run, const FrontierFile& committed,
+                         std::vector<StoredRecord> records, const std::function<bool()>& cancelled);
 
 }  // namespace tilecensus

@@ -27,7 +27,6 @@ std::uint64_t in_whole_pages(std::uint64_t bytes) {
 Ledger::Ledger(const Checkpoint& checkpoint, std::uint64_t least_commit_bytes)
     : head_(checkpoint), least_commit_bytes_(std::max<std::uint64_t>(least_commit_bytes, 1)) {
   head_.files.clear();
-  head_.records.clear();
   for (const FrontierFile& file : checkpoint.files) {
     files_[file.number] = {
         .file = file, .takes = std::nullopt, .committed_length = file.length, .size = file.length};
@@ -36,6 +35,7 @@ Ledger::Ledger(const Checkpoint& checkpoint, std::uint64_t least_commit_bytes)
   for (const StoredRecord& record : checkpoint.records) {
     add(record);
   }
+  changed_ids_.clear();
   has_changes_ = false;
 }
 
@@ -58,7 +58,16 @@ Ledger::Claim Ledger::claim(const RecordInfo& info, Expiry expiry, bool needs_ne
     claim.exists = true;
     takers_.erase(taker);
   } else {
-    claim = begin_file(group, !needs_new_file);
+    claim.file.number = head_.next_file;
+    head_.next_file = FileNumber{static_cast<std::uint64_t>(claim.file.number) + 1};
+    if (!needs_new_file && !spares_.empty()) {
+      claim.spare = spares_.back();  // The newest is the likeliest to be in the page cache.
+      claim.file.folder = claim.spare->folder;
+      spare_bytes_ -= claim.spare->length;
+      spares_.pop_back();
+    }
+    files_[claim.file.number] = {
+        .file = claim.file, .takes = group, .size = claim.spare ? claim.spare->length : 0};
   }
   claim.bytes = bytes_on_disk(info);
   LiveFile& live = files_.at(claim.file.number);
@@ -74,7 +83,7 @@ Ledger::Claim Ledger::claim(const RecordInfo& info, Expiry expiry, bool needs_ne
 }
 
 void Ledger::fill(const Claim& claim, const StoredRecord& record) {
-  if (contains(record.info.id)) {
+  if (records_.contains(record.info.id)) {
     erase(record.info.id);
   }
   LiveFile& live = files_.at(claim.file.number);
@@ -104,13 +113,21 @@ void Ledger::abandon(const Claim& claim) {
   }
 }
 
-void Ledger::add_empty(const RecordInfo& info) {
-  add({.info = info});
+void Ledger::add(const StoredRecord& record) {
+  records_.emplace(record.info.id, record);
+  changed_ids_.push_back(record.info.id);
+  if (record.file != FileNumber::none) {
+    ++files_.at(record.file).records;
+  }
+  live_bytes_ += bytes_on_disk(record.info);
+  head_.peak_live_bytes = std::max(head_.peak_live_bytes, live_bytes_);
+  has_changes_ = true;
 }
 
 void Ledger::erase(RecordId id) {
   const StoredRecord erased = records_.at(id);
   records_.erase(id);
+  changed_ids_.push_back(id);
   live_bytes_ -= bytes_on_disk(erased.info);
   has_changes_ = true;
   if (erased.file != FileNumber::none) {
@@ -136,24 +153,21 @@ bool Ledger::commit_is_due() const {
 
 Ledger::Commit Ledger::begin_commit() {
   ++head_.sequence;
-  Commit commit{.checkpoint = head_,
-                .grown_files = {},
-                .folder_has_new_file = std::vector<bool>(head_.folders.size()),
-                .released_files = std::exchange(held_, {})};
+  update_head_records();
+  Commit commit{.checkpoint = head_, .released_files = std::exchange(held_, {})};
   for (auto& [number, live] : files_) {
     if (live.records == 0) {
       continue;
     }
     commit.checkpoint.files.push_back(live.file);
     if (live.committed_length == 0) {
-      commit.folder_has_new_file[live.file.folder] = true;
+      commit.folders_with_new_files.insert(live.file.folder);
     }
     if (live.committed_length < live.file.length) {
       commit.grown_files.push_back(live.file);
       live.committed_length = live.file.length;
     }
   }
-  commit.checkpoint.records = records_.updated_row();
   written_bytes_ = 0;
   held_bytes_ = 0;
   has_changes_ = false;
@@ -169,12 +183,9 @@ void Ledger::end_commit(const Commit& commit, std::uint64_t checkpoint_bytes) {
   shed_excess();
 }
 
-std::uint64_t Ledger::reclaimable_bytes() const {
-  std::uint64_t bytes = dead_bytes_ + spare_bytes_ + cleanup_bytes_;
-  for (const auto& [number, live] : files_) {
-    bytes += live.has_free_tail() ? live.size - live.file.length : 0;
-  }
-  return bytes;
+bool Ledger::can_reclaim() const {
+  return dead_bytes_ + spare_bytes_ + cleanup_bytes_ > 0 ||
+         std::ranges::any_of(files_, [](const auto& entry) { return entry.second.has_free_tail(); });
 }
 
 bool Ledger::is_overfull() const {
@@ -237,31 +248,26 @@ Pacing Ledger::pacing() const {
   return pacing_for(head_.peak_live_bytes, checkpoint_bytes_, least_commit_bytes_);
 }
 
-/// Takes the newest spare, which is the likeliest to be in the page cache.
-Ledger::Claim Ledger::begin_file(ExpiryGroup group, bool may_reuse) {
-  Claim claim;
-  claim.file.number = head_.next_file;
-  head_.next_file = FileNumber{static_cast<std::uint64_t>(claim.file.number) + 1};
-  std::uint64_t size = 0;
-  if (may_reuse && !spares_.empty()) {
-    claim.spare = spares_.back();
-    claim.file.folder = spares_.back().folder;
-    size = spares_.back().length;
-    spare_bytes_ -= size;
-    spares_.pop_back();
+/// Few records change between two commits, so the list is patched: walking the map would miss the cache at
+/// each record.
+void Ledger::update_head_records() {
+  std::ranges::sort(changed_ids_);
+  changed_ids_.erase(std::unique(changed_ids_.begin(), changed_ids_.end()), changed_ids_.end());
+  const std::vector<StoredRecord> before = std::exchange(head_.records, {});
+  head_.records.reserve(records_.size());
+  auto old = before.begin();
+  for (const RecordId id : changed_ids_) {
+    for (; old != before.end() && old->info.id <= id; ++old) {
+      if (old->info.id != id) {
+        head_.records.push_back(*old);
+      }
+    }
+    if (const auto found = records_.find(id); found != records_.end()) {
+      head_.records.push_back(found->second);
+    }
   }
-  files_[claim.file.number] = {.file = claim.file, .takes = group, .size = size};
-  return claim;
-}
-
-void Ledger::add(const StoredRecord& record) {
-  records_.add(record);
-  if (record.file != FileNumber::none) {
-    ++files_.at(record.file).records;
-  }
-  live_bytes_ += bytes_on_disk(record.info);
-  head_.peak_live_bytes = std::max(head_.peak_live_bytes, live_bytes_);
-  has_changes_ = true;
+  head_.records.insert(head_.records.end(), old, before.end());
+  changed_ids_.clear();
 }
 
 /// Ends a claim. A file takes records until it has no tail, within reason, so that few need cutting.

@@ -4,13 +4,12 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "storage/records/checkpoint.hpp"
 #include "storage/records/pacing.hpp"
-#include "storage/records/record_store.hpp"
-#include "storage/records/record_table.hpp"
 
 namespace tilecensus {
 
@@ -41,18 +40,16 @@ class Ledger {
   /// The work of one commit.
   struct Commit {
     Checkpoint checkpoint;
-    std::vector<FrontierFile> grown_files;
-    std::vector<bool> folder_has_new_file;
     std::vector<FrontierFile> released_files;
+    std::vector<FrontierFile> grown_files = {};
+    std::set<std::uint32_t> folders_with_new_files = {};
   };
 
   Ledger(const Checkpoint& checkpoint, std::uint64_t least_commit_bytes);
 
   [[nodiscard]] const std::string& state() const { return head_.state; }
   void set_state(std::string state);
-  [[nodiscard]] const RecordTable& records() const { return records_; }
-  [[nodiscard]] bool contains(RecordId id) const { return records_.contains(id); }
-  [[nodiscard]] const StoredRecord& record(RecordId id) const { return records_.at(id); }
+  [[nodiscard]] const std::map<RecordId, StoredRecord>& records() const { return records_; }
   [[nodiscard]] const FrontierFile& file(FileNumber number) const { return files_.at(number).file; }
   [[nodiscard]] StoreUsage usage() const;
   [[nodiscard]] std::uint64_t next_checkpoint_bytes() const {
@@ -66,7 +63,8 @@ class Ledger {
   void fill(const Claim& claim, const StoredRecord& record);
   /// The writer has cut the file back to its length, if it exists.
   void abandon(const Claim& claim);
-  void add_empty(const RecordInfo& info);
+  /// Only an empty record needs no claim.
+  void add(const StoredRecord& record);
   void erase(RecordId id);
   /// A file that is being emptied takes no more records.
   void seal(FileNumber number);
@@ -76,8 +74,8 @@ class Ledger {
   [[nodiscard]] Commit begin_commit();
   void end_commit(const Commit& commit, std::uint64_t checkpoint_bytes);
 
-  /// What a commit and shed_all() would free.
-  [[nodiscard]] std::uint64_t reclaimable_bytes() const;
+  /// Whether a commit and shed_all() would free any space.
+  [[nodiscard]] bool can_reclaim() const;
   /// Whether writers should wait for dead files to go.
   [[nodiscard]] bool is_overfull() const;
   /// Makes cleanups of all spares, and of the tails of all files that are not being written.
@@ -111,8 +109,7 @@ class Ledger {
 
   [[nodiscard]] ExpiryGroup group_of(RecordId id, Expiry expiry) const;
   [[nodiscard]] Pacing pacing() const;
-  [[nodiscard]] Claim begin_file(ExpiryGroup group, bool may_reuse);
-  void add(const StoredRecord& record);
+  void update_head_records();
   void release(LiveFile& live);
   void withdraw(const LiveFile& live);
   void retire(const LiveFile& live);
@@ -122,9 +119,9 @@ class Ledger {
   void shed_oldest_spare();
   void shed_tail(LiveFile& live);
 
-  Checkpoint head_;  ///< without its tables of files and records
+  Checkpoint head_;  ///< without its files, and with the records of the last commit
   std::uint64_t least_commit_bytes_;
-  RecordTable records_;
+  std::map<RecordId, StoredRecord> records_;
   std::map<FileNumber, LiveFile> files_;
   std::multimap<ExpiryGroup, FileNumber> takers_;  ///< the unclaimed files that have space
   std::vector<FrontierFile> held_;
@@ -142,6 +139,7 @@ class Ledger {
   // Since the last commit began:
   std::uint64_t written_bytes_ = 0;
   std::uint64_t held_bytes_ = 0;
+  std::vector<RecordId> changed_ids_;
   bool has_changes_ = false;
 };
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "storage/records/record_table.hpp"
+#include "storage/records/record_store.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -38,72 +38,53 @@ class MemoryStore final : public RecordStore {
 
   [[nodiscard]] std::vector<RecordInfo> list(std::optional<std::uint32_t> set) const override {
     const std::scoped_lock lock(mutex_);
-    std::vector<RecordInfo> infos;
-    for (auto [next, end] = entries_of_set(records_, set); next != end; ++next) {
-      infos.push_back(next->second->info);
-    }
-    return infos;
+    return list_records(records_, set);
   }
 
   [[nodiscard]] std::vector<RecordInfo> records_in_file_of(RecordId id) const override {
     const std::scoped_lock lock(mutex_);
-    return {records_.at(id)->info};
+    return {records_.at(id).info};
   }
 
   void put(const RecordInfo& info, std::span<const std::uint8_t> bytes, Expiry /*expiry*/) override {
-    auto record = std::make_shared<const Record>(Record{info, {bytes.begin(), bytes.end()}});
+    Record record{info, std::make_shared<const std::vector<std::uint8_t>>(bytes.begin(), bytes.end())};
     const std::scoped_lock lock(mutex_);
-    const auto old = records_.find(info.id);
-    const bool replaces = old != records_.end();
-    if (bytes.size() != info.stored_bytes || (replaces && !may_replace(info, old->second->info))) {
-      throw std::invalid_argument(
-          "a record needs its stated size, and a new id unless its content is the same");
-    }
+    check_put(records_, info, bytes.size());
     if (bytes.size() > limit_bytes_ - usage_.bytes) {
       throw OutOfMemoryError(fmt::format(
           "the search outgrew the {} bytes of memory left for its sets; allow more, or give it a work folder",
           limit_bytes_));
     }
-    const std::uint64_t replaced_bytes = replaces ? old->second->bytes.size() : 0;
-    records_[info.id].swap(record);
     usage_.bytes += bytes.size();
     usage_.peak_bytes = std::max(usage_.peak_bytes, usage_.bytes);
-    usage_.bytes -= replaced_bytes;
-    freed_bytes_ += replaced_bytes;
+    std::swap(records_[info.id], record);
+    count_as_freed(record.info);
   }
 
   void read(RecordId id, std::span<std::uint8_t> bytes) override {
     std::unique_lock lock(mutex_);
-    const auto record = records_.at(id);
+    const Record record = records_.at(id);
     lock.unlock();
-    if (bytes.size() != record->bytes.size()) {
+    if (bytes.size() != record.info.stored_bytes) {
       throw std::invalid_argument("a record is read into a buffer of its stored size");
     }
-    std::copy(record->bytes.begin(), record->bytes.end(), bytes.begin());
+    std::ranges::copy(*record.bytes, bytes.begin());
   }
-
-  void prefetch(RecordId /*id*/) override {}
 
   void erase(RecordId id) override {
     constexpr std::uint64_t returns_per_limit = 8;
+    Record record;  // It outlives the lock.
     std::unique_lock lock(mutex_);
-    auto record = std::move(records_.at(id));
+    record = std::move(records_.at(id));
     records_.erase(id);
-    usage_.bytes -= record->bytes.size();
-    freed_bytes_ += record->bytes.size();
-    const bool return_is_due = freed_bytes_ > limit_bytes_ / returns_per_limit;
-    if (return_is_due) {
+    count_as_freed(record.info);
+    if (freed_bytes_ > limit_bytes_ / returns_per_limit) {
       freed_bytes_ = 0;
-    }
-    lock.unlock();
-    record.reset();
-    if (return_is_due) {
+      lock.unlock();
+      record.bytes.reset();
       return_freed_memory();
     }
   }
-
-  void make_durable() override {}
-  void commit() override {}
 
   [[nodiscard]] StoreUsage usage() const override {
     const std::scoped_lock lock(mutex_);
@@ -113,13 +94,18 @@ class MemoryStore final : public RecordStore {
  private:
   struct Record {
     RecordInfo info;
-    std::vector<std::uint8_t> bytes;
+    std::shared_ptr<const std::vector<std::uint8_t>> bytes;
   };
+
+  void count_as_freed(const RecordInfo& info) {
+    usage_.bytes -= info.stored_bytes;
+    freed_bytes_ += info.stored_bytes;
+  }
 
   std::uint64_t limit_bytes_;
   mutable std::mutex mutex_;
   std::string state_;
-  std::map<RecordId, std::shared_ptr<const Record>> records_;
+  std::map<RecordId, Record> records_;
   StoreUsage usage_;
   std::uint64_t freed_bytes_ = 0;  ///< since memory was last returned to the system
 };

@@ -6,7 +6,6 @@
 
 #include "storage/records/checkpoint.hpp"
 #include "storage/records/disk_store.hpp"
-#include "storage/system/file_system.hpp"
 
 namespace tilecensus {
 

@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,6 +25,7 @@ struct RecordId {
 };
 
 /// What the store tells of a record without reading it. Only the owner gives meaning to the last two.
+/// It is stored as it lies in memory, so its fields and their order must stay.
 struct RecordInfo {
   RecordId id;
   std::uint64_t stored_bytes = 0;
@@ -67,9 +70,6 @@ struct DiskLimits {
 /// input) needs no more than that. The store commits by itself, beside the callers.
 class RecordStore {
  public:
-  RecordStore() = default;
-  RecordStore(const RecordStore&) = delete;
-  RecordStore& operator=(const RecordStore&) = delete;
   virtual ~RecordStore() = default;
 
   /// Empty in a new store.
@@ -89,13 +89,13 @@ class RecordStore {
   /// Fills `bytes`, which has the record's stored size. Throws DamageError unless it is what was put.
   virtual void read(RecordId id, std::span<std::uint8_t> bytes) = 0;
   /// A hint that the record will soon be read.
-  virtual void prefetch(RecordId id) = 0;
+  virtual void prefetch(RecordId /*id*/) {}
   virtual void erase(RecordId id) = 0;
 
   /// Returns once all that was done before the call is durable.
-  virtual void make_durable() = 0;
+  virtual void make_durable() {}
   /// The same, and it gives back the space of erased records, which later ones could have reused.
-  virtual void commit() = 0;
+  virtual void commit() {}
 
   [[nodiscard]] virtual StoreUsage usage() const = 0;
   /// Where its files are, if it has any.
@@ -107,5 +107,29 @@ class RecordStore {
 /// A store that keeps nothing past its own life. put() throws OutOfMemoryError rather than hold more than
 /// `limit_bytes` of records.
 std::unique_ptr<RecordStore> make_memory_store(std::uint64_t limit_bytes);
+
+// For the stores themselves, which keep their records in a map, each with its `info`.
+
+template <class Record>
+std::vector<RecordInfo> list_records(const std::map<RecordId, Record>& records,
+                                     std::optional<std::uint32_t> set) {
+  std::vector<RecordInfo> infos;
+  const auto end = records.upper_bound({set.value_or(UINT32_MAX), UINT32_MAX});
+  for (auto next = records.lower_bound({set.value_or(0), 0}); next != end; ++next) {
+    infos.push_back(next->second.info);
+  }
+  return infos;
+}
+
+/// Throws unless put() may take these arguments. Returns whether it replaces a record.
+template <class Record>
+bool check_put(const std::map<RecordId, Record>& records, const RecordInfo& info, std::size_t bytes) {
+  const auto old = records.find(info.id);
+  if (bytes != info.stored_bytes || (old != records.end() && !may_replace(info, old->second.info))) {
+    throw std::invalid_argument(
+        "a record needs its stated size, and a new id unless its content is the same");
+  }
+  return old != records.end();
+}
 
 }  // namespace tilecensus

@@ -1,6 +1,6 @@
 #pragma once
 
-// The names of a run's files, and the reading and writing of the small ones.
+// The names of a run's files, and what they tell: which run some folders hold, and which folder is which.
 //
 // After a power cut a file may hold anything, so its content cannot tell whose it is. Its name does: every
 // name but "checkpoint" contains the run's random id.
@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,17 +38,21 @@ struct RunFileName {
   bool operator==(const RunFileName&) const = default;
 };
 
-RunFileName frontier_name(RunId run, FileNumber number);
-RunFileName label_name(RunId run, std::size_t folder);
+/// What a label holds: only the run's id and folders, which give the paths of all its files.
+inline Checkpoint label_of(const Checkpoint& run) {
+  return {.run = run.run, .folders = run.folders};
+}
+
+std::filesystem::path frontier_path(const Checkpoint& run, const FrontierFile& file);
+std::filesystem::path label_path(const Checkpoint& run, std::size_t folder);
 
 /// What a folder holds.
 struct FolderSurvey {
   std::filesystem::path path;
-  std::vector<std::string> names;
-  std::vector<RunFileName> run_files;
-  std::optional<Checkpoint> checkpoint;  ///< nothing, too, if someone else's file has that name
+  std::vector<RunFileName> run_files = {};
+  std::optional<Checkpoint> checkpoint = std::nullopt;
+  bool is_obstructed = false;  ///< someone else's file has the checkpoint's name
 
-  [[nodiscard]] bool holds(const RunFileName& name) const;
   [[nodiscard]] std::optional<RunFileName> label() const;
 };
 
@@ -62,10 +65,21 @@ std::uint64_t run_file_bytes(FileSystem& file_system, const std::filesystem::pat
 /// Reads a checkpoint, or a label, which has the same format. Throws DamageError if it is missing.
 Checkpoint read_checkpoint_file(FileSystem& file_system, const std::filesystem::path& path);
 
-/// Replaces a file in one step, through a draft beside it. With `sync`, the change is durable on return.
-/// If the draft finds no space, `make_space` is called and a new draft is tried once.
-void replace_run_file(FileSystem& file_system, RunId run, const std::filesystem::path& path,
-                      std::span<const std::uint8_t> bytes, bool sync,
-                      const std::function<void()>& make_space = {});
+/// Replaces either of them durably and in one step, through a draft beside it, and returns its size. If the
+/// draft finds no space, `make_space` is called and a new draft is tried once.
+std::uint64_t write_checkpoint_file(FileSystem& file_system, const std::filesystem::path& path,
+                                    const Checkpoint& content, const std::function<void()>& make_space = {});
+
+/// The checkpoint that one of the folders holds, or nothing if they hold no run. Throws if they hold parts of
+/// two runs, or part of a run but not its checkpoint.
+std::optional<Checkpoint> find_checkpoint(FileSystem& file_system, const std::vector<FolderSurvey>& folders);
+
+/// Puts the folders in the run's order. Throws unless they are exactly the run's.
+std::vector<FolderSurvey> order_folders(const Checkpoint& checkpoint, std::vector<FolderSurvey> folders);
+
+/// Where all the folders of a run are, given one, in the run's order. Each is looked for where it would be
+/// had they moved together, and then where it was. A copy is never completed with its original's folders,
+/// so the list may fall short.
+std::vector<std::filesystem::path> locate_folders(FileSystem& file_system, const FolderSurvey& known);
 
 }  // namespace tilecensus

@@ -15,13 +15,12 @@ extern "C" {
 namespace tilecensus {
 
 std::uint64_t checksum_of(std::span<const std::uint8_t> bytes) {
-  if (XXH3_64bits_dispatch != nullptr) {
-    return XXH3_64bits_dispatch(bytes.data(), bytes.size());
-  }
-  return XXH3_64bits(bytes.data(), bytes.size());
+  const auto hash = XXH3_64bits_dispatch != nullptr ? XXH3_64bits_dispatch : XXH3_64bits;
+  return hash(bytes.data(), bytes.size());
 }
 
-RunningChecksum::RunningChecksum() : state_(XXH3_createState()) {
+RunningChecksum::RunningChecksum()
+    : state_(XXH3_createState(), [](XXH3_state_t* state) { XXH3_freeState(state); }) {
   if (!state_) {
     throw std::bad_alloc();
   }
@@ -29,19 +28,13 @@ RunningChecksum::RunningChecksum() : state_(XXH3_createState()) {
 }
 
 void RunningChecksum::add(std::span<const std::uint8_t> bytes) {
-  if (XXH3_64bits_update_dispatch != nullptr) {
-    XXH3_64bits_update_dispatch(state_.get(), bytes.data(), bytes.size());
-  } else {
-    XXH3_64bits_update(state_.get(), bytes.data(), bytes.size());
-  }
+  const auto update =
+      XXH3_64bits_update_dispatch != nullptr ? XXH3_64bits_update_dispatch : XXH3_64bits_update;
+  update(state_.get(), bytes.data(), bytes.size());
 }
 
 std::uint64_t RunningChecksum::value() const {
   return XXH3_64bits_digest(state_.get());
-}
-
-void RunningChecksum::FreeState::operator()(XXH3_state_s* state) const {
-  XXH3_freeState(state);
 }
 
 }  // namespace tilecensus

@@ -20,11 +20,7 @@ class RunningChecksum {
   [[nodiscard]] std::uint64_t value() const;
 
  private:
-  struct FreeState {
-    void operator()(XXH3_state_s* state) const;
-  };
-
-  std::unique_ptr<XXH3_state_s, FreeState> state_;
+  std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> state_;
 };
 
 }  // namespace tilecensus

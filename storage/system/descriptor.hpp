@@ -11,20 +11,10 @@
 
 namespace tilecensus {
 
-/// Repeats a system call that a signal interrupted.
-template <typename Call>
-auto uninterrupted(Call call) {
-  auto result = call();
-  while (result < 0 && errno == EINTR) {
-    result = call();
-  }
-  return result;
-}
-
 /// Opens a name, which is relative to the open folder `base` if one is given. Negative on failure.
 inline int open_descriptor(const std::filesystem::path& name, int flags, int base = AT_FDCWD) {
   constexpr mode_t permissions = 0666;
-  return uninterrupted([&] { return ::openat(base, name.c_str(), flags | O_CLOEXEC, permissions); });
+  return static_cast<int>(TEMP_FAILURE_RETRY(::openat(base, name.c_str(), flags | O_CLOEXEC, permissions)));
 }
 
 /// Owns a file descriptor, and turns the failures of calls on it into errors.
@@ -46,6 +36,7 @@ class Descriptor {
   }
 
   [[nodiscard]] int number() const { return number_; }
+  [[nodiscard]] const std::filesystem::path& name() const { return name_; }
 
   template <typename Result>
   Result check(Result result, const char* action) {

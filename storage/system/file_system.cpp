@@ -46,6 +46,7 @@ class PosixFile final : public File {
     return result;
   }
 
+  [[nodiscard]] const path& name() const override { return file_.name(); }
   std::uint64_t size() override { return static_cast<std::uint64_t>(status().st_size); }
 
   std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) override {
@@ -53,8 +54,8 @@ class PosixFile final : public File {
     while (done < bytes.size()) {
       const auto rest = bytes.subspan(done);
       const auto position = static_cast<off_t>(offset + done);
-      const auto call = [&] { return ::pread(file_.number(), rest.data(), rest.size(), position); };
-      const auto count = static_cast<std::size_t>(file_.check(uninterrupted(call), "read"));
+      const std::size_t count = file_.check(
+          TEMP_FAILURE_RETRY(::pread(file_.number(), rest.data(), rest.size(), position)), "read");
       if (count == 0) {
         break;
       }
@@ -83,13 +84,12 @@ class PosixFile final : public File {
   }
 
   void truncate(std::uint64_t size) override {
-    const auto call = [&] { return ::ftruncate(file_.number(), static_cast<off_t>(size)); };
-    file_.check(uninterrupted(call), "truncate");
+    file_.check(TEMP_FAILURE_RETRY(::ftruncate(file_.number(), static_cast<off_t>(size))), "truncate");
   }
 
   void allocate(std::uint64_t size) override {
-    const auto call = [&] { return ::fallocate(file_.number(), 0, 0, static_cast<off_t>(size)); };
-    if (const auto result = uninterrupted(call); errno == ENOSPC || errno == EDQUOT) {
+    const auto result = TEMP_FAILURE_RETRY(::fallocate(file_.number(), 0, 0, static_cast<off_t>(size)));
+    if (errno == ENOSPC || errno == EDQUOT) {
       file_.check(result, "write");
     }
     truncate(size);
@@ -117,8 +117,8 @@ class PosixFile final : public File {
       const std::array<iovec, 2> parts{{{const_cast<std::uint8_t*>(head.data()), head.size()},
                                         {const_cast<std::uint8_t*>(body.data()), body.size()}}};
       const auto position = static_cast<off_t>(offset);
-      const auto call = [&] { return ::pwritev(file_.number(), parts.data(), parts.size(), position); };
-      const auto count = static_cast<std::size_t>(file_.check(uninterrupted(call), "write"));
+      const std::size_t count = file_.check(
+          TEMP_FAILURE_RETRY(::pwritev(file_.number(), parts.data(), parts.size(), position)), "write");
       const std::size_t of_head = std::min(count, head.size());
       head = head.subspan(of_head);
       body = body.subspan(count - of_head);
@@ -234,10 +234,11 @@ class PosixFileSystem final : public FileSystem {
   }
 
   std::unique_ptr<FolderLock> try_lock(const path& folder, Access access) override {
-    return try_lock_folder(folder, access);
+    auto lock = std::make_unique<PosixFolderLock>(folder);
+    return lock->try_lock(access) ? std::move(lock) : nullptr;
   }
 
-  bool has_writer(const path& folder) override { return folder_has_writer(folder); }
+  bool has_writer(const path& folder) override { return PosixFolderLock(folder).has_writer(); }
 
  private:
   std::shared_ptr<DirectIo> direct_io_ = std::make_shared<DirectIo>();
@@ -251,14 +252,11 @@ std::shared_ptr<FileSystem> posix_file_system() {
 }
 
 void replace_through_draft(FileSystem& file_system, const std::filesystem::path& draft,
-                           const std::filesystem::path& path, std::span<const std::uint8_t> head,
-                           std::span<const std::uint8_t> body, bool sync) {
+                           const std::filesystem::path& path, std::span<const std::uint8_t> bytes) {
   const std::unique_ptr<File> file = file_system.create(draft);
   try {
-    file->write(0, head, body);
-    if (sync) {
-      file->sync();
-    }
+    file->write(0, bytes, {});
+    file->sync();
     file->close();
     file_system.rename(draft, path);
   } catch (const OutOfSpaceError&) {

@@ -15,11 +15,10 @@ namespace tilecensus {
 /// An open file, used by one thread at a time. The destructor closes it and ignores errors.
 class File {
  public:
-  File() = default;
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
   virtual ~File() = default;
 
+  /// As it was opened.
+  [[nodiscard]] virtual const std::filesystem::path& name() const = 0;
   [[nodiscard]] virtual std::uint64_t size() = 0;
   /// Returns how many bytes were read: all of them, unless the file ends first.
   [[nodiscard]] virtual std::size_t read(std::uint64_t offset, std::span<std::uint8_t> bytes) = 0;
@@ -47,9 +46,6 @@ inline constexpr std::string_view lock_file_name = ".tilecensus-lock";
 /// Held until it is destroyed or its process dies.
 class FolderLock {
  public:
-  FolderLock() = default;
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
   virtual ~FolderLock() = default;
 };
 
@@ -62,9 +58,6 @@ enum class Access : std::uint8_t { read, write };
 /// A lack of space throws OutOfSpaceError; any other failure, StorageError.
 class FileSystem {
  public:
-  FileSystem() = default;
-  FileSystem(const FileSystem&) = delete;
-  FileSystem& operator=(const FileSystem&) = delete;
   virtual ~FileSystem() = default;
 
   /// Null if no regular file has this name.
@@ -100,8 +93,7 @@ std::shared_ptr<FileSystem> posix_file_system();
 
 /// Writes a new file `draft`, and renames it to `path` beside it. Syncing the folder is left to the caller.
 void replace_through_draft(FileSystem& file_system, const std::filesystem::path& draft,
-                           const std::filesystem::path& path, std::span<const std::uint8_t> head,
-                           std::span<const std::uint8_t> body = {}, bool sync = true);
+                           const std::filesystem::path& path, std::span<const std::uint8_t> bytes);
 
 /// Throws the typed error for an errno value. `action` is a verb, such as "write".
 [[noreturn]] void throw_file_error(int error, const char* action, const std::filesystem::path& path);

@@ -3,18 +3,24 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cstdio>
 #include <random>
 
 #include "storage/system/file_system.hpp"
+#include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 
 void replace_file(const std::filesystem::path& path, std::string_view text) {
-  const std::shared_ptr<FileSystem> file_system = posix_file_system();
   // A killed process leaves its draft, and process ids repeat.
   const std::filesystem::path draft = fmt::format("{}.{:08x}.tmp", path.string(), std::random_device()());
   const std::span bytes(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
-  replace_through_draft(*file_system, draft, path, bytes);
+  try {
+    replace_through_draft(*posix_file_system(), draft, path, bytes);
+  } catch (const StorageError&) {
+    std::remove(draft.c_str());
+    throw;
+  }
 }
 
 std::string format_size(std::uint64_t bytes) {

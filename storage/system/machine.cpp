@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ctime>
 #include <fstream>
 #include <mutex>
 #include <string>
@@ -84,12 +85,6 @@ std::size_t spare_threads() {
   return std::min(spare, cgroup_limits().spare_threads.value_or(spare));
 }
 
-rusage own_usage() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage;
-}
-
 }  // namespace
 
 CgroupLimits cgroup_limits(const std::filesystem::path& root) {
@@ -136,15 +131,13 @@ std::size_t allowed_cpus() {
 }
 
 double process_cpu_seconds() {
-  const auto seconds = [](timeval time) {
-    return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
-  };
-  const rusage usage = own_usage();
-  return seconds(usage.ru_utime) + seconds(usage.ru_stime);
+  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
 std::uint64_t process_peak_memory_bytes() {
-  return static_cast<std::uint64_t>(own_usage().ru_maxrss) * 1024;
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
 }
 
 }  // namespace tilecensus

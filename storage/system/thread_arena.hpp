@@ -10,8 +10,6 @@ namespace tilecensus {
 class ThreadArena {
  public:
   explicit ThreadArena(std::size_t threads);
-  ThreadArena(const ThreadArena&) = delete;
-  ThreadArena& operator=(const ThreadArena&) = delete;
   ~ThreadArena();
 
   /// Runs `job` so that the TBB algorithms in it use these threads.

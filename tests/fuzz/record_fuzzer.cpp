@@ -43,14 +43,14 @@ void try_file(const Sample& sample) {
   disk.overwrite("file", sample.bytes);
   const auto file = disk.open("file", Access::read);
   try {
-    check_frontier_file(
-        *file, {fuzzed_run, "file", {FileNumber::first, 0, sample.bytes.size()}, sample.live_records}, {});
+    check_frontier_file(*file, fuzzed_run, {FileNumber::first, 0, sample.bytes.size()}, sample.live_records,
+                        {});
   } catch (const DamageError&) {
     return;
   }
   for (const StoredRecord& record : sample.live_records) {
     std::vector<std::uint8_t> payload(payload_bytes);
-    read_payload(*file, "file", record, payload);
+    read_payload(*file, record, payload);
     if (payload != std::vector(payload_bytes, static_cast<std::uint8_t>(record.info.id.index))) {
       std::abort();
     }

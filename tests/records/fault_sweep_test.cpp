@@ -217,13 +217,15 @@ TEST(FaultSweep, AFailedCloseIsNeverCommitted) {
   }
 }
 
-TEST(FaultSweep, WithoutSyncsAPowerCutLosesTheRun) {
-  Rig rig;
-  rig.options.sync = false;
-  rig.store_a_run();
-  EXPECT_EQ(rig.disk->syncs(), 0U);
-  rig.disk->reboot();
-  EXPECT_TRUE(rig.disk->contents().empty());
+// The sweeps would prove nothing on a disk that kept what was never synced.
+TEST(FaultSweep, APowerCutLosesUnsyncedNamesAndBytes) {
+  SimulatedDisk disk;
+  disk.create_folder("/a");
+  disk.create("/a/named")->write(0, Bytes{1}, {});
+  disk.sync_folder("/a");
+  disk.create("/a/unnamed")->sync();
+  disk.reboot();
+  EXPECT_EQ(disk.contents(), (std::map<Path, Bytes>{{"/a/named", {}}}));
 }
 
 }  // namespace

@@ -103,12 +103,11 @@ TEST_F(Folders, ReadingNeedsOneFolderAndChangesNothing) {
 
 TEST_F(Folders, ASnapshotShowsTheLastCommit) {
   const auto store = rig.open();
-  const auto committed = store->list();
   const StoreUsage usage = store->usage();
   put_record(*store, {9, 9}, 10);
+  store->set_state("a later state");
   const auto snapshot = read_snapshot("/old/b", *rig.disk).value_or(StoreSnapshot{});
   EXPECT_EQ(snapshot.state, "a run");
-  EXPECT_EQ(snapshot.records, committed);
   EXPECT_EQ(snapshot.usage.bytes, usage.bytes);
   EXPECT_EQ(snapshot.usage.peak_bytes, usage.peak_bytes);
   EXPECT_TRUE(snapshot.live);

@@ -11,6 +11,7 @@
 #include "storage/system/disks.hpp"
 #include "tests/records/store_helpers.hpp"
 #include "tests/support/temporary_folder.hpp"
+#include "tilecensus/files.hpp"
 
 namespace tilecensus::store_tests {
 namespace {
@@ -196,8 +197,14 @@ TEST_F(RealDisk, ARecordLiesPastFourGibibytes) {
   file->write(record.offset, encode_record_header(RunId{1}, record), payload);
   EXPECT_EQ(file->size(), record.offset + record_header_bytes + payload.size());
   Bytes read(payload.size());
-  read_payload(*file, "sparse", record, read);
+  read_payload(*file, record, read);
   EXPECT_EQ(read, payload);
+}
+
+TEST_F(RealDisk, AFileThatCannotBeReplacedLeavesNoDraft) {
+  std::filesystem::create_directory(root / "taken");
+  expect_error<StorageError>("cannot replace", [&] { replace_file(root / "taken", "text"); });
+  EXPECT_EQ(options.file_system->list(root), std::vector<std::string>{"taken"});
 }
 
 TEST_F(RealDisk, MistakenPathsGetClearErrors) {

@@ -285,7 +285,7 @@ TEST(DiskStore, GivesUpSparesToMakeRoomForACheckpoint) {
   rig.disk->set_capacity("/a", rig.frontier_bytes());
   put_record(*store, {1, 2}, 0);
   EXPECT_EQ(rig.files_ending(".tcf").size(), 1U);
-  EXPECT_EQ(read_snapshot("/a", *rig.disk).value_or(StoreSnapshot{}).records.size(), 2U);
+  EXPECT_EQ(read_checkpoint_file(*rig.disk, "/a/checkpoint").records.size(), 2U);
 }
 
 TEST(DiskStore, RecordsDoNotCrowdOutTheCheckpoint) {
@@ -297,7 +297,7 @@ TEST(DiskStore, RecordsDoNotCrowdOutTheCheckpoint) {
     put_record(*store, {index % 8, index}, 900);
   }
   store->commit();
-  EXPECT_EQ(read_snapshot("/a", *rig.disk).value_or(StoreSnapshot{}).records.size(), 80U);
+  EXPECT_EQ(read_checkpoint_file(*rig.disk, "/a/checkpoint").records.size(), 80U);
   expect_all_to_read_back(*store);
 }
 

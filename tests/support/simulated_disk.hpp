@@ -220,6 +220,8 @@ class SimulatedDisk final : public FileSystem {
       --disk_.open_files_;
     }
 
+    [[nodiscard]] const Path& name() const override { return path_; }
+
     std::uint64_t size() override {
       const Lock lock = disk_.step("examine", path_);
       return node_->visible.size();
