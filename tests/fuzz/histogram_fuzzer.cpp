@@ -14,8 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (std::size_t depth = 0; depth < histogram->layers.size(); ++depth) {
       csv += fmt::format("{},{}\n", depth, histogram->layers[depth]);
     }
-    require(read_histogram(csv).layers == histogram->layers);
-    require(!histogram->contradiction.empty() || !first_difference(*histogram, *histogram));
+    const SavedHistogram written = read_histogram(csv);
+    require(written.layers == histogram->layers && !first_difference(written, written));
   }
   return 0;
 }

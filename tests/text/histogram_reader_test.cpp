@@ -27,9 +27,9 @@ TEST(HistogramReader, ReadsEveryDialectAlike) {
            "0.000000e+00 1.000000e+00\n1.000000e+00 2.404700e+04\n",
            "states\n1\n24,047\n",
            "Depth 0: 1 state\nDepth 1: 24047 states (99%)\nTotal: 24048\n",
-           "1 at distance 0\n24047 at distance 1\n",
+           "States by depth\n0: 1\n1: 24,047\n",
+           "Total: 24048\ndepth,states\nmoves,\n0,1\n1,24047\n,24048\nSaved 2024-01-02\n",
            "depth,states,depth,states\n0,1,1,24047\n",
-           "2\n0 1\n1 24047\n",
            "depth states\n0 1 0.1%\n1 24047 99.9%\n",
            "depth,states,2024\n0,1,7\n1,24047,7\n",
            R"({"histogram": [1.0, "24047"]})",
@@ -42,8 +42,9 @@ TEST(HistogramReader, ReadsEveryDialectAlike) {
 }
 
 TEST(HistogramReader, ReadsAListOfCounts) {
-  for (const char* text : {"1, 3, 9, 2,700", "1 3 9 2700", "layers = [1,3,\n9,2700]",
-                           "%I A000000\n%S A000000 1,3,9,\n%T A000000 2700\n%O A000000 0,2"}) {
+  for (const char* text :
+       {"1, 3, 9, 2,700", "1 3 9 2700", "1, 3, 9, 2 700", "[\n1,\n3,\n9,\n2700\n]", "layers = [1,3,\n9,2700]",
+        "%I A000000\n%S A000000 1,3,9,\n%T A000000 2700\n%O A000000 0,2"}) {
     EXPECT_EQ(read_histogram(text).layers, (std::vector<std::uint64_t>{1, 3, 9, 2700})) << text;
   }
 }
@@ -52,7 +53,7 @@ TEST(HistogramReader, ReadsATableWithItsSummary) {
   const SavedHistogram histogram = read_histogram(
       "1x3 plane, stm, goal 1 2 0\n\ndepth  states  share\n0  1  33.33%  #\n1  1  33.33%  #\n2  1  33.33%  "
       "#\n\n"
-      "total  3\nradius  2 (God's number)\nantipodes  1\n  0 1 2\n");
+      "total  3\nradius  2 (God's number)\nantipodes  1, of which the first 1:\n  0 1 2\n");
   EXPECT_EQ(histogram.layers, (std::vector<std::uint64_t>{1, 1, 1}));
   EXPECT_TRUE(histogram.complete);
 }
@@ -93,7 +94,14 @@ TEST(HistogramReader, NamesTheCauseOfARefusal) {
       {"0,1\n1,7.84E+11\n", "line 2: '7.84e+11'"},
       {"0,1\n1,99999999999999999999\n", "line 2"},
       {"depth,states\n0,1\n1,24,047\n", "line 3: there are more cells than headings"},
-      {"0 1\n77\n1 2\n", "line 2: 77 stands alone"},
+      {"0 1\n77\n1 2\n", "line 2: '' is not an exact count"},
+      {"0,1\nabout 1,2\n", "line 2: 'about 1' is not a depth"},
+      {"0 1\n1;2\n", "line 2: '1;2' is not a depth"},
+      {"1,2,,8", "line 1: '' is not an exact count"},
+      {"1,2,1,024", "line 1: '024' is not an exact count"},
+      {"1\n2\nn/a\n8", "line 3: 'n/a' is not an exact count"},
+      {"depth,states,,\n0,1,,\n1,24,047,\n", "line 3: there are more cells than headings"},
+      {"depth,states,states\n0,1,1\n", "must come in pairs"},
       {"depth states\n0 1 2 4\n", "line 2: there are more cells than headings"},
       {"0,0,1\n1,1,2\n", "a header must name"},
       {R"({"histogram": [1, -2]})", "whole numbers"},

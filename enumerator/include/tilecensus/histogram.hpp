@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,10 +16,8 @@ struct SavedHistogram {
   std::vector<std::uint64_t> layers;
   /// The file says that no layer follows: by "complete" in JSON, or by a last count of 0.
   bool complete = false;
-  /// How the file's total, radius or other figures disagree with its counts. Empty if they agree.
-  std::string contradiction = {};
 
-  // The rest comes from JSON only.
+  // The next five come from JSON only.
 
   /// The counts by blank cell of two files are comparable if their `cell_numbering` is the same.
   std::vector<std::vector<std::uint64_t>> by_blank;
@@ -28,6 +27,9 @@ struct SavedHistogram {
   std::string goal_and_metric;
   /// How many tiles share each number that repeats in the goal, in ascending order. Nothing without a goal.
   std::optional<std::vector<std::size_t>> alike_groups;
+
+  /// What the file states about its counts: their "total", "radius", "mean" or number of "antipodes".
+  std::multimap<std::string, long double> figures = {};
 
   /// Nothing past the end of a histogram that is not complete.
   [[nodiscard]] std::optional<std::uint64_t> states_at(std::size_t depth) const;

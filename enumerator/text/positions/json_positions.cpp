@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "enumerator/text/graphs/edges.hpp"
 #include "enumerator/text/json.hpp"
 #include "enumerator/text/positions/values.hpp"
+#include "enumerator/text/tables/graph_reader.hpp"
 
 namespace tilecensus::reading {
 namespace {
@@ -96,8 +96,9 @@ void read_object(const Json& object, std::uint32_t line, Reader& reader) {
   document.facts.tiles =
       object.contains("alike") && object.at("alike") == true ? Tiles::alike : document.facts.tiles;
   if (object.contains("graph") && !object.at("graph").is_null()) {
-    const std::optional<Graph> graph = graph_in_json(object, line);
-    document.facts.graph = graph ? std::make_shared<Graph>(*graph) : nullptr;
+    document.facts.graph = object.at("graph").is_array()
+                               ? std::make_shared<Graph>(tables::graph_in_json(object, line))
+                               : nullptr;
     document.facts.is_on_graph = true;
   }
   JsonRecord record;

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "enumerator/text/graphs/edges.hpp"
 #include "enumerator/text/positions/columns.hpp"
 
 namespace tilecensus::reading {
@@ -120,7 +119,7 @@ class TextReader {
     document_.facts.graph = nullptr;
     if (is_graph) {
       document_.facts.graph =
-          std::make_shared<Graph>(graph_of(entries_in(board.subspan(4)), 1, board[2].number, line_.number));
+          std::make_shared<Graph>(board.size() == 4 ? Graph(1, {}) : read_graph(text_of(board.subspan(4))));
       document_.state_size({1, board[2].number}, line_.number);
     } else {
       state(Role::size, "size", board.first(1));
