@@ -56,6 +56,8 @@ TEST(HistogramReader, ReadsATableWithItsSummary) {
       "total  3\nradius  2 (God's number)\nantipodes  1, of which the first 1:\n  0 1 2\n");
   EXPECT_EQ(histogram.layers, (std::vector<std::uint64_t>{1, 1, 1}));
   EXPECT_TRUE(histogram.complete);
+  EXPECT_EQ(read_histogram("0 1\n1 2\nantipodes 2, which 'tilecensus positions' lists with --depth 1").layers,
+            (std::vector<std::uint64_t>{1, 2}));
 }
 
 TEST(HistogramReader, NeverCallsAResultThatContradictsItselfEqual) {

@@ -61,7 +61,8 @@ void drop_labels(Statement& line) {
     });
   }
   if (first == "antipodes") {  // As in "antipodes 18, of which the first 10".
-    line.tokens.erase(std::ranges::find(line.tokens, "of", &Token::text), line.tokens.end());
+    const auto is_remark = [](const Token& token) { return is_one_of(token.text, {"of", "which"}); };
+    line.tokens.erase(std::ranges::find_if(line.tokens, is_remark), line.tokens.end());
   }
 }
 
