@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <thread>
+#include <utility>
 
 #include "enumerator/solve/method.hpp"
 #include "enumerator/solve/tables/table_file.hpp"
@@ -24,12 +25,12 @@ bool is_cache_file(FileSystem& file_system, const fs::path& path) {
     if (!name.starts_with("tilecensus-") || !fs::is_regular_file(fs::symlink_status(path))) {
       return false;
     }
-    if (name.ends_with(".table")) {
-      const Puzzle puzzle = TableFile(file_system, path).header().puzzle;
+    const std::unique_ptr<File> file = file_system.open(path, Access::read);
+    if (file && name.ends_with(".table")) {
+      const Puzzle puzzle = read_table_header(*file, path).puzzle;
       return name == cached_table_name(puzzle) && suits_a_table(puzzle);
     }
     // Release 0.2.0 wrote a database to a draft of the second name.
-    const std::unique_ptr<File> file = file_system.open(path, Access::read);
     std::array<std::uint8_t, database_magic.size()> start{};
     return (name.ends_with(".database") || name.ends_with(".database.tmp")) && file &&
            file->read(0, start) == start.size() && std::ranges::equal(start, database_magic);
@@ -78,40 +79,29 @@ void evict(const SolverOptions& options, const std::shared_ptr<FileSystem>& file
   }
 }
 
-/// As the XDG rules ask, only the user may enter a folder that this makes. The first write tells of a
-/// failure.
-void create_private_folder(const fs::path& folder) {
-  fs::path partial;
-  for (const fs::path& part : folder) {
-    ::mkdir((partial /= part).c_str(), S_IRWXU);
-  }
-}
-
 void build_in_cache(const SolverOptions& options, const CacheEntry& entry, std::uint64_t bytes,
                     const std::function<void(Draft*)>& build) {
   const std::shared_ptr<FileSystem> file_system = posix_file_system();
   const fs::path path = options.cache_dir.value() / entry.name;
   require_name_free(*file_system, path);
-  create_private_folder(path.parent_path());
-  std::optional<Draft> draft;
-  for (bool has_waited = false; !draft; has_waited = true) {
-    try {
-      draft.emplace(file_system, path);
-    } catch (const DraftInUseError&) {
-      if (!has_waited) {
-        options.on_note(fmt::format("waiting for another process, which is building '{}'", path.string()));
-      }
-      throw_if_stopped(options.stop);
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
+  // As the XDG rules ask, only the user may enter a folder that this makes. The draft tells of a failure.
+  for (fs::path folder; const fs::path& part : path.parent_path()) {
+    ::mkdir((folder /= part).c_str(), S_IRWXU);
   }
+  bool has_waited = false;
+  Draft draft(file_system, path, [&] {
+    if (!std::exchange(has_waited, true)) {
+      options.on_note(fmt::format("waiting for another process, which is building '{}'", path.string()));
+    }
+    throw_if_stopped(options.stop);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  });
   // Whoever held the draft may have built it.
   if (!find_in_cache(options, entry)) {
-    draft->clear();
     evict(options, file_system, bytes);
-    build(&*draft);
+    build(&draft);
     require_name_free(*file_system, path);
-    draft->publish();
+    draft.publish();
     evict(options, file_system, 0);  // Others may have added entries meanwhile.
   }
 }
@@ -120,17 +110,15 @@ void build_in_cache(const SolverOptions& options, const CacheEntry& entry, std::
 
 bool find_in_cache(const SolverOptions& options, const CacheEntry& entry) {
   try {
-    if (!options.cache_dir || !entry.read(*options.cache_dir / entry.name)) {
-      return false;
+    const fs::path path = options.cache_dir.value_or("") / entry.name;
+    const bool is_found = options.cache_dir && entry.read(path);
+    if (std::error_code ignored; is_found && !fs::is_symlink(path, ignored)) {
+      fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
     }
+    return is_found;
   } catch (const Error&) {
     return false;
   }
-  const fs::path path = *options.cache_dir / entry.name;
-  if (std::error_code ignored; !fs::is_symlink(path, ignored)) {
-    fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
-  }
-  return true;
 }
 
 void find_or_build(const SolverOptions& options, const CacheEntry& entry, std::uint64_t bytes,

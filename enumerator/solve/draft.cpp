@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <string_view>
 #include <utility>
 
 #include "enumerator/solve/tables/table_file.hpp"
 #include "enumerator/status/stored_run.hpp"
+#include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 namespace {
@@ -24,7 +24,8 @@ constexpr std::array draft_names{draft_checkpoint_name, draft_new_checkpoint_nam
 
 }  // namespace
 
-Draft::Draft(std::shared_ptr<FileSystem> file_system, const std::filesystem::path& target)
+Draft::Draft(std::shared_ptr<FileSystem> file_system, const std::filesystem::path& target,
+             const std::function<void()>& wait)
     : file_system_(std::move(file_system)),
       target_(file_system_->resolve(target)),
       folder_(draft_folder_of(target_)) {
@@ -32,14 +33,22 @@ Draft::Draft(std::shared_ptr<FileSystem> file_system, const std::filesystem::pat
     throw InputError(
         fmt::format("'{}' is in the way: move it, or save the table under another name", folder_.string()));
   }
-  file_system_->create_folder(folder_);
-  lock_ = file_system_->try_lock(folder_, Access::write);
+  const auto try_lock = [&] {
+    file_system_->create_folder(folder_);
+    return file_system_->try_lock(folder_, Access::write);
+  };
+  for (lock_ = try_lock(); !lock_ && wait; lock_ = try_lock()) {
+    wait();
+  }
   if (!lock_) {
-    throw DraftInUseError(fmt::format("another run is writing the table '{}'", target_.string()));
+    throw InputError(fmt::format("another run is writing the table '{}'", target_.string()));
   }
   if (!file_system_->open(folder_ / draft_marker_name, Access::read)) {
     file_system_->create(folder_ / draft_marker_name)->close();
     file_system_->sync_folder(folder_);
+  }
+  if (!checkpoint()) {
+    clear();
   }
 }
 
@@ -89,10 +98,11 @@ void Draft::clear() {
   }
 }
 
-void Draft::start(std::uint64_t bytes) {
+std::unique_ptr<File> Draft::start(std::uint64_t bytes) {
   clear();
   file_system_->create(file())->allocate(bytes);
   file_system_->sync_folder(folder_);
+  return open();
 }
 
 std::unique_ptr<File> Draft::open() const {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,19 +11,15 @@
 #include <vector>
 
 #include "storage/system/file_system.hpp"
-#include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 
-class DraftInUseError : public InputError {
- public:
-  using InputError::InputError;
-};
-
 class Draft {
  public:
-  /// Throws DraftInUseError if another process holds the folder, and InputError if it is the user's.
-  Draft(std::shared_ptr<FileSystem> file_system, const std::filesystem::path& target);
+  /// While another process holds the folder, it calls `wait`. Throws InputError if there is no `wait` then,
+  /// or if the folder is the user's.
+  Draft(std::shared_ptr<FileSystem> file_system, const std::filesystem::path& target,
+        const std::function<void()>& wait = {});
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   /// Removes the draft, unless it has a checkpoint from which a later run can go on.
@@ -36,10 +33,8 @@ class Draft {
   [[nodiscard]] std::filesystem::path owner() const;
   void set_owner(const std::filesystem::path& work_dir);
 
-  /// Drops the file and the checkpoint.
-  void clear();
-  /// Clears, and makes a file of zeros that has its space on the disk.
-  void start(std::uint64_t bytes);
+  /// Starts afresh, with a file of zeros that has its space on the disk.
+  std::unique_ptr<File> start(std::uint64_t bytes);
   /// One more handle on the file.
   [[nodiscard]] std::unique_ptr<File> open() const;
 
@@ -52,6 +47,8 @@ class Draft {
   void publish();
 
  private:
+  /// Drops the file and the checkpoint.
+  void clear();
   [[nodiscard]] bool is_own_folder() const;
   [[nodiscard]] std::optional<std::vector<std::uint8_t>> content_of(std::string_view name) const;
 

@@ -17,12 +17,11 @@ namespace {
 class TileMover {
  public:
   TileMover(Shape shape, const Graph& graph, const Position& position)
-      : shape_(shape),
+      : width_(shape.columns),
         graph_(graph),
         position_(position),
         cell_of_tile_(shape.cells()),
         is_frozen_(shape.cells()),
-        came_from_(shape.cells()),
         path_{position.blank()} {
     for (Cell cell = 0; cell < shape.cells(); ++cell) {
       cell_of_tile_[number(position[cell])] = cell;
@@ -33,6 +32,7 @@ class TileMover {
   /// From the blank's first cell on.
   [[nodiscard]] const std::vector<Cell>& path() const { return path_; }
 
+  /// A step back takes the last one out of the path.
   void step(Cell to) {
     cell_of_tile_[number(position_[to])] = position_.blank();
     position_.exchange(position_.blank(), to);
@@ -47,7 +47,7 @@ class TileMover {
     while (const std::optional<Cell> next = nearer_neighbour(position_.blank(), target)) {
       step(*next);
     }
-    move_blank_into({&target, 1});
+    take_shortest_walk({}, [&] { return distance(position_.blank(), target); });
   }
 
   void place(Tile tile, Cell target) {
@@ -58,14 +58,17 @@ class TileMover {
   /// The last two tiles of a line cannot be placed one by one. `window` has their two cells, and then the one
   /// or two pairs of cells behind those.
   void place_pair(std::array<Tile, 2> tiles, std::span<const Cell> window) {
-    if (cell_of(tiles[0]) != window[0] || cell_of(tiles[1]) != window[1]) {
+    const auto misplaced = [&] {
+      return (cell_of(tiles[0]) == window[0] ? 0U : 1U) + (cell_of(tiles[1]) == window[1] ? 0U : 1U);
+    };
+    if (misplaced() > 0) {
       place(tiles[0], window[1]);
       move_tile_into(tiles[1], window);
       is_frozen_[cell_of(tiles[1])] = true;
-      move_blank_into(window);
+      take_shortest_walk({}, [&] { return has(window, position_.blank()) ? 0U : 1U; });
       is_frozen_[cell_of(tiles[0])] = false;
       is_frozen_[cell_of(tiles[1])] = false;
-      arrange_in(window, tiles);
+      take_shortest_walk(window, misplaced);
     }
     is_frozen_[window[0]] = true;
     is_frozen_[window[1]] = true;
@@ -77,11 +80,8 @@ class TileMover {
   [[nodiscard]] Cell cell_of(Tile tile) const { return cell_of_tile_[number(tile)]; }
 
   [[nodiscard]] std::size_t distance(Cell first, Cell second) const {
-    const auto apart = [](std::size_t one, std::size_t other) {
-      return one < other ? other - one : one - other;
-    };
-    return apart(first / shape_.columns, second / shape_.columns) +
-           apart(first % shape_.columns, second % shape_.columns);
+    const auto apart = [](Cell one, Cell other) { return std::max(one, other) - std::min(one, other); };
+    return apart(first / width_, second / width_) + apart(first % width_, second % width_);
   }
 
   /// A neighbour that is not frozen and is nearer to the target. Of two, the one nearer to the blank.
@@ -108,59 +108,37 @@ class TileMover {
     }
   }
 
-  /// By a breadth-first search around the frozen cells.
-  void move_blank_into(std::span<const Cell> cells) {
-    std::vector<Cell> reached{position_.blank()};
-    came_from_[reached[0]] = reached[0];
-    std::size_t index = 0;
-    for (; !has(cells, reached.at(index)); ++index) {
-      for (const Cell next : graph_.neighbours(reached[index])) {
-        if (!is_frozen_[next] && !came_from_[next]) {
-          came_from_[next] = reached[index];
-          reached.push_back(next);
-        }
-      }
+  /// Moves the blank round the frozen cells, and within `window` if that is not empty, until `steps_needed`
+  /// gives 0. That must never be too high. Every such walk is short, so IDA* finds it at once.
+  template <class Bound>
+  void take_shortest_walk(std::span<const Cell> window, const Bound& steps_needed) {
+    for (std::size_t steps = 0; !try_walks(steps, position_.blank(), window, steps_needed); ++steps) {
     }
-    std::vector<Cell> way_back;
-    for (Cell cell = reached[index]; cell != reached[0]; cell = came_from_[cell].value()) {
-      way_back.push_back(cell);
-    }
-    for (const Cell cell : reached) {
-      came_from_[cell].reset();
-    }
-    std::for_each(way_back.rbegin(), way_back.rend(), [&](Cell cell) { step(cell); });
   }
 
-  /// By a breadth-first search over the cells of the two tiles and the blank.
-  void arrange_in(std::span<const Cell> window, std::array<Tile, 2> tiles) {
-    using Cells = std::array<Cell, 3>;
-    std::vector<Cells> reached{{cell_of(tiles[0]), cell_of(tiles[1]), position_.blank()}};
-    std::map<Cells, Cells> previous{{reached[0], reached[0]}};
-    std::size_t index = 0;
-    for (; reached.at(index)[0] != window[0] || reached[index][1] != window[1]; ++index) {
-      const Cells cells = reached[index];
-      for (const Cell next : graph_.neighbours(cells[2])) {
-        Cells moved = cells;
-        std::ranges::replace(moved, next, cells[2]);
-        moved[2] = next;
-        if (has(window, next) && previous.emplace(moved, cells).second) {
-          reached.push_back(moved);
+  template <class Bound>
+  bool try_walks(std::size_t steps, Cell came_from, std::span<const Cell> window, const Bound& steps_needed) {
+    if (const std::size_t needed = steps_needed(); needed == 0 || needed > steps) {
+      return needed == 0;
+    }
+    const Cell cell = position_.blank();
+    for (const Cell next : graph_.neighbours(cell)) {
+      if (next != came_from && !is_frozen_[next] && (window.empty() || has(window, next))) {
+        step(next);
+        if (try_walks(steps - 1, cell, window, steps_needed)) {
+          return true;
         }
+        step(cell);
       }
     }
-    std::vector<Cell> way_back;
-    for (Cells cells = reached[index]; cells != reached[0]; cells = previous.at(cells)) {
-      way_back.push_back(cells[2]);
-    }
-    std::for_each(way_back.rbegin(), way_back.rend(), [&](Cell cell) { step(cell); });
+    return false;
   }
 
-  Shape shape_;
+  std::size_t width_;
   const Graph& graph_;
   Position position_;
   std::vector<Cell> cell_of_tile_;
   std::vector<bool> is_frozen_;
-  std::vector<std::optional<Cell>> came_from_;  ///< empty between searches
   std::vector<Cell> path_;
 };
 

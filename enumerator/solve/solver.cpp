@@ -8,7 +8,6 @@
 #include <mutex>
 #include <utility>
 
-#include "enumerator/solve/labelling.hpp"
 #include "enumerator/solve/method.hpp"
 #include "tilecensus/solvability.hpp"
 
@@ -30,27 +29,139 @@ Position renamed(const Position& position, const Position& goal) {
   return {numbers, Tiles::alike};
 }
 
-/// On a flat board, a slide is straight if each step adds the same to the cell.
-bool is_legal(const Move& move, Cell blank, const Graph& graph, Metric metric) {
-  if (move.empty() || (metric == Metric::single_tile && move.size() > 1)) {
-    return false;
-  }
-  const Cell step = move.front() - blank;
-  for (const Cell cell : move) {
-    if (cell != blank + step || !std::ranges::binary_search(graph.neighbours(blank), cell)) {
-      return false;
+/// The positions that wait, in their order and by puzzle. Only the latest puzzle's method is kept in memory.
+class BatchingQueue final : public SolverQueue {
+ public:
+  BatchingQueue(SolverOptions options, const std::optional<std::filesystem::path>& table)
+      : options_(std::move(options)) {
+    options_.on_note = options_.on_note ? options_.on_note : [](const std::string&) {};
+    options_.on_progress = [this, report = options_.on_progress](SolverProgress progress) {
+      if (report) {
+        const std::scoped_lock one_at_a_time(mutex_);
+        const bool is_search = progress.stage == SolverProgress::Stage::search;
+        report(is_search ? SolverProgress{progress.stage, answered_, added_, progress.depth} : progress);
+      }
+    };
+    if (table) {
+      method_ = make_table_method(*table, options_);
+      table_puzzle_ = method_->puzzle();
     }
-    blank = cell;
   }
-  return true;
-}
+
+  [[nodiscard]] const std::optional<Puzzle>& table_puzzle() const override { return table_puzzle_; }
+
+  void add(const Puzzle& puzzle, const Position& position, OnAnswer on_answer) override {
+    constexpr std::size_t most_positions = 4096;
+    constexpr std::size_t most_puzzles = 64;
+    require_within_solver_limits(puzzle);
+    require_same_tiles(position, puzzle.goal());
+    if (table_puzzle_ && table_puzzle_ != puzzle) {
+      throw InputError(fmt::format("the table is not for {}", to_string(puzzle)));
+    }
+    const Position goal = table_puzzle_ ? puzzle.goal() : renamed(puzzle.goal(), puzzle.goal());
+    const Group& group = goal == puzzle.goal() ? group_of(puzzle) : group_of(puzzle.with_goal(goal));
+    Task task{table_puzzle_ ? position : renamed(position, puzzle.goal())};
+    const bool solvable = task.answer.solvable = group.solvability.check(task.position).solvable;
+    entries_.push_back({std::move(task), std::move(on_answer), solvable ? &group : nullptr});
+    answered_ += solvable ? 0 : 1;
+    ++added_;
+    if (entries_.size() == most_positions || groups_.size() >= most_puzzles) {
+      finish();
+    }
+  }
+
+  void finish() override {
+    try {
+      hand_over();
+      // No puzzle's easy positions wait for another's hard ones.
+      for (const Effort effort : {Effort::little, Effort::any}) {
+        std::ranges::for_each(groups_, [&](const Group& group) { solve(group, effort); });
+      }
+    } catch (const StoppedError&) {  // NOLINT(bugprone-empty-catch): the answers hold what was found
+    } catch (...) {
+      entries_.clear();
+      throw;
+    }
+    std::ranges::for_each(entries_, [](Entry& entry) { entry.waits_in = nullptr; });
+    groups_.clear();
+    hand_over();
+  }
+
+ private:
+  struct Group {
+    Puzzle puzzle;
+    Solvability solvability;
+  };
+
+  struct Entry : Task {
+    OnAnswer on_answer;
+    const Group* waits_in = nullptr;  ///< null once its answer is final
+  };
+
+  const Group& group_of(const Puzzle& puzzle) {
+    const auto found = std::ranges::find(groups_, puzzle, &Group::puzzle);
+    return found != groups_.end() ? *found : groups_.emplace_back(Group{puzzle, Solvability(puzzle)});
+  }
+
+  void solve(const Group& group, Effort effort) {
+    const Puzzle& puzzle = group.puzzle;
+    std::vector<Task*> tasks;
+    for (Entry& entry : entries_) {
+      if (entry.waits_in == &group) {
+        tasks.push_back(&entry);
+      }
+    }
+    if (tasks.empty() || options_.stop.stop_requested()) {
+      return;
+    }
+    if (!method_ || method_->puzzle() != puzzle) {
+      method_.reset();
+      method_ = suits_a_table(puzzle) ? make_table_method(puzzle, options_)
+                                      : make_database_method(puzzle, options_);
+    }
+    method_->solve(tasks, effort, [&](Task& task) {
+      replay(task.answer.solution.value(), task.position, puzzle.goal(), puzzle.graph(), puzzle.metric());
+      task.answer.lower_bound = task.answer.solution.value().size();
+      const std::scoped_lock one_at_a_time(mutex_);
+      static_cast<Entry&>(task).waits_in = nullptr;
+      ++answered_;
+      hand_over();
+    });
+  }
+
+  /// Those answers that wait for no earlier one.
+  void hand_over() {
+    while (!entries_.empty() && entries_.front().waits_in == nullptr) {
+      Entry entry = std::move(entries_.front());
+      entries_.pop_front();
+      entry.on_answer(std::move(entry.answer));
+    }
+  }
+
+  SolverOptions options_;
+  std::optional<Puzzle> table_puzzle_;
+  std::deque<Entry> entries_;
+  std::deque<Group> groups_;
+  std::unique_ptr<Method> method_;
+  std::size_t added_ = 0;
+  std::size_t answered_ = 0;
+  std::mutex mutex_;
+};
 
 }  // namespace
 
 void replay(const Solution& solution, Position position, const Position& goal, const Graph& graph,
             Metric metric) {
   for (const Move& move : solution) {
-    if (!is_legal(move, position.blank(), graph, metric)) {
+    Cell blank = position.blank();
+    bool is_legal = move.size() == 1 || (metric == Metric::multi_tile && !move.empty());
+    for (const Cell cell : move) {
+      // On a flat board, a slide is straight if each step adds the same to the cell.
+      is_legal = is_legal && cell - blank == move.front() - position.blank() &&
+                 std::ranges::binary_search(graph.neighbours(blank), cell);
+      blank = cell;
+    }
+    if (!is_legal) {
       throw CheckError("a solution has an illegal move");
     }
     position = after(std::move(position), move);
@@ -69,169 +180,39 @@ void require_within_solver_limits(const Puzzle& puzzle) {
                     "single-tile metric",
                     puzzle.cells(), max_cells, max_solved_cells));
   }
-  if (puzzle.cells() > max_cells) {
-    require_few_labellings(puzzle.goal());
+  constexpr std::size_t most_labellings = 50'000;
+  std::size_t labellings = 1;
+  for (Cell cell = 0; cell < puzzle.cells() && puzzle.cells() > max_cells; ++cell) {
+    labellings *= std::ranges::count(puzzle.goal().tiles().subspan(cell), puzzle.goal()[cell]);
+    if (labellings > most_labellings) {
+      throw InputError(fmt::format(
+          "too many tiles are alike for a shortest solution: there are over {} ways to tell them apart",
+          most_labellings));
+    }
   }
 }
 
-/// The positions that wait, in their order and by puzzle. Only the latest puzzle's method is kept in memory.
-class SolverQueue::Batch {
- public:
-  Batch(SolverOptions options, const std::optional<std::filesystem::path>& table)
-      : options_(std::move(options)) {
-    options_.on_note = options_.on_note ? options_.on_note : [](const std::string&) {};
-    options_.on_progress = [this, report = options_.on_progress](SolverProgress progress) {
-      if (report) {
-        const std::scoped_lock one_at_a_time(mutex_);
-        const bool is_search = progress.stage == SolverProgress::Stage::search;
-        report(is_search ? SolverProgress{progress.stage, answered_, added_, progress.depth} : progress);
-      }
-    };
-    if (table) {
-      method_ = make_table_method(*table, options_);
-      table_puzzle_ = method_->puzzle();
-    }
-  }
-
-  [[nodiscard]] const std::optional<Puzzle>& table_puzzle() const { return table_puzzle_; }
-
-  void add(const Puzzle& puzzle, const Position& position, OnAnswer on_answer) {
-    constexpr std::size_t most_positions = 4096;
-    constexpr std::size_t most_puzzles = 64;
-    require_within_solver_limits(puzzle);
-    require_same_tiles(position, puzzle.goal());
-    if (table_puzzle_ && table_puzzle_ != puzzle) {
-      throw InputError(fmt::format("the table is not for {}", to_string(puzzle)));
-    }
-    const Position goal = table_puzzle_ ? puzzle.goal() : renamed(puzzle.goal(), puzzle.goal());
-    Group& group = goal == puzzle.goal() ? group_of(puzzle) : group_of(puzzle.with_goal(goal));
-    Entry& entry = entries_.emplace_back(Task{table_puzzle_ ? position : renamed(position, puzzle.goal())},
-                                         std::move(on_answer));
-    entry.answer.solvable = group.solvability.check(entry.position).solvable;
-    entry.group = &group;
-    entry.is_open = entry.answer.solvable;
-    answered_ += entry.is_open ? 0 : 1;
-    ++added_;
-    if (entries_.size() == most_positions || groups_.size() >= most_puzzles) {
-      finish();
-    }
-  }
-
-  void finish() {
-    try {
-      hand_over();
-      // No puzzle's easy positions wait for another's hard ones.
-      for (const Effort effort : {Effort::little, Effort::any}) {
-        std::ranges::for_each(groups_, [&](const Group& group) { solve(group, effort); });
-      }
-    } catch (const StoppedError&) {  // NOLINT(bugprone-empty-catch): the answers hold what was found
-    } catch (...) {
-      entries_.clear();
-      throw;
-    }
-    std::ranges::for_each(entries_, [](Entry& entry) { entry.is_open = false; });
-    groups_.clear();
-    hand_over();
-  }
-
- private:
-  struct Group {
-    Puzzle puzzle;
-    Solvability solvability;
-  };
-
-  struct Entry : Task {
-    Entry(Task task, OnAnswer its_on_answer) : Task(std::move(task)), on_answer(std::move(its_on_answer)) {}
-
-    OnAnswer on_answer;
-    const Group* group = nullptr;
-    bool is_open = false;
-  };
-
-  Group& group_of(const Puzzle& puzzle) {
-    const auto found = std::ranges::find(groups_, puzzle, &Group::puzzle);
-    return found != groups_.end() ? *found : groups_.emplace_back(Group{puzzle, Solvability(puzzle)});
-  }
-
-  void solve(const Group& group, Effort effort) {
-    const Puzzle& puzzle = group.puzzle;
-    std::vector<Task*> tasks;
-    for (Entry& entry : entries_) {
-      if (entry.is_open && entry.group == &group) {
-        tasks.push_back(&entry);
-      }
-    }
-    if (tasks.empty() || options_.stop.stop_requested()) {
-      return;
-    }
-    if (!method_ || method_->puzzle() != puzzle) {
-      method_.reset();
-      method_ = suits_a_table(puzzle) ? make_table_method(puzzle, options_)
-                                      : make_database_method(puzzle, options_);
-    }
-    method_->solve(tasks, effort, [&](Task& task) {
-      replay(task.answer.solution.value(), task.position, puzzle.goal(), puzzle.graph(), puzzle.metric());
-      task.answer.lower_bound = task.answer.solution.value().size();
-      const std::scoped_lock one_at_a_time(mutex_);
-      static_cast<Entry&>(task).is_open = false;
-      ++answered_;
-      hand_over();
-    });
-  }
-
-  /// Those answers that wait for no earlier one.
-  void hand_over() {
-    while (!entries_.empty() && !entries_.front().is_open) {
-      Entry entry = std::move(entries_.front());
-      entries_.pop_front();
-      entry.on_answer(std::move(entry.answer));
-    }
-  }
-
-  SolverOptions options_;
-  std::optional<Puzzle> table_puzzle_;
-  std::deque<Entry> entries_;
-  std::deque<Group> groups_;
-  std::unique_ptr<Method> method_;
-  std::size_t added_ = 0;
-  std::size_t answered_ = 0;
-  std::mutex mutex_;
-};
-
-SolverQueue::SolverQueue(SolverOptions options, const std::optional<std::filesystem::path>& table)
-    : batch_(std::make_unique<Batch>(std::move(options), table)) {}
-SolverQueue::SolverQueue(SolverQueue&& other) noexcept = default;
-SolverQueue& SolverQueue::operator=(SolverQueue&& other) noexcept = default;
-SolverQueue::~SolverQueue() = default;
-
-const std::optional<Puzzle>& SolverQueue::table_puzzle() const {
-  return batch_->table_puzzle();
-}
-
-void SolverQueue::add(const Puzzle& puzzle, const Position& position, OnAnswer on_answer) {
-  batch_->add(puzzle, position, std::move(on_answer));
-}
-
-void SolverQueue::finish() {
-  batch_->finish();
+std::unique_ptr<SolverQueue> make_solver_queue(SolverOptions options,
+                                               const std::optional<std::filesystem::path>& table) {
+  return std::make_unique<BatchingQueue>(std::move(options), table);
 }
 
 Solver::Solver(Puzzle puzzle, SolverOptions options)
-    : queue_(std::move(options)), puzzle_(std::move(puzzle)) {
+    : queue_(make_solver_queue(std::move(options))), puzzle_(std::move(puzzle)) {
   require_within_solver_limits(puzzle_);
 }
 
 Solver::Solver(const std::filesystem::path& table, SolverOptions options)
-    : queue_(std::move(options), table), puzzle_(queue_.table_puzzle().value()) {}
+    : queue_(make_solver_queue(std::move(options), table)), puzzle_(queue_->table_puzzle().value()) {}
 
 std::vector<Answer> Solver::solve_all(std::span<const Position> positions) {
   std::ranges::for_each(positions,
                         [&](const Position& position) { require_same_tiles(position, puzzle_.goal()); });
   std::vector<Answer> answers;
   for (const Position& position : positions) {
-    queue_.add(puzzle_, position, [&](Answer answer) { answers.push_back(std::move(answer)); });
+    queue_->add(puzzle_, position, [&](Answer answer) { answers.push_back(std::move(answer)); });
   }
-  queue_.finish();
+  queue_->finish();
   return answers;
 }
 

@@ -21,7 +21,7 @@ TEST(AlikeTable, GivesTheDistancesOfASearch) {
     SearchOptions options;
     options.threads = 1;
     enumerate_with_table(puzzle, options, path);
-    has_layout.insert(TableFile(*posix_file_system(), path).header().layout.has_value());
+    has_layout.insert(DistanceTable(path).header().layout.has_value());
     Solver table(path);
     std::filesystem::remove(path);
     EXPECT_EQ(table.puzzle(), puzzle);

@@ -32,7 +32,7 @@ class DistanceTableTest : public testing::Test {
     SCOPED_TRACE(to_string(puzzle));
     Census census = enumerate_with_table(puzzle, options, path());
     DistanceTable table(path(), 1 << 20);
-    EXPECT_EQ(table.puzzle(), puzzle);
+    EXPECT_EQ(table.header().puzzle, puzzle);
     const auto distances = all_distances(puzzle);
     std::size_t index = 0;
     for (const auto& [position, distance] : distances) {
@@ -128,7 +128,7 @@ TEST_F(DistanceTableTest, NoticesEveryChangedByteAndEveryCut) {
 
 TEST_F(DistanceTableTest, EndsItsWalkThroughNoiseWithSoundChecksums) {
   enumerate_with_table(Puzzle({2, 4}), {}, path());
-  const TableHeader header = TableFile(*posix_file_system(), path()).header();
+  const TableHeader header = DistanceTable(path()).header();
   std::mt19937 random(1);
   std::vector<std::uint8_t> noise(header.body_bytes);
   for (int round = 0; round < 5; ++round) {

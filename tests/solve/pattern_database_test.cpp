@@ -14,8 +14,10 @@ namespace tilecensus {
 namespace {
 
 PatternDatabase database_of(const Puzzle& puzzle, CellSet home) {
-  const auto graph = std::make_shared<PlacementGraph>(puzzle, std::popcount(home));
-  return build_database({graph, home, puzzle.goal().blank()}, [](std::size_t) {});
+  PatternDatabase database(std::make_shared<PlacementGraph>(puzzle, std::popcount(home)), home,
+                           puzzle.goal().blank());
+  database.build([](std::size_t) {});
+  return database;
 }
 
 /// For the 4x4: how many placements of these tiles have each value, with the blank on its best cell.
@@ -90,15 +92,15 @@ TEST(TileOrders, NumberEveryOrderOnceAndFollowAShift) {
 }
 
 // Otherwise the sum of the databases would be no lower bound.
-TEST(DatabasePlan, HasEachTileInOneSetWhenTheyAreAdded) {
+TEST(Heuristic, HasEachTileInOneSetWhenTheyAreAdded) {
   for (const Puzzle& puzzle :
        {Puzzle({4, 4}), Puzzle({5, 5}), Puzzle({3, 7}), Puzzle({4, 4}, Topology::torus)}) {
     for (const Cell blank : {0, 1, 6}) {
-      const DatabasePlan plan(puzzle.with_goal(Position::ordered(puzzle.cells(), blank)), 4);
-      CellSet covered = cell_bit(plan.board.goal().blank());
-      for (const DatabaseSpec& spec : plan.databases) {
-        EXPECT_EQ(covered & spec.home, 0);
-        covered |= spec.home;
+      Heuristic plan(puzzle.with_goal(Position::ordered(puzzle.cells(), blank)), 4);
+      CellSet covered = cell_bit(plan.board().goal().blank());
+      for (const PatternDatabase& database : plan.databases()) {
+        EXPECT_EQ(covered & database.home(), 0);
+        covered |= database.home();
       }
       EXPECT_EQ(covered, cell_bit(puzzle.cells()) - 1);
     }

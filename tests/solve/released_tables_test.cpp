@@ -14,11 +14,10 @@ enum class TableBody { mapped, listed };
 void expect_table(const std::string& name, const Puzzle& puzzle, TableBody body, std::uint64_t body_bytes) {
   SCOPED_TRACE(name);
   const std::filesystem::path path = TILECENSUS_SOURCE_DIR "/tests/released/tables/" + name + ".table";
-  const TableFile file(*posix_file_system(), path);
-  EXPECT_EQ(file.header().layout ? TableBody::mapped : TableBody::listed, body);
-  EXPECT_EQ(file.header().body_bytes, body_bytes);
   DistanceTable table(path, body_bytes);
-  ASSERT_TRUE(table.puzzle() == puzzle);
+  EXPECT_EQ(table.header().layout ? TableBody::mapped : TableBody::listed, body);
+  EXPECT_EQ(table.header().body_bytes, body_bytes);
+  ASSERT_TRUE(table.header().puzzle == puzzle);
 
   const auto distances = all_distances(puzzle);
   std::size_t radius = 0;
@@ -29,7 +28,7 @@ void expect_table(const std::string& name, const Puzzle& puzzle, TableBody body,
       ASSERT_EQ(table.solve(position).size(), distance) << puzzle.format(position);
     }
   }
-  EXPECT_EQ(file.header().radius, radius);
+  EXPECT_EQ(table.header().radius, radius);
 }
 
 TEST(ReleasedTables, MappedWithOneDigitAndAMirror) {

@@ -43,44 +43,45 @@ TEST_F(SolverTest, AnswersInOrderAndBeforeAllAreAdded) {
     puzzles.push_back(Puzzle({2, 3}).with_goal(shuffled_position(6, random)));
     distances.push_back(all_distances(puzzles.back()));
   }
-  SolverQueue queue(options);
+  const auto queue = make_solver_queue(options);
   std::size_t answered = 0;
   constexpr std::size_t count = 5000;
   for (std::size_t index = 0; index < count; ++index) {
     const std::size_t choice = random() % puzzles.size();
     const Position position = shuffled_position(6, random);
-    queue.add(puzzles[choice], position, [&, index, choice, position](const Answer& answer) {
+    queue->add(puzzles[choice], position, [&, index, choice, position](const Answer& answer) {
       EXPECT_EQ(answered++, index);
       ASSERT_EQ(answer.solvable, distances[choice].contains(position));
       EXPECT_TRUE(!answer.solvable || answer.solution.value().size() == distances[choice].at(position));
     });
   }
   EXPECT_GT(answered, 0);
-  queue.finish();
+  queue->finish();
   EXPECT_EQ(answered, count);
   EXPECT_EQ(cached().size(), 6) << "one table for each cell of the blank";
 }
 
 TEST_F(SolverTest, AnswersAnEasyPositionBeforeAnotherPuzzleIsBuiltFor) {
   std::stop_source stop;
-  SolverQueue queue({.on_note = [&](const std::string&) { stop.request_stop(); }, .stop = stop.get_token()});
+  const auto queue = make_solver_queue(
+      {.on_note = [&](const std::string&) { stop.request_stop(); }, .stop = stop.get_token()});
   std::vector<bool> is_solved;
   const auto keep = [&](const Answer& answer) { is_solved.push_back(answer.solution.has_value()); };
-  queue.add(Puzzle({3, 3}), Position({8, 6, 7, 2, 5, 4, 3, 0, 1}), keep);
-  queue.add(Puzzle({4, 4}), Position::ordered(16, 14), keep);
-  queue.finish();
+  queue->add(Puzzle({3, 3}), Position({8, 6, 7, 2, 5, 4, 3, 0, 1}), keep);
+  queue->add(Puzzle({4, 4}), Position::ordered(16, 14), keep);
+  queue->finish();
   EXPECT_THAT(is_solved, ElementsAre(false, true));
 }
 
 TEST_F(SolverTest, PassesOnTheFailureOfACallback) {
   const Puzzle puzzle({4, 4});
   std::mt19937 random(2);
-  SolverQueue queue({.threads = 3});
+  const auto queue = make_solver_queue({.threads = 3});
   for (int count = 0; count < 50; ++count) {
-    queue.add(puzzle, scrambled_position(puzzle, 40, random),
-              [](const Answer&) { throw StorageError("full"); });
+    queue->add(puzzle, scrambled_position(puzzle, 40, random),
+               [](const Answer&) { throw StorageError("full"); });
   }
-  EXPECT_THROW(queue.finish(), StorageError);
+  EXPECT_THROW(queue->finish(), StorageError);
 }
 
 TEST_F(SolverTest, BuildsNothingForAnEasyPositionOfAnyKind) {

@@ -219,20 +219,21 @@ void require_solver(GivenPuzzle& given) {
 void solve_optimally(const Arguments& arguments, AnswerLoop& loop, const PrintAnswer& print_answer) {
   const SearchOptions resources = search_options_from(arguments);
   ProgressDisplay display(arguments.has(quiet_option));
-  SolverQueue queue({.cache_dir = cache_folder(),
-                     .threads = resources.threads,
-                     .memory_bytes = resources.memory_bytes,
-                     .on_note = [&](const std::string& note) { display.note(note); },
-                     .on_progress = [&](const SolverProgress& progress) { display.show(progress); },
-                     .stop = loop.stop()},
-                    arguments.text(table_option));
+  const auto queue =
+      make_solver_queue({.cache_dir = cache_folder(),
+                         .threads = resources.threads,
+                         .memory_bytes = resources.memory_bytes,
+                         .on_note = [&](const std::string& note) { display.note(note); },
+                         .on_progress = [&](const SolverProgress& progress) { display.show(progress); },
+                         .stop = loop.stop()},
+                        arguments.text(table_option));
   const auto add = [&](const GivenPosition& given) {
-    queue.add(given.puzzle->puzzle(), given.position, [&, given](const Answer& answer) {
+    queue->add(given.puzzle->puzzle(), given.position, [&, given](const Answer& answer) {
       display.clear();
       print_answer(given, answer);
     });
   };
-  loop.run(queue.table_puzzle(), require_solver, add, [&] { queue.finish(); });
+  loop.run(queue->table_puzzle(), require_solver, add, [&] { queue->finish(); });
 }
 
 void solve_quickly(AnswerLoop& loop, const PrintAnswer& print_answer) {

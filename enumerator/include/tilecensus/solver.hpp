@@ -75,25 +75,21 @@ class SolverQueue {
  public:
   using OnAnswer = std::function<void(Answer)>;
 
-  /// Throws InputError if `table` names a file that is no saved table, and DamageError if it is damaged.
-  explicit SolverQueue(SolverOptions options = {}, const std::optional<std::filesystem::path>& table = {});
-  SolverQueue(SolverQueue&& other) noexcept;
-  SolverQueue& operator=(SolverQueue&& other) noexcept;
-  ~SolverQueue();
+  virtual ~SolverQueue() = default;
 
   /// With a saved table, the only puzzle that add() takes.
-  [[nodiscard]] const std::optional<Puzzle>& table_puzzle() const;
+  [[nodiscard]] virtual const std::optional<Puzzle>& table_puzzle() const = 0;
 
   /// `on_answer` is called during this or a later call, as soon as this position and all earlier ones are
   /// answered: from any thread, but one call at a time. After a stop request it gets what is known.
-  void add(const Puzzle& puzzle, const Position& position, OnAnswer on_answer);
+  virtual void add(const Puzzle& puzzle, const Position& position, OnAnswer on_answer) = 0;
   /// Answers the positions that still wait.
-  void finish();
-
- private:
-  class Batch;
-  std::unique_ptr<Batch> batch_;
+  virtual void finish() = 0;
 };
+
+/// Throws InputError if `table` names a file that is no saved table, and DamageError if it is damaged.
+std::unique_ptr<SolverQueue> make_solver_queue(SolverOptions options = {},
+                                               const std::optional<std::filesystem::path>& table = {});
 
 /// A SolverQueue for one puzzle, which returns its answers.
 class Solver {
@@ -111,7 +107,7 @@ class Solver {
   std::vector<Answer> solve_all(std::span<const Position> positions);
 
  private:
-  SolverQueue queue_;
+  std::unique_ptr<SolverQueue> queue_;
   Puzzle puzzle_;
 };
 

@@ -2,16 +2,18 @@
 // slow.
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
 #include "enumerator/search/resources.hpp"
 #include "enumerator/solve/cache.hpp"
-#include "enumerator/solve/databases/ida_star.hpp"
+#include "enumerator/solve/databases/bounded_search.hpp"
 #include "enumerator/solve/labelling.hpp"
+#include "enumerator/solve/method.hpp"
 #include "storage/system/checksum.hpp"
-#include "storage/system/memory_region.hpp"
 #include "storage/system/thread_arena.hpp"
 #include "tilecensus/files.hpp"
 #include "tilecensus/solvability.hpp"
@@ -21,41 +23,48 @@ namespace {
 
 /// More would spare a few nodes, but no time.
 constexpr std::size_t filtered_paths = 30'000;
+constexpr std::uint64_t split_nodes = 2048;  ///< for each thread: many batches
+
+/// The most tiles that have no more than so many placements, with the blank's cell where that counts.
+std::size_t tiles_within(const Puzzle& puzzle, std::uint64_t placements) {
+  std::size_t placed = 0;
+  for (std::uint64_t count = puzzle.cells(); count <= placements && placed < puzzle.cells(); ++placed) {
+    count *= puzzle.cells() - placed - 1;
+  }
+  const std::size_t tiles = puzzle.metric() == Metric::single_tile ? placed : placed - 1;
+  return std::min({tiles, TileOrders::most_tiles, puzzle.cells() - 1});
+}
 
 /// A database's file is this line, and then its entries.
-std::vector<std::uint8_t> database_header(const Puzzle& board, const DatabaseSpec& spec,
-                                          std::uint64_t checksum) {
+std::vector<std::uint8_t> database_header(const Puzzle& board, CellSet home, std::uint64_t checksum) {
   constexpr unsigned version = 1;  // Raise it with any change to the entries or their order.
   const std::string line = fmt::format("{} {}; {}; cells {:x}; checksum {:016x}\n", database_magic, version,
-                                       to_string(board), spec.home, checksum);
+                                       to_string(board), home, checksum);
   return {line.begin(), line.end()};
 }
 
 /// A file is used only if it is exactly what this release would write. It is copied into memory, where no
-/// later change can reach it.
-CacheEntry entry_of(const Puzzle& board, const DatabaseSpec& spec, std::optional<PatternDatabase>& database) {
+/// later change can reach it. Each piece is summed while it is still in the CPU's cache.
+CacheEntry cache_entry_of(const Puzzle& board, PatternDatabase& database) {
   const auto read = [&](const std::filesystem::path& path) {
+    constexpr std::size_t piece_bytes = 128 << 10;
     const std::unique_ptr<File> file = posix_file_system()->open(path, Access::read);
-    std::vector<std::uint8_t> header = database_header(board, spec, 0);
-    if (!file || file->size() != header.size() + spec.bytes() || file->read(0, header) != header.size()) {
+    std::vector<std::uint8_t> header = database_header(board, database.home(), 0);
+    if (!file || file->size() != header.size() + database.bytes() || file->read(0, header) != header.size()) {
       return false;
     }
-    const auto entries = std::make_shared<MemoryRegion>(spec.bytes());
-    if (file->read(header.size(), entries->bytes()) == spec.bytes() &&
-        header == database_header(board, spec, checksum_of(entries->bytes()))) {
-      database = PatternDatabase(spec, {entries, entries->bytes().data()});
+    auto entries = std::make_unique<MemoryRegion>(database.bytes());
+    RunningChecksum checksum;
+    for (std::size_t done = 0; done < database.bytes(); done += piece_bytes) {
+      const auto piece = entries->bytes().subspan(done, std::min(piece_bytes, database.bytes() - done));
+      checksum.add(piece.first(file->read(header.size() + done, piece)));
     }
-    return database.has_value();
+    if (header == database_header(board, database.home(), checksum.value())) {
+      database.set_entries(std::move(entries));
+    }
+    return !database.entries().empty();
   };
-  return {fmt::format("tilecensus-{}-{:x}.database", short_name(board), spec.home), read};
-}
-
-void write_database(Draft& draft, const Puzzle& board, const PatternDatabase& database) {
-  draft.start(0);
-  const std::unique_ptr<File> file = draft.open();
-  file->write(0, database_header(board, database.spec(), checksum_of(database.entries())),
-              database.entries());
-  file->close();
+  return {fmt::format("tilecensus-{}-{:x}.database", short_name(board), database.home()), read};
 }
 
 class DatabaseMethod final : public Method {
@@ -68,94 +77,86 @@ class DatabaseMethod final : public Method {
         resources_(options.threads, options.memory_bytes),
         threads_(resources_.threads),
         filter_(labelled_, filtered_paths) {
-    find_large();
+    Heuristic large = plan_within_memory(sizes_.large_placements, Source::cache);
+    has_large_ = std::ranges::all_of(large.databases(), [&](PatternDatabase& database) {
+      return find_in_cache(options_, cache_entry_of(large.board(), database));
+    });
+    if (has_large_) {
+      heuristic_ = std::move(large);
+    }
   }
 
   void solve(std::span<Task* const> tasks, Effort effort,
              const std::function<void(Task&)>& on_solved) override {
     std::vector<Task*> open(tasks.begin(), tasks.end());
-    if (effort == Effort::little && !heuristic_) {
+    if (effort == Effort::any && !has_large_) {
+      build_large();
+      // The easy positions come first, so that a stop finds them answered.
+      search(open, Effort::little, on_solved);
+    } else if (!heuristic_) {
       build_small();
     }
-    const bool builds = effort == Effort::any && !has_large_;
-    if (builds) {
-      build_large();
-    }
-    // The easy positions come first, so that a stop finds them answered.
-    if (effort == Effort::little || builds) {
-      search(open, Effort::little, on_solved);
-    }
-    if (effort == Effort::any) {
-      search(open, Effort::any, on_solved);
-    }
+    search(open, effort, on_solved);
   }
 
  private:
-  [[nodiscard]] DatabasePlan plan_within_memory(std::uint64_t placements, DatabasePlan::Source source) const {
+  enum class Source { cache, build };
+
+  /// With the largest sets whose databases can be kept, and got one after another.
+  [[nodiscard]] Heuristic plan_within_memory(std::uint64_t placements, Source source) const {
     constexpr std::uint64_t filter_bytes = 8 << 20;
     constexpr std::uint64_t thread_bytes = 2 << 20;
-    const std::uint64_t other_bytes = program_bytes + filter_bytes + resources_.threads * thread_bytes;
     const std::size_t fewest_tiles = tiles_within(labelled_, sizes_.small_placements);
     for (std::size_t tiles = tiles_within(labelled_, placements);; --tiles) {
-      DatabasePlan plan(labelled_, tiles);
-      const std::uint64_t bytes = other_bytes + plan.memory_bytes(source);
-      if (tiles == fewest_tiles || bytes <= resources_.memory_bytes) {
-        resources_.require_memory(bytes);
+      Heuristic plan(labelled_, tiles);
+      std::uint64_t bytes = program_bytes + filter_bytes + resources_.threads * thread_bytes;
+      std::uint64_t largest_build = 0;
+      for (const PatternDatabase& database : plan.databases()) {
+        bytes += database.bytes() + database.graph().table_bytes();
+        largest_build = std::max(largest_build, source == Source::build ? database.build_bytes() : 0);
+      }
+      if (tiles == fewest_tiles || bytes + largest_build <= resources_.memory_bytes) {
+        resources_.require_memory(bytes + largest_build);
         return plan;
       }
     }
   }
 
-  /// Takes the large databases if the cache has them all.
-  void find_large() {
-    const DatabasePlan plan = plan_within_memory(sizes_.large_placements, DatabasePlan::Source::cache);
-    std::vector<PatternDatabase> databases;
-    for (const DatabaseSpec& spec : plan.databases) {
-      std::optional<PatternDatabase> database;
-      if (!find_in_cache(options_, entry_of(plan.board, spec, database))) {
-        return;
-      }
-      databases.push_back(database.value());
-    }
-    heuristic_.emplace(labelled_, plan, databases);
-    has_large_ = true;
-  }
-
   void build_small() {
-    const DatabasePlan plan = plan_within_memory(sizes_.small_placements, DatabasePlan::Source::build);
-    std::vector<PatternDatabase> databases;
-    threads_.run([&] {
-      for (const DatabaseSpec& spec : plan.databases) {
-        databases.push_back(build_database(spec, [&](std::size_t) { throw_if_stopped(options_.stop); }));
-      }
-    });
-    heuristic_.emplace(labelled_, plan, databases);
+    Heuristic small = plan_within_memory(sizes_.small_placements, Source::build);
+    for (PatternDatabase& database : small.databases()) {
+      threads_.run([&] { database.build([&](std::size_t) { throw_if_stopped(options_.stop); }); });
+    }
+    heuristic_ = std::move(small);
   }
 
   void build_large() {
-    const DatabasePlan plan = plan_within_memory(sizes_.large_placements, DatabasePlan::Source::build);
-    std::vector<PatternDatabase> databases;
-    for (const DatabaseSpec& spec : plan.databases) {
-      std::optional<PatternDatabase> database;
-      const auto report = [&](std::size_t depth) {
-        throw_if_stopped(options_.stop);
-        options_.on_progress(
-            {SolverProgress::Stage::database, databases.size(), plan.databases.size(), depth});
-      };
-      const std::uint64_t bytes = database_header(plan.board, spec, 0).size() + spec.bytes();
-      find_or_build(options_, entry_of(plan.board, spec, database), bytes, [&](Draft* draft) {
-        if (!database) {
-          options_.on_note(fmt::format("building pattern database {} of {} ({})", databases.size() + 1,
-                                       plan.databases.size(), format_size(spec.bytes())));
-          threads_.run([&] { database = build_database(spec, report); });
+    Heuristic large = plan_within_memory(sizes_.large_placements, Source::build);
+    SolverProgress progress{.stage = SolverProgress::Stage::database, .total = large.databases().size()};
+    const auto report = [&](std::size_t depth) {
+      throw_if_stopped(options_.stop);
+      progress.depth = depth;
+      options_.on_progress(progress);
+    };
+    for (PatternDatabase& database : large.databases()) {
+      const std::uint64_t bytes =
+          database_header(large.board(), database.home(), 0).size() + database.bytes();
+      find_or_build(options_, cache_entry_of(large.board(), database), bytes, [&](Draft* draft) {
+        if (database.entries().empty()) {
+          options_.on_note(fmt::format("building pattern database {} of {} ({})", progress.done + 1,
+                                       progress.total, format_size(database.bytes())));
+          threads_.run([&] { database.build(report); });
         }
         if (draft != nullptr) {
-          write_database(*draft, plan.board, database.value());
+          const std::unique_ptr<File> file = draft->start(0);
+          file->write(0, database_header(large.board(), database.home(), checksum_of(database.entries())),
+                      database.entries());
+          file->close();
         }
       });
-      databases.push_back(database.value());
+      ++progress.done;
     }
-    heuristic_.emplace(labelled_, plan, databases);
+    heuristic_ = std::move(large);
     has_large_ = true;
   }
 
@@ -181,22 +182,52 @@ class DatabaseMethod final : public Method {
     threads_.run([&] { tbb::parallel_for(std::size_t{0}, resources_.threads, work); });
   }
 
-  /// Whether it finds the solution. Once the large databases are sure to be built, all tasks of a call
-  /// together get the nodes of one easy position.
-  bool deepen(Task& task, Effort effort, std::size_t tasks, const std::stop_token& stop) {
+  /// Once the large databases are sure to be built, all tasks of a call together get the nodes of one easy
+  /// position.
+  bool is_hard(std::uint64_t nodes, std::size_t tasks) {
     constexpr std::uint64_t easy_positions_per_build = 50;
+    const bool will_build =
+        (all_nodes_ += nodes) > easy_positions_per_build * sizes_.easy_nodes || has_given_up_;
+    return nodes > sizes_.easy_nodes / (will_build && !has_large_ ? tasks : 1);
+  }
+
+  /// IDA*: searches all labellings for a solution of one length after another, from the least that the
+  /// databases allow. Says whether it found one. Otherwise it has only raised the lower bound.
+  bool deepen(Task& task, Effort effort, std::size_t tasks, const std::stop_token& stop) {
+    const auto is_wide = [&](std::uint64_t width) { return width >= resources_.threads * split_nodes; };
+    // If distances alternate, every bound has the parity of the distance.
+    const std::size_t step = heuristic_.value().databases().front().graph().alternates() ? 2 : 1;
     std::vector<Position> starts = all_labellings(task.position, puzzle_.goal());
     std::erase_if(starts, [&](const Position& start) { return !solvability_.check(start).solvable; });
-    ida_star(labelled_, filter_, heuristic_.value(), starts, task, stop, [&](std::uint64_t nodes) {
-      options_.on_progress({.depth = task.answer.lower_bound});
-      const bool will_build =
-          (all_nodes_ += nodes) > easy_positions_per_build * sizes_.easy_nodes || has_given_up_;
-      return effort == Effort::any || nodes <= sizes_.easy_nodes / (will_build && !has_large_ ? tasks : 1);
-    });
-    if (!task.answer.solution) {
-      has_given_up_ = true;
+    std::vector<BoundedSearch> parts;
+    parts.emplace_back(labelled_, filter_, heuristic_.value(), starts);
+    std::size_t& length = task.answer.lower_bound;
+    length = std::max(length, parts.front().first_bound());
+    for (std::uint64_t nodes = 0; effort == Effort::any || !is_hard(nodes, tasks); length += step) {
+      options_.on_progress({.depth = length});
+      while (task.split_depth && parts.size() < resources_.threads) {
+        parts.push_back(parts.front());
+      }
+      Iteration iteration{.length = length, .split_depth = task.split_depth.value_or(0), .stop = stop};
+      // A thread that waits here must not take up another position, which could keep it for hours.
+      tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(std::size_t{0}, parts.size(),
+                          [&](std::size_t part) { parts[part].run(iteration); });
+      });
+      if (iteration.solution || stop.stop_requested()) {
+        task.answer.solution = std::move(iteration.solution);
+        return task.answer.solution.has_value();
+      }
+      nodes = iteration.nodes;
+      // Split at the first depth that is wide enough. Every part has seen all nodes down to there.
+      const std::vector<std::uint64_t>& widths = parts.front().widths();
+      const auto wide = std::ranges::find_if(widths, is_wide);
+      if (wide != widths.end()) {
+        task.split_depth = wide - widths.begin();
+      }
     }
-    return task.answer.solution.has_value();
+    has_given_up_ = true;
+    return false;
   }
 
   Puzzle labelled_;  ///< the puzzle with the labelled goal

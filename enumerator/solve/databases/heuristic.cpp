@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <map>
 #include <random>
 #include <set>
@@ -11,96 +10,76 @@
 namespace tilecensus {
 namespace {
 
-/// Tiles whose homes are close get in each other's way most, and a database sees that only within its set.
-/// So this looks for the split with the least sum of distances within the sets. The blank joins the last set.
-class CompactSplit {
- public:
-  CompactSplit(const Puzzle& puzzle, std::size_t size) : size_(size) {
-    for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
-      distances_.push_back(puzzle.graph().distances_from(cell));
-      cells_.push_back(cell);
-    }
-    std::erase(cells_, puzzle.goal().blank());
-    cells_.push_back(puzzle.goal().blank());
+using Distances = std::vector<std::vector<std::optional<std::size_t>>>;
+
+/// The sum of the distances from one cell to some others.
+std::size_t spread(const Distances& distances, Cell cell, CellSet others) {
+  std::size_t sum = 0;
+  for (; others != 0; others &= others - 1) {
+    sum += distances[cell][lowest_cell(others)].value_or(0);
   }
+  return sum;
+}
 
-  std::vector<CellSet> best() {
-    constexpr std::size_t attempts = 40;
-    std::minstd_rand random;
-    std::vector<CellSet> best_sets;
-    std::size_t least_spread = std::numeric_limits<std::size_t>::max();
-    for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
-      while (improve()) {
-      }
-      if (spread() < least_spread) {
-        least_spread = spread();
-        best_sets = sets();
-      }
-      // std::shuffle differs between standard libraries.
-      for (std::size_t index = 1; index < tiles(); ++index) {
-        std::swap(cells_[index], cells_[random() % (index + 1)]);
-      }
-    }
-    return best_sets;
+/// Cuts the cells into sets of `size`, of which the last has the blank too. Then it exchanges two cells for
+/// as long as that lowers the spread within the sets.
+std::vector<CellSet> compact_sets(const Distances& distances, std::span<Cell> cells, Cell blank,
+                                  std::size_t size) {
+  std::vector<CellSet> sets((cells.size() + size - 1) / size);
+  sets.back() = cell_bit(blank);
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    sets[index / size] |= cell_bit(cells[index]);
   }
-
- private:
-  [[nodiscard]] std::size_t tiles() const { return cells_.size() - 1; }
-  [[nodiscard]] std::size_t set_of(std::size_t index) const { return std::min(index, tiles() - 1) / size_; }
-
-  /// From one cell to the others of its set.
-  [[nodiscard]] std::size_t spread(std::size_t index) const {
-    std::size_t sum = 0;
-    const std::size_t set = set_of(index);
-    const std::size_t end = set == set_of(tiles()) ? cells_.size() : (set + 1) * size_;
-    for (std::size_t other = set * size_; other < end; ++other) {
-      sum += distances_[cells_[index]][cells_[other]].value_or(0);
-    }
-    return sum;
-  }
-
-  [[nodiscard]] std::size_t spread() const {
-    std::size_t sum = 0;
-    for (std::size_t index = 0; index < cells_.size(); ++index) {
-      sum += spread(index);
-    }
-    return sum;
-  }
-
-  /// Makes every exchange of two tiles that helps, and says whether there was one.
-  bool improve() {
-    bool improved = false;
-    for (std::size_t first = 0; first < tiles(); ++first) {
-      for (std::size_t second = (set_of(first) + 1) * size_; second < tiles(); ++second) {
-        const std::size_t before = spread(first) + spread(second);
-        std::swap(cells_[first], cells_[second]);
-        if (spread(first) + spread(second) < before) {
-          improved = true;
-        } else {
-          std::swap(cells_[first], cells_[second]);
+  for (bool has_improved = true; std::exchange(has_improved, false);) {
+    for (std::size_t first = 0; first < cells.size(); ++first) {
+      for (std::size_t second = (first / size + 1) * size; second < cells.size(); ++second) {
+        CellSet& one = sets[first / size];
+        CellSet& other = sets[second / size];
+        const CellSet both = cell_bit(cells[first]) | cell_bit(cells[second]);
+        if (spread(distances, cells[second], one ^ both) + spread(distances, cells[first], other ^ both) <
+            spread(distances, cells[first], one) + spread(distances, cells[second], other)) {
+          one ^= both;
+          other ^= both;
+          std::swap(cells[first], cells[second]);
+          has_improved = true;
         }
       }
     }
-    return improved;
   }
-
-  [[nodiscard]] std::vector<CellSet> sets() const {
-    std::vector<CellSet> sets(set_of(tiles()) + 1);
-    for (std::size_t index = 0; index < tiles(); ++index) {
-      sets[set_of(index)] |= cell_bit(cells_[index]);
-    }
-    return sets;
-  }
-
-  std::vector<Cell> cells_;  ///< set by set, and then the blank's
-  std::size_t size_;
-  std::vector<std::vector<std::optional<std::size_t>>> distances_;
-};
+  return sets;
+}
 
 /// Sets of up to `size` tiles that do not overlap, each given by its cells in the goal. Only at the goal are
 /// all of them and the blank home. The choice is the same on every machine.
+///
+/// Tiles whose homes are close get in each other's way most, and a database sees that only within its set.
+/// So this looks for the split with the least spread.
 std::vector<CellSet> choose_tile_sets(const Puzzle& puzzle, std::size_t size) {
-  std::vector<CellSet> sets = CompactSplit(puzzle, size).best();
+  constexpr std::size_t attempts = 40;
+  const Cell blank = puzzle.goal().blank();
+  Distances distances;
+  std::vector<Cell> cells;
+  for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
+    distances.push_back(puzzle.graph().distances_from(cell));
+    cells.push_back(cell);
+  }
+  std::erase(cells, blank);
+  std::minstd_rand random;
+  std::map<std::size_t, std::vector<CellSet>> by_spread;
+  for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
+    const std::vector<CellSet> sets = compact_sets(distances, cells, blank, size);
+    std::size_t sum = spread(distances, blank, sets.back());
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+      sum += spread(distances, cells[index], sets[index / size]);
+    }
+    by_spread.emplace(sum, sets);
+    // std::shuffle differs between standard libraries.
+    for (std::size_t index = 1; index < cells.size(); ++index) {
+      std::swap(cells[index], cells[random() % (index + 1)]);
+    }
+  }
+  std::vector<CellSet> sets = by_spread.begin()->second;
+  sets.back() ^= cell_bit(blank);
   // A last tile is home once the others are, and its own database would hardly ever give the greatest bound.
   if (puzzle.metric() == Metric::multi_tile && sets.size() > 1 && std::has_single_bit(sets.back())) {
     sets.pop_back();
@@ -129,94 +108,46 @@ CellSet seen_as(const Symmetry& view, CellSet images) {
 
 }  // namespace
 
-DatabasePlan::DatabasePlan(const Puzzle& puzzle, std::size_t tiles)
-    : views(views_of(puzzle)),
-      board(puzzle.with_goal(Position::ordered(puzzle.cells(), views.front()[puzzle.goal().blank()]))) {
-  std::map<int, std::shared_ptr<const PlacementGraph>> graphs;  // by the number of tiles
-  for (const CellSet home : choose_tile_sets(board, tiles)) {
-    std::shared_ptr<const PlacementGraph>& graph = graphs[std::popcount(home)];
-    if (!graph) {
-      graph = std::make_shared<PlacementGraph>(board, std::popcount(home));
-    }
-    databases.push_back({graph, home, board.goal().blank()});
-  }
-}
-
-std::uint64_t DatabasePlan::memory_bytes(Source source) const {
-  std::uint64_t kept = 0;
-  std::uint64_t largest_build = 0;
-  for (const DatabaseSpec& spec : databases) {
-    kept += spec.bytes() + spec.graph->table_bytes();
-    largest_build = std::max(largest_build, build_bytes(spec));
-  }
-  return source == Source::cache ? kept : kept + largest_build;
-}
-
-std::size_t tiles_within(const Puzzle& puzzle, std::uint64_t placements) {
-  const std::size_t blanks = puzzle.metric() == Metric::single_tile ? 0 : 1;
-  const std::size_t most_tiles = std::min(TileOrders::most_tiles, puzzle.cells() - 1);
-  std::uint64_t count = blanks == 0 ? 1 : puzzle.cells();
-  std::size_t tiles = 0;
-  for (; tiles < most_tiles; ++tiles) {
-    count *= puzzle.cells() - blanks - tiles;
-    if (count > placements) {
-      break;
-    }
-  }
-  return tiles;
-}
-
-Heuristic::Heuristic(const Puzzle& puzzle, const DatabasePlan& plan,
-                     const std::vector<PatternDatabase>& databases)
-    : home_of_tile_(puzzle.cells()) {
+Heuristic::Heuristic(const Puzzle& puzzle, std::size_t tiles)
+    : views_(views_of(puzzle)),
+      board_(puzzle.with_goal(Position::ordered(puzzle.cells(), views_.front()[puzzle.goal().blank()]))),
+      home_of_tile_(puzzle.cells()) {
   for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
     home_of_tile_[number(puzzle.goal()[cell])] = cell;
   }
-  if (puzzle.metric() == Metric::single_tile) {
-    for (const Symmetry& view : plan.views) {
-      add_bound(view, databases);
+  std::shared_ptr<const PlacementGraph> graph;
+  for (const CellSet home : choose_tile_sets(board_, tiles)) {
+    if (!graph || std::popcount(home) != std::popcount(databases_.back().home())) {
+      graph = std::make_shared<PlacementGraph>(board_, std::popcount(home));
     }
-    return;
+    databases_.emplace_back(graph, home, board_.goal().blank());
   }
+  const bool adds_up = puzzle.metric() == Metric::single_tile;
+  const std::size_t per_bound = adds_up ? databases_.size() : 1;
   std::set<CellSet> bounded;
-  for (const PatternDatabase& database : databases) {
-    for (const Symmetry& view : plan.views) {
-      if (bounded.insert(seen_as(view, database.spec().home)).second) {
-        add_bound(view, {database});
+  for (std::size_t first = 0; first < databases_.size(); first += per_bound) {
+    for (const Symmetry& view : views_) {
+      if (adds_up || bounded.insert(seen_as(view, databases_[first].home())).second) {
+        bounds_.push_back({view, {&databases_[first], per_bound}, bounds_.size() * per_bound});
       }
     }
   }
 }
 
-std::vector<Placement> Heuristic::placements_of(const Position& position) const {
-  std::vector<Placement> placements;
+std::size_t Heuristic::add_placements(const Position& position, std::vector<Placement>& placements) const {
+  std::size_t greatest = 0;
   std::vector<Cell> homes(position.cells());
   for (const Bound& bound : bounds_) {
     for (Cell cell = 0; cell < position.cells(); ++cell) {
       homes[bound.view[cell]] = bound.view[home_of_tile_[number(position[cell])]];
     }
-    for (const PatternDatabase& database : bound.databases) {
-      placements.push_back(database.placement_of(homes));
-    }
-  }
-  return placements;
-}
-
-std::size_t Heuristic::lower_bound(std::span<const Placement> placements) const {
-  std::size_t greatest = 0;
-  for (const Bound& bound : bounds_) {
     std::size_t sum = 0;
-    for (const Placement& placement : placements.subspan(bound.first_placement, bound.databases.size())) {
-      sum += placement.moves;
+    for (const PatternDatabase& database : bound.databases) {
+      sum += placements.emplace_back(database.placement_of(homes)).moves;
     }
     greatest = std::max(greatest, sum);
   }
   return greatest;
-}
-
-void Heuristic::add_bound(const Symmetry& view, const std::vector<PatternDatabase>& databases) {
-  const std::size_t first = bounds_.empty() ? 0 : bounds_.back().first_placement + databases.size();
-  bounds_.push_back({view, databases, first});
 }
 
 }  // namespace tilecensus

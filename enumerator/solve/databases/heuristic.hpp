@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -11,48 +10,33 @@
 
 namespace tilecensus {
 
-/// The pattern databases for a puzzle, and how to look at a position to use them.
-struct DatabasePlan {
-  /// With sets of up to `tiles` tiles.
-  DatabasePlan(const Puzzle& puzzle, std::size_t tiles);
-
-  enum class Source { cache, build };
-  /// To get them all, one after another, and to keep them.
-  [[nodiscard]] std::uint64_t memory_bytes(Source source) const;
-
-  /// Each takes the goal's blank to the cell that the databases have it on. A second gives a second bound.
-  std::vector<Symmetry> views;
-  /// What the databases are built for. Goals that differ only by a view, or in their tiles, share it.
-  Puzzle board;
-  std::vector<DatabaseSpec> databases;
-};
-
-/// The most tiles that have no more than so many placements, with the blank's cell where that counts.
-std::size_t tiles_within(const Puzzle& puzzle, std::uint64_t placements);
-
 class Heuristic {
  public:
   /// The sum of some databases' values, in one view. A move counts in just one of them: that of its tile in
   /// the single-tile metric, and the only one in the multi-tile metric.
   struct Bound {
     Symmetry view;
-    std::vector<PatternDatabase> databases;
+    std::span<const PatternDatabase> databases;
     std::size_t first_placement = 0;
   };
 
-  /// `databases` are those of the plan.
-  Heuristic(const Puzzle& puzzle, const DatabasePlan& plan, const std::vector<PatternDatabase>& databases);
+  /// With sets of up to `tiles` tiles. The caller is to give each database its entries.
+  Heuristic(const Puzzle& puzzle, std::size_t tiles);
 
+  /// What the databases are built for. Goals that differ only by a view, or in their tiles, share it.
+  [[nodiscard]] const Puzzle& board() const { return board_; }
+  [[nodiscard]] std::span<PatternDatabase> databases() { return databases_; }
   [[nodiscard]] std::span<const Bound> bounds() const { return bounds_; }
 
-  /// One for each database of each bound. The position must be able to reach the goal.
-  [[nodiscard]] std::vector<Placement> placements_of(const Position& position) const;
-  /// The greatest of the bounds. It is 0 only at the goal.
-  [[nodiscard]] std::size_t lower_bound(std::span<const Placement> placements) const;
+  /// Adds a placement for each database of each bound. Returns the greatest bound, which is 0 only at the
+  /// goal. The position must be able to reach the goal.
+  std::size_t add_placements(const Position& position, std::vector<Placement>& placements) const;
 
  private:
-  void add_bound(const Symmetry& view, const std::vector<PatternDatabase>& databases);
-
+  /// Each takes the goal's blank to the cell that the databases have it on. A second gives a second bound.
+  std::vector<Symmetry> views_;
+  Puzzle board_;
+  std::vector<PatternDatabase> databases_;
   std::vector<Cell> home_of_tile_;
   std::vector<Bound> bounds_;
 };

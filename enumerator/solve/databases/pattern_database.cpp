@@ -5,13 +5,10 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
-#include <limits>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include "storage/system/memory_region.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -41,31 +38,24 @@ void undo(OrderChange change, ConstOrderSet after, OrderSet before) {
   }
 }
 
-void join(ConstOrderSet orders, OrderSet joined) {
-  for (std::size_t byte = 0; byte < joined.size(); ++byte) {
-    joined[byte] |= orders[byte];
-  }
-}
-
 /// If distances alternate, no node grows together with a neighbour, so one ball can grow in place.
-std::size_t balls_needed(const DatabaseSpec& spec) {
-  return spec.graph->alternates() ? 1 : 2;
+std::size_t balls_needed(const PlacementGraph& graph) {
+  return graph.alternates() ? 1 : 2;
 }
 
 /// The ball of a depth has a bit for each order at each node. A node's next bits are its own, joined with
 /// those of each neighbour that has just grown.
 class DatabaseBuilder {
  public:
-  DatabaseBuilder(const DatabaseSpec& spec, std::span<std::uint8_t> entries)
-      : spec_(spec),
-        graph_(*spec.graph),
-        width_(graph_.orders().bytes()),
+  DatabaseBuilder(const PlacementGraph& graph, std::size_t home, std::span<std::uint8_t> entries)
+      : graph_(graph),
+        home_parity_(graph.parity(home)),
+        width_(graph.orders().bytes()),
         entries_(entries),
-        balls_(balls_needed(spec) * graph_.nodes() * width_),
-        grew_{std::vector<std::uint8_t>(graph_.nodes()), std::vector<std::uint8_t>(graph_.nodes())},
-        is_due_{Flags(graph_.nodes()), Flags(graph_.nodes())} {
-    ball(0, spec.home_node())[0] = 1;
-    mark_growth(0, spec.home_node());
+        balls_(balls_needed(graph) * graph.nodes() * width_),
+        grew_{std::vector<std::uint8_t>(graph.nodes()), std::vector<std::uint8_t>(graph.nodes())} {
+    ball(0, home)[0] = 1;
+    grew_[0][home] = 1;
   }
 
   /// Whether the depth has any placement.
@@ -74,8 +64,7 @@ class DatabaseBuilder {
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, graph_.nodes(), 64), [&](const auto& nodes) {
       std::vector<std::uint8_t> scratch(3 * width_);
       for (std::size_t node = nodes.begin(); node < nodes.end(); ++node) {
-        if (is_due_[depth % 2][node].load(std::memory_order_relaxed)) {
-          is_due_[depth % 2][node].store(false, std::memory_order_relaxed);
+        if (!graph_.alternates() || graph_.parity(node) == (home_parity_ + depth) % 2) {
           grow(depth, node, scratch);
         }
       }
@@ -84,40 +73,44 @@ class DatabaseBuilder {
   }
 
  private:
-  using Flags = std::vector<std::atomic<bool>>;
-
   [[nodiscard]] OrderSet ball(std::size_t depth, std::size_t node) const {
-    return balls_.bytes().subspan((depth % balls_needed(spec_) * graph_.nodes() + node) * width_, width_);
+    return balls_.bytes().subspan((depth % balls_needed(graph_) * graph_.nodes() + node) * width_, width_);
   }
 
   void grow(std::size_t depth, std::size_t node, std::span<std::uint8_t> scratch) {
+    const std::vector<std::uint8_t>& has_just_grown = grew_[(depth - 1) % 2];
     const ConstOrderSet earlier = ball(depth - 1, node);
     const OrderSet reached = scratch.first(width_);
-    std::array<OrderSet, 2> spare{scratch.subspan(width_, width_), scratch.last(width_)};
-    std::ranges::copy(earlier, reached.begin());
+    const std::array<OrderSet, 2> spare{scratch.subspan(width_, width_), scratch.last(width_)};
+    bool may_grow = false;
     graph_.for_each_edge(node, [&](std::size_t neighbour, std::span<const OrderChange> changes) {
-      if (grew_[(depth - 1) % 2][neighbour] == 0) {
+      if (has_just_grown[neighbour] == 0) {
         return;
+      }
+      if (!std::exchange(may_grow, true)) {
+        std::ranges::copy(earlier, reached.begin());
       }
       ConstOrderSet orders = ball(depth - 1, neighbour);
       for (std::size_t left = changes.size(); left > 0; --left) {
         undo(changes[left - 1], orders, spare[left % 2]);
         orders = spare[left % 2];
       }
-      join(orders, reached);
+      std::transform(orders.begin(), orders.end(), reached.begin(), reached.begin(), std::bit_or<>());
     });
-    if (!std::ranges::equal(earlier, reached)) {
-      record(depth, earlier, reached, entries_.subspan(node * spec_.bytes_per_node()));
-      mark_growth(depth, node);
+    if (may_grow && !std::ranges::equal(earlier, reached)) {
+      record(depth, node, earlier, reached);
+      grew_[depth % 2][node] = 1;
+      std::ranges::copy(reached, ball(depth, node).begin());
+    } else if (has_just_grown[node] != 0) {
+      std::ranges::copy(earlier, ball(depth, node).begin());
     }
-    std::ranges::copy(reached, ball(depth, node).begin());
   }
 
-  void record(std::size_t depth, ConstOrderSet earlier, ConstOrderSet reached,
-              std::span<std::uint8_t> entries) const {
+  void record(std::size_t depth, std::size_t node, ConstOrderSet earlier, ConstOrderSet reached) const {
+    const std::span<std::uint8_t> entries = entries_.subspan(entries_.size() / graph_.nodes() * node);
     const std::uint8_t high = (depth & 2U) != 0 ? 0xff : 0;
     const std::uint8_t low = (depth & 1U) != 0 ? 0xff : 0;
-    if (spec_.bits_per_entry() == 1) {
+    if (graph_.alternates()) {
       for (std::size_t byte = 0; byte < reached.size(); ++byte) {
         entries[byte] |= static_cast<std::uint8_t>((reached[byte] ^ earlier[byte]) & high);
       }
@@ -130,43 +123,41 @@ class DatabaseBuilder {
     }
   }
 
-  /// The neighbours are due at the next depth. So is the node, if it must be copied to the other ball.
-  void mark_growth(std::size_t depth, std::size_t node) {
-    grew_[depth % 2][node] = 1;
-    Flags& is_due = is_due_[(depth + 1) % 2];
-    graph_.for_each_edge(node, [&](std::size_t neighbour, std::span<const OrderChange> /*changes*/) {
-      is_due[neighbour].store(true, std::memory_order_relaxed);
-    });
-    if (balls_needed(spec_) > 1) {
-      is_due[node].store(true, std::memory_order_relaxed);
-    }
-  }
-
-  const DatabaseSpec& spec_;
   const PlacementGraph& graph_;
+  unsigned home_parity_;
   std::size_t width_;  ///< the bytes of a node in a ball
   std::span<std::uint8_t> entries_;
   MemoryRegion balls_;
-  // By the depth's parity, and by node.
-  std::array<std::vector<std::uint8_t>, 2> grew_;
-  std::array<Flags, 2> is_due_;
+  std::array<std::vector<std::uint8_t>, 2> grew_;  ///< by the depth's parity, and by node
 };
 
 }  // namespace
 
-std::uint64_t build_bytes(const DatabaseSpec& spec) {
-  constexpr std::size_t flags_per_node = 4;
-  return spec.graph->nodes() * (balls_needed(spec) * spec.graph->orders().bytes() + flags_per_node);
+PatternDatabase::PatternDatabase(std::shared_ptr<const PlacementGraph> graph, CellSet home, Cell blank_home)
+    : graph_(std::move(graph)),
+      home_(home),
+      blank_home_(blank_home),
+      bits_per_entry_(graph_->alternates() ? 1 : 2),
+      bytes_per_node_(graph_->orders().bytes() * bits_per_entry_) {}
+
+std::uint64_t PatternDatabase::build_bytes() const {
+  constexpr std::size_t flags_per_node = 2;
+  return graph_->nodes() * (balls_needed(*graph_) * graph_->orders().bytes() + flags_per_node);
 }
 
-PatternDatabase build_database(const DatabaseSpec& spec, const std::function<void(std::size_t)>& on_depth) {
-  const auto entries = std::make_shared<MemoryRegion>(spec.bytes());
-  DatabaseBuilder builder(spec, entries->bytes());
+void PatternDatabase::build(const std::function<void(std::size_t)>& on_depth) {
+  auto entries = std::make_unique<MemoryRegion>(bytes());
+  DatabaseBuilder builder(*graph_, graph_->node_of(home_, blank_home_), entries->bytes());
   std::size_t depth = 0;
   do {
     on_depth(++depth);
   } while (builder.add_depth(depth));
-  return {spec, {entries, entries->bytes().data()}};
+  set_entries(std::move(entries));
+}
+
+void PatternDatabase::set_entries(std::unique_ptr<MemoryRegion> entries) {
+  memory_ = std::move(entries);
+  entries_ = memory_->bytes();
 }
 
 Placement PatternDatabase::placement_of(std::span<const Cell> homes) const {
@@ -174,37 +165,36 @@ Placement PatternDatabase::placement_of(std::span<const Cell> homes) const {
   Cell blank = 0;
   std::vector<std::uint8_t> tiles;
   for (Cell cell = 0; cell < homes.size(); ++cell) {
-    if (homes[cell] == spec_.blank_home) {
+    if (homes[cell] == blank_home_) {
       blank = cell;
-    } else if (contains(spec_.home, homes[cell])) {
+    } else if (contains(home_, homes[cell])) {
       placement.cells |= cell_bit(cell);
-      tiles.push_back(static_cast<std::uint8_t>(std::popcount(spec_.home & (cell_bit(homes[cell]) - 1))));
+      tiles.push_back(static_cast<std::uint8_t>(std::popcount(home_ & (cell_bit(homes[cell]) - 1))));
     }
   }
-  placement.order = spec_.graph->orders().order_of(tiles);
-  placement.moves = moves_home(spec_.graph->node_of(placement.cells, blank), placement.order);
+  placement.order = graph_->orders().order_of(tiles);
+  placement.moves = moves_home(graph_->node_of(placement.cells, blank), placement.order);
   return placement;
 }
 
 /// Steps to a nearer neighbour until it is home, and counts the steps.
 std::uint16_t PatternDatabase::moves_home(std::size_t node, Order order) const {
-  const PlacementGraph& graph = *spec_.graph;
-  const std::size_t home = spec_.home_node();
+  const std::size_t home = graph_->node_of(home_, blank_home_);
   const auto residue_of = [&](std::size_t at_node, Order at_order) {
-    return residue_at(address(at_node, at_order), at_order, graph.parity(at_node) ^ graph.parity(home));
+    return residue_at(address(at_node, at_order), at_order, graph_->parity(at_node) ^ graph_->parity(home));
   };
-  for (std::uint16_t moves = 0; moves < std::numeric_limits<std::uint16_t>::max(); ++moves) {
+  for (std::uint16_t moves = 0; moves < UINT16_MAX; ++moves) {
     if (node == home && order == 0) {
       return moves;
     }
     const unsigned nearer = (residue_of(node, order) + 3) % 4;
     std::pair next(node, order);
-    graph.for_each_edge(node, [&](std::size_t neighbour, std::span<const OrderChange> changes) {
+    graph_->for_each_edge(node, [&](std::size_t neighbour, std::span<const OrderChange> changes) {
       Order moved = order;
       for (const OrderChange change : changes) {
         moved = change(moved);
       }
-      if (residue_of(neighbour, moved) == nearer) {
+      if (next == std::pair(node, order) && residue_of(neighbour, moved) == nearer) {
         next = {neighbour, moved};
       }
     });

@@ -10,24 +10,11 @@
 #include <functional>
 #include <memory>
 #include <span>
-#include <utility>
 
 #include "enumerator/solve/databases/placement_graph.hpp"
+#include "storage/system/memory_region.hpp"
 
 namespace tilecensus {
-
-/// Which database is meant. Its tiles are numbered by their home cells, in ascending order.
-struct DatabaseSpec {
-  std::shared_ptr<const PlacementGraph> graph;
-  CellSet home = 0;
-  Cell blank_home = 0;
-
-  /// Each byte of orders is stored as bit 1 of its eight entries, and then, if needed, as their bit 0.
-  [[nodiscard]] std::size_t bits_per_entry() const { return graph->alternates() ? 1 : 2; }
-  [[nodiscard]] std::size_t bytes_per_node() const { return graph->orders().bytes() * bits_per_entry(); }
-  [[nodiscard]] std::size_t bytes() const { return graph->nodes() * bytes_per_node(); }
-  [[nodiscard]] std::size_t home_node() const { return graph->node_of(home, blank_home); }
-};
 
 /// Where a database's tiles lie, and its value for that.
 struct Placement {
@@ -38,22 +25,27 @@ struct Placement {
 
 class PatternDatabase {
  public:
-  /// `entries` points to spec.bytes() bytes.
-  PatternDatabase(DatabaseSpec spec, std::shared_ptr<const std::uint8_t> entries)
-      : spec_(std::move(spec)),
-        entries_(std::move(entries)),
-        bits_per_entry_(spec_.bits_per_entry()),
-        bytes_per_node_(spec_.bytes_per_node()) {}
+  /// It has no entries yet. Its tiles are numbered by their home cells, in ascending order.
+  PatternDatabase(std::shared_ptr<const PlacementGraph> graph, CellSet home, Cell blank_home);
 
-  [[nodiscard]] const DatabaseSpec& spec() const { return spec_; }
-  [[nodiscard]] std::span<const std::uint8_t> entries() const { return {entries_.get(), spec_.bytes()}; }
+  [[nodiscard]] const PlacementGraph& graph() const { return *graph_; }
+  [[nodiscard]] CellSet home() const { return home_; }
+  [[nodiscard]] std::size_t bytes() const { return graph_->nodes() * bytes_per_node_; }
+  /// The memory that build() needs beside those.
+  [[nodiscard]] std::uint64_t build_bytes() const;
+
+  /// A breadth-first search from home, on the caller's TBB threads. It calls `on_depth` before each depth,
+  /// and that may throw to end it.
+  void build(const std::function<void(std::size_t)>& on_depth);
+  void set_entries(std::unique_ptr<MemoryRegion> entries);
+  [[nodiscard]] std::span<const std::uint8_t> entries() const { return entries_; }
 
   /// For a position that can reach the goal, given as the home cell of what lies on each cell.
   [[nodiscard]] Placement placement_of(std::span<const Cell> homes) const;
 
   /// Where an entry is, so that it can be fetched ahead.
   [[nodiscard]] const std::uint8_t* address(std::size_t node, Order order) const {
-    return entries_.get() + node * bytes_per_node_ + byte_of(order) * bits_per_entry_;
+    return entries_.data() + node * bytes_per_node_ + byte_of(order) * bits_per_entry_;
   }
 
   /// The value at an address that is one counted move from a placement with the value `before`.
@@ -72,17 +64,14 @@ class PatternDatabase {
 
   [[nodiscard]] std::uint16_t moves_home(std::size_t node, Order order) const;
 
-  DatabaseSpec spec_;
-  std::shared_ptr<const std::uint8_t> entries_;
+  std::shared_ptr<const PlacementGraph> graph_;
+  CellSet home_;
+  Cell blank_home_;
+  /// Each byte of orders is stored as bit 1 of its eight entries, and then, if needed, as their bit 0.
   std::size_t bits_per_entry_;
   std::size_t bytes_per_node_;
+  std::unique_ptr<MemoryRegion> memory_;
+  std::span<const std::uint8_t> entries_;
 };
-
-/// The memory that a build needs beside the database.
-std::uint64_t build_bytes(const DatabaseSpec& spec);
-
-/// A breadth-first search from home, on the caller's TBB threads. It calls `on_depth` before each depth, and
-/// that may throw to end it.
-PatternDatabase build_database(const DatabaseSpec& spec, const std::function<void(std::size_t)>& on_depth);
 
 }  // namespace tilecensus

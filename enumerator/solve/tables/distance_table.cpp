@@ -1,6 +1,10 @@
 #include "enumerator/solve/tables/distance_table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "enumerator/puzzle/component.hpp"
@@ -12,6 +16,8 @@ namespace tilecensus {
 namespace {
 
 constexpr unsigned list_modulus = 4;
+constexpr std::uint64_t most_kept_bytes = 64 << 20;
+constexpr std::uint64_t page_words = table_page_bytes / sizeof(std::uint64_t);
 
 std::uint64_t entry_of(const Position& position, std::uint64_t depth = 0) {
   return static_cast<std::uint64_t>(rank(position)) * list_modulus + depth % list_modulus;
@@ -31,18 +37,21 @@ std::optional<unsigned> listed_residue(std::span<const std::uint64_t> list, std:
 }
 
 /// Takes the first move to a nearer position, again and again. `residue_of` gives a position's distance
-/// modulo `modulus`, if it knows it. Throws FormatFault unless that leads to the goal.
+/// modulo `modulus`, if it knows it. Nothing if it does not know the first. Throws FormatFault if it leads
+/// astray.
 template <class ResidueOf>
-Solution descend(const Puzzle& puzzle, Position position, std::size_t most_moves, unsigned modulus,
-                 const ResidueOf& residue_of) {
+std::optional<Solution> descend(const Puzzle& puzzle, const Position& start, std::size_t most_moves,
+                                unsigned modulus, const ResidueOf& residue_of) {
+  std::optional<unsigned> residue = residue_of(start);
+  if (!residue) {
+    return std::nullopt;
+  }
   Solution solution;
-  const std::optional<unsigned> first_residue = residue_of(position);
-  require_format(first_residue.has_value(), "it lacks a solvable position");
-  unsigned residue = first_residue.value_or(0);
-  Position next = position;
+  Position position = start;
+  Position next = start;
   for (Cell came_from = position.blank(); position != puzzle.goal(); position = next) {
     require_format(solution.size() < most_moves, "its distances do not lead to the goal");
-    residue = (residue + modulus - 1) % modulus;
+    residue = (*residue + modulus - 1) % modulus;
     const std::span<const Move> moves = puzzle.moves(position.blank());
     const auto nearer = std::ranges::find_if(moves, [&](const Move& move) {
       next = position;
@@ -56,10 +65,14 @@ Solution descend(const Puzzle& puzzle, Position position, std::size_t most_moves
   return solution;
 }
 
-Solution descend(const Puzzle& puzzle, const Position& position, std::size_t most_moves,
-                 const StateList& list) {
-  return descend(puzzle, position, most_moves, list_modulus,
-                 [&](const Position& reached) { return listed_residue(list, entry_of(reached)); });
+std::unique_ptr<File> open_table_file(FileSystem& file_system, const std::filesystem::path& path) {
+  std::unique_ptr<File> file = file_system.open(path, Access::read);
+  if (std::error_code ignored; !file) {
+    throw InputError(std::filesystem::exists(path, ignored)
+                         ? fmt::format("'{}' is not a distance table", path.string())
+                         : fmt::format("there is no table '{}': run --save-table writes one", path.string()));
+  }
+  return file;
 }
 
 }  // namespace
@@ -95,74 +108,89 @@ StateList list_states(const Puzzle& puzzle, std::uint64_t states, const std::sto
   return entries;
 }
 
-DistanceTable::DistanceTable(const std::filesystem::path& path, std::uint64_t page_bytes)
-    : file_(*posix_file_system(), path, page_bytes) {
-  const TableHeader& header = file_.header();
+std::optional<Solution> solve_from_list(const Puzzle& puzzle, const Position& position, const StateList& list,
+                                        std::size_t most_moves) {
+  return descend(puzzle, position, most_moves, list_modulus,
+                 [&](const Position& reached) { return listed_residue(list, entry_of(reached)); });
+}
+
+DistanceTable::DistanceTable(std::filesystem::path path, std::uint64_t kept_bytes, FileSystem& file_system)
+    : path_(std::move(path)),
+      file_(open_table_file(file_system, path_)),
+      header_(read_table_header(*file_, path_)),
+      header_bytes_(to_bytes(header_)),
+      page_in_slot_(std::bit_floor(
+          std::min({kept_bytes, most_kept_bytes, 2 * header_.body_bytes}) / table_page_bytes | 1U)),
+      slots_(page_in_slot_.size() * table_page_bytes) {
+  if (header_.body_bytes > file_->size() || file_->size() != table_file_bytes(header_)) {
+    throw_table_damage(path_,
+                       fmt::format("it has {} bytes, not {}", file_->size(), table_file_bytes(header_)));
+  }
   try {
-    if (header.layout) {
-      map_.emplace(header.puzzle, *header.layout);
+    if (header_.layout) {
+      map_.emplace(header_.puzzle, *header_.layout);
     }
   } catch (const InputError& error) {
-    file_.throw_damage(error.what());
+    throw_table_damage(path_, error.what());
   }
-  if (header.body_bytes != (map_ ? map_->body_bytes() : Component(puzzle()).size() * list_entry_bytes)) {
-    file_.throw_damage("its size does not fit its puzzle");
+  if (header_.body_bytes !=
+      (map_ ? map_->body_bytes() : Component(header_.puzzle).size() * list_entry_bytes)) {
+    throw_table_damage(path_, "its size does not fit its puzzle");
   }
-  list_.resize(map_ ? 0 : header.body_bytes / list_entry_bytes);
+  list_.resize(map_ ? 0 : header_.body_bytes / list_entry_bytes);
   for (std::size_t index = 0; index < list_.size(); ++index) {
-    list_[index] = file_.word(index);
+    list_[index] = word(index);
   }
 }
 
 Solution DistanceTable::solve(const Position& position) {
   const auto mapped_residue = [&](const Position& reached) {
-    return map_->residue(reached, [&](std::uint64_t bit) { return file_.word(bit / 64) >> bit % 64 & 1U; });
+    return map_->residue(reached, [&](std::uint64_t bit) { return word(bit / 64) >> bit % 64 & 1U; });
   };
   try {
-    const std::size_t radius = file_.header().radius;
-    return map_ ? descend(puzzle(), position, radius, map_->modulus(), mapped_residue)
-                : descend(puzzle(), position, radius, list_);
+    std::optional<Solution> solution =
+        map_ ? descend(header_.puzzle, position, header_.radius, map_->modulus(), mapped_residue)
+             : solve_from_list(header_.puzzle, position, list_, header_.radius);
+    require_format(solution.has_value(), "it lacks a solvable position");
+    return std::move(solution).value();
   } catch (const FormatFault& fault) {
-    file_.throw_damage(fault.what());
+    throw_table_damage(path_, fault.what());
   }
 }
 
-NearGoalSearch::NearGoalSearch(Puzzle puzzle) : puzzle_(std::move(puzzle)) {
-  constexpr std::uint64_t most_states = 20'000;
-  constexpr std::uint64_t arrangements_per_state = 2000;
-  constexpr std::uint64_t nodes_per_state = 20;
-  const std::uint64_t states = std::min(most_states, arrangements(puzzle_.goal()) / arrangements_per_state);
-  list_ = list_states(puzzle_, states);
-  nodes_left_ = states * nodes_per_state;
+void DistanceTable::check_all_pages() {
+  for (std::uint64_t number = 0; number * table_page_bytes < header_.body_bytes; ++number) {
+    word(number * page_words);
+  }
 }
 
-std::optional<Solution> NearGoalSearch::solve(const Position& position) {
-  std::optional<Solution> solution = solve_within(position, 0, position.blank());
-  for (std::size_t moves = 1; !solution && nodes_left_ > 0; ++moves) {
-    solution = solve_within(position, moves, position.blank());
+std::uint64_t DistanceTable::word(std::uint64_t index) {
+  const std::uint64_t number = index / page_words;
+  const std::size_t slot = number & (page_in_slot_.size() - 1);
+  const std::span<std::uint8_t> page = slots_.bytes().subspan(slot * table_page_bytes);
+  if (page_in_slot_[slot] != number) {
+    page_in_slot_[slot].reset();
+    read_page(number, page);
+    page_in_slot_[slot] = number;
   }
-  return solution;
+  std::uint64_t value = 0;
+  std::memcpy(&value, &page[index % page_words * sizeof value], sizeof value);
+  return value;
 }
 
-/// The list has whole layers, so the first path to reach it starts a shortest solution.
-// NOLINTNEXTLINE(misc-no-recursion): one level a move
-std::optional<Solution> NearGoalSearch::solve_within(const Position& position, std::size_t moves,
-                                                     Cell came_from) {
-  if (moves == 0) {
-    return listed_residue(list_, entry_of(position))
-               ? std::optional(descend(puzzle_, position, list_.size(), list_))
-               : std::nullopt;
+void DistanceTable::read_page(std::uint64_t number, std::span<std::uint8_t> slot) {
+  const std::uint64_t start = number * table_page_bytes;
+  const auto page = slot.first(std::min(table_page_bytes, header_.body_bytes - start));
+  const std::uint64_t checksums_start = header_bytes_.size() + header_.body_bytes;
+  if (file_->read(header_bytes_.size() + start, page) != page.size() ||
+      word_at(*file_, checksums_start + number * sizeof(std::uint64_t)) != checksum_of(page)) {
+    throw_table_damage(path_, fmt::format("the checksum of page {} is wrong", number));
   }
-  for (const Move& move : puzzle_.moves(position.blank())) {
-    if (move.back() != came_from && nodes_left_ > 0) {
-      --nodes_left_;
-      if (std::optional<Solution> rest = solve_within(after(position, move), moves - 1, position.blank())) {
-        rest->insert(rest->begin(), move);
-        return rest;
-      }
-    }
+  // The pages of another table have sound checksums too.
+  std::string header_now(header_bytes_.size(), 0);
+  if (file_->read(0, raw_bytes(header_now)) != header_now.size() || header_now != header_bytes_) {
+    throw_table_damage(path_, "it was overwritten while in use");
   }
-  return std::nullopt;
 }
 
 }  // namespace tilecensus

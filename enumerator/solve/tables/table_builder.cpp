@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
+#include <exception>
 
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/search/block_search.hpp"
 #include "enumerator/solve/tables/distance_table.hpp"
 #include "enumerator/solve/tables/table_writer.hpp"
 #include "enumerator/status/stored_run.hpp"
@@ -16,8 +17,6 @@
 namespace tilecensus {
 namespace {
 
-using CensusCallback = std::function<void(const Census&)>;
-
 /// Without a layout if a list of the solvable positions is the smaller table.
 TableHeader planned_header(const Puzzle& puzzle, const LayoutSpec& layout) {
   const std::uint64_t states = Component(puzzle).size();
@@ -26,18 +25,6 @@ TableHeader planned_header(const Puzzle& puzzle, const LayoutSpec& layout) {
     return {puzzle, std::nullopt, states * list_entry_bytes};
   }
   return {puzzle, layout, mapped_bytes};
-}
-
-void require_whole_search(const SearchOptions& options) {
-  if (options.max_depth) {
-    throw InputError("a distance table needs the whole search, so it cannot have a maximum depth");
-  }
-  if (options.engine != Engine::block) {
-    throw InputError("only the block engine saves a distance table");
-  }
-  if (options.cluster.size() > 1) {
-    throw InputError("a distance table cannot be saved across ranks: start one process");
-  }
 }
 
 void require_clear_of_work_folders(const Draft& draft, const SearchOptions& options,
@@ -57,10 +44,8 @@ void require_clear_of_work_folders(const Draft& draft, const SearchOptions& opti
 
 /// Starting again would wipe a draft that a stopped run elsewhere cannot do without.
 void require_no_other_owner(const Draft& draft, const SearchOptions& options, FileSystem& file_system) {
-  const std::filesystem::path owner = draft.owner();
-  const auto is_owner = [&](const std::filesystem::path& folder) {
-    return file_system.resolve(folder) == owner;
-  };
+  const std::filesystem::path owner = draft.checkpoint() ? draft.owner() : "";
+  const auto is_owner = [&](const auto& folder) { return file_system.resolve(folder) == owner; };
   std::shared_ptr<const StoredRun> run;
   try {
     run =
@@ -100,19 +85,78 @@ void require_space(std::uint64_t bytes, const Draft& draft, const SearchOptions&
 
 bool holds_table_of(const Puzzle& puzzle, FileSystem& file_system, const std::filesystem::path& path) {
   try {
-    return TableFile(file_system, path).header().puzzle == puzzle;
+    const std::unique_ptr<File> file = file_system.open(path, Access::read);
+    return file && read_table_header(*file, path).puzzle == puzzle;
   } catch (const Error&) {
     return false;
   }
 }
 
-void write_list(Draft& draft, const TableHeader& header, const std::stop_token& stop) {
-  draft.start(table_file_bytes(header));
-  const StateList entries = list_states(header.puzzle, header.body_bytes / list_entry_bytes, stop);
-  const std::unique_ptr<File> file = draft.open();
-  file->write(to_bytes(header).size(),
-              {reinterpret_cast<const std::uint8_t*>(entries.data()), header.body_bytes}, {});
-  file->close();
+/// The table may be ahead of the search's checkpoint. Or it may be one depth behind, if the next depth has
+/// not begun to erase that ball.
+bool can_catch_up(const TableWriter& writer, const BlockSearch& search) {
+  const SearchState& state = search.state();
+  const std::size_t depth = state.next_depth() - 1;
+  if (writer.next_depth() != depth) {
+    return writer.next_depth() > depth;
+  }
+  const Ball ball = search.context().part.own_ball(depth);
+  return !state.complete && std::ranges::all_of(search.context().part.outputs(depth), [&](SliceId slice) {
+    return ball[slice].count == state.slice_counts[slice];
+  });
+}
+
+/// Runs the search, and fills the draft with a mapped body. A complete census goes to `on_census` before the
+/// body is checked.
+Census write_mapped_body(BlockSearch& search, const TableHeader& header, Draft& draft,
+                         const OnCensus& on_census) {
+  const SearchContext& context = search.context();
+  const bool can_resume = context.setup.resources.medium == Medium::disk;
+  TableWriter writer(header, draft);
+  if (search.state().next_depth() == 0) {
+    draft.start(table_file_bytes(header));
+  } else if (!writer.resume() || !can_catch_up(writer, search)) {
+    throw InputError(fmt::format(
+        "the run in '{}' has reached depth {} without this table, and keeps no earlier depths: save the "
+        "table from an empty work folder",
+        context.setup.folders.front().string(), search.state().next_depth() - 1));
+  }
+  if (can_resume && !search.state().complete) {
+    const std::filesystem::path owner = context.store.folders().front();
+    writer.commit();
+    draft.set_owner(owner);
+    search.set_owner_state(table_owner_state(draft.target(), owner));
+  }
+
+  // The table is durable before the search goes on, since that erases the ball. A search that cannot resume
+  // goes on without a table that has failed, so as not to lose its counts.
+  std::exception_ptr failure;
+  const auto catch_up = [&] {
+    if (failure || writer.next_depth() >= search.state().next_depth()) {
+      return;
+    }
+    try {
+      writer.add_ball(context.workers, context.part.own_ball(writer.next_depth()));
+    } catch (const StorageError&) {
+      if (can_resume) {
+        throw;
+      }
+      failure = std::current_exception();
+    }
+    if (can_resume) {
+      writer.commit();
+    }
+  };
+  catch_up();
+  Census census = search.run(catch_up);
+  if (census.complete()) {
+    on_census(census);
+    if (failure) {
+      std::rethrow_exception(failure);
+    }
+    writer.check(census);
+  }
+  return census;
 }
 
 }  // namespace
@@ -122,7 +166,7 @@ std::uint64_t planned_table_bytes(const Puzzle& puzzle) {
 }
 
 Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, const SearchSettings& settings,
-                   const CensusCallback& on_census) {
+                   const OnCensus& on_census) {
   // The refusals come before the search opens, so that they leave no work folder.
   TableHeader header = planned_header(puzzle, layout_for(puzzle, options, settings));
   if (!header.layout) {
@@ -131,9 +175,6 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
   FileSystem& file_system = *settings.disk.file_system;
   const bool is_new = !draft.checkpoint();
   const bool is_saved = is_new && holds_table_of(puzzle, file_system, draft.target());
-  if (is_new) {
-    draft.clear();
-  }
   if (is_new && !is_saved) {
     require_space(table_file_bytes(header), draft, options, file_system);
   }
@@ -142,14 +183,14 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
   try {
     BlockSearch search(puzzle, options, settings);
     if (is_saved && search.state().complete) {
-      TableFile(file_system, draft.target()).check_all_pages();
+      DistanceTable(draft.target(), 0, file_system).check_all_pages();
       return search.run();
     }
     if (is_saved) {
       require_space(table_file_bytes(header), draft, options, file_system);
     }
     header = planned_header(puzzle, search.state().layout);
-    census = header.layout ? search_and_write(search, header, draft, on_census) : search.run();
+    census = header.layout ? write_mapped_body(search, header, draft, on_census) : search.run();
   } catch (const StoppedWhileOpening& stopped) {
     return stopped.census;
   }
@@ -158,7 +199,10 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
   }
   if (!header.layout) {
     on_census(census);
-    write_list(draft, header, options.stop);
+    const std::unique_ptr<File> file = draft.start(table_file_bytes(header));
+    StateList entries = list_states(puzzle, header.body_bytes / list_entry_bytes, options.stop);
+    file->write(to_bytes(header).size(), raw_bytes(entries), {});
+    file->close();
   }
   header.radius = static_cast<std::uint32_t>(census.histogram.size() - 1);
   const std::unique_ptr<File> file = draft.open();
@@ -168,7 +212,7 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
 }
 
 Census build_table(const Puzzle& puzzle, const SearchOptions& options, const std::filesystem::path& table,
-                   const SearchSettings& settings, const CensusCallback& on_census) {
+                   const SearchSettings& settings, const OnCensus& on_census) {
   if (table.empty()) {
     throw InputError("the table needs a file name");
   }
@@ -176,14 +220,20 @@ Census build_table(const Puzzle& puzzle, const SearchOptions& options, const std
     throw InputError(
         fmt::format("the puzzle has {} cells, and a table takes up to {} cells", puzzle.cells(), max_cells));
   }
-  require_whole_search(options);
+  if (options.max_depth) {
+    throw InputError("a distance table needs the whole search, so it cannot have a maximum depth");
+  }
+  if (options.engine != Engine::block) {
+    throw InputError("only the block engine saves a distance table");
+  }
+  if (options.cluster.size() > 1) {
+    throw InputError("a distance table cannot be saved across ranks: start one process");
+  }
   FileSystem& file_system = *settings.disk.file_system;
   require_replaceable(file_system, table);
   Draft draft(settings.disk.file_system, table);
   require_clear_of_work_folders(draft, options, file_system);
-  if (draft.checkpoint()) {
-    require_no_other_owner(draft, options, file_system);
-  }
+  require_no_other_owner(draft, options, file_system);
   Census census = write_table(
       puzzle, options, draft, settings, on_census ? on_census : [](const Census&) {});
   if (census.complete() && file_system.open(draft.file(), Access::read)) {
@@ -194,7 +244,7 @@ Census build_table(const Puzzle& puzzle, const SearchOptions& options, const std
 }
 
 Census enumerate_with_table(const Puzzle& puzzle, const SearchOptions& options,
-                            const std::filesystem::path& table, const CensusCallback& on_census) {
+                            const std::filesystem::path& table, const OnCensus& on_census) {
   return build_table(puzzle, options, table, {}, on_census);
 }
 

@@ -17,13 +17,9 @@ namespace {
 constexpr std::uint32_t table_version = 1;
 /// The bytes are the same. The number keeps older releases from taking alike tiles for damage.
 constexpr std::uint32_t alike_table_version = 2;
-constexpr std::uint64_t table_page_bytes = 4096;
-constexpr std::uint64_t most_kept_bytes = 64 << 20;
 constexpr std::uint32_t most_header_bytes = 4096;
 /// It bounds the walk through any file. No puzzle within max_cells comes near it.
 constexpr std::uint32_t most_table_radius = 100'000;
-
-using WordBytes = std::array<std::uint8_t, sizeof(std::uint64_t)>;
 
 /// What every version starts with.
 struct TablePreamble {
@@ -32,10 +28,6 @@ struct TablePreamble {
   std::uint32_t header_bytes = 0;
 };
 
-std::span<std::uint8_t> bytes_of(std::string& text) {
-  return {reinterpret_cast<std::uint8_t*>(text.data()), text.size()};
-}
-
 std::uint32_t table_version_for(const Puzzle& puzzle) {
   return puzzle.goal().has_alike_tiles() ? alike_table_version : table_version;
 }
@@ -43,10 +35,8 @@ std::uint32_t table_version_for(const Puzzle& puzzle) {
 /// Cells and tiles are stored a byte each.
 template <class Range>
 void write_small_numbers(FieldWriter& fields, const Range& numbers) {
-  std::string bytes;
-  for (const auto value : numbers) {
-    bytes.push_back(static_cast<char>(value));
-  }
+  std::string bytes(numbers.size(), 0);
+  std::ranges::transform(numbers, bytes.begin(), [](auto value) { return static_cast<char>(value); });
   fields.text(bytes);
 }
 
@@ -117,17 +107,6 @@ LayoutSpec read_table_layout(FieldReader& fields) {
   return layout;
 }
 
-std::unique_ptr<File> open_table_file(FileSystem& file_system, const std::filesystem::path& path) {
-  std::unique_ptr<File> file = file_system.open(path, Access::read);
-  if (std::error_code ignored; !file && !std::filesystem::exists(path, ignored)) {
-    throw InputError(fmt::format("there is no table '{}': run --save-table writes one", path.string()));
-  }
-  if (!file || word_at(*file, 0) != table_magic) {
-    throw InputError(fmt::format("'{}' is not a distance table", path.string()));
-  }
-  return file;
-}
-
 }  // namespace
 
 std::string to_bytes(const TableHeader& header) {
@@ -144,68 +123,22 @@ std::string to_bytes(const TableHeader& header) {
   return std::string(preamble.begin(), preamble.end()).append(bytes.begin(), bytes.end());
 }
 
-std::uint64_t table_file_bytes(const TableHeader& header) {
-  const std::uint64_t pages = (header.body_bytes + table_page_bytes - 1) / table_page_bytes;
-  return to_bytes(header).size() + header.body_bytes + pages * sizeof(std::uint64_t);
-}
-
-void seal_table(File& file, const TableHeader& header) {
-  constexpr std::uint64_t batch_bytes = 64 * table_page_bytes;
-  std::string head = to_bytes(header);
-  std::uint64_t end = head.size() + header.body_bytes;
-  std::vector<std::uint8_t> batch;
-  for (std::uint64_t done = 0; done < header.body_bytes; done += batch.size()) {
-    batch.resize(std::min(batch_bytes, header.body_bytes - done));
-    if (file.read(head.size() + done, batch) != batch.size()) {
-      throw DamageError("the table was cut short while it was written");
-    }
-    std::vector<std::uint8_t> checksums;
-    for (std::size_t start = 0; start < batch.size(); start += table_page_bytes) {
-      const auto page = std::span(batch).subspan(start, std::min(table_page_bytes, batch.size() - start));
-      std::ranges::copy(std::bit_cast<WordBytes>(checksum_of(page)), std::back_inserter(checksums));
-    }
-    file.write(end, checksums, {});
-    end += checksums.size();
-  }
-  file.write(0, bytes_of(head), {});
-}
-
-std::string cached_table_name(const Puzzle& puzzle) {
-  return fmt::format("tilecensus-{}.table", short_name(puzzle));
-}
-
-std::optional<std::uint64_t> word_at(File& file, std::uint64_t offset) {
-  WordBytes bytes{};
-  return file.read(offset, bytes) == bytes.size() ? std::optional(std::bit_cast<std::uint64_t>(bytes))
-                                                  : std::nullopt;
-}
-
-TableFile::TableFile(FileSystem& file_system, std::filesystem::path path, std::uint64_t kept_bytes)
-    : path_(std::move(path)),
-      file_(open_table_file(file_system, path_)),
-      header_(parse_header()),
-      page_in_slot_(std::bit_floor(
-          std::min({kept_bytes, most_kept_bytes, 2 * header_.body_bytes}) / table_page_bytes | 1U)),
-      slots_(page_in_slot_.size() * table_page_bytes) {
-  if (header_.body_bytes > file_->size() || file_->size() != table_file_bytes(header_)) {
-    throw_damage(fmt::format("it has {} bytes, not {}", file_->size(), table_file_bytes(header_)));
-  }
-}
-
-TableHeader TableFile::parse_header() {
-  header_bytes_.resize(sizeof(TablePreamble) + most_header_bytes);
-  const std::size_t length = file_->read(0, bytes_of(header_bytes_));
+TableHeader read_table_header(File& file, const std::filesystem::path& path) {
+  std::vector<std::uint8_t> bytes(sizeof(TablePreamble) + most_header_bytes);
+  const std::size_t length = file.read(0, bytes);
   TablePreamble preamble;
-  std::memcpy(static_cast<void*>(&preamble), header_bytes_.data(), sizeof preamble);
+  std::memcpy(static_cast<void*>(&preamble), bytes.data(), sizeof preamble);
+  if (preamble.magic != table_magic) {
+    throw InputError(fmt::format("'{}' is not a distance table", path.string()));
+  }
   if (length >= sizeof preamble && preamble.version != table_version &&
       preamble.version != alike_table_version) {
     throw InputError(fmt::format("the table '{}' has version {}, and this release reads up to version {}",
-                                 path_.string(), preamble.version, alike_table_version));
+                                 path.string(), preamble.version, alike_table_version));
   }
   try {
     require_format(sizeof preamble + preamble.header_bytes <= length, "it is cut short");
-    header_bytes_.resize(sizeof preamble + preamble.header_bytes);
-    FieldReader fields(bytes_of(header_bytes_).subspan(sizeof preamble));
+    FieldReader fields(std::span(bytes).subspan(sizeof preamble, preamble.header_bytes));
     const std::uint64_t body_bytes = fields.u64();
     const std::uint32_t radius = fields.u32();
     require_format(radius <= most_table_radius, "its radius is out of range");
@@ -214,49 +147,45 @@ TableHeader TableFile::parse_header() {
     return {std::move(puzzle), fields.at_end() ? std::nullopt : std::optional(read_table_layout(fields)),
             body_bytes, radius};
   } catch (const std::runtime_error& fault) {
-    throw_damage(fmt::format("in its header, {}", fault.what()));
+    throw_table_damage(path, fmt::format("in its header, {}", fault.what()));
   }
 }
 
-std::uint64_t TableFile::word(std::uint64_t index) {
-  std::uint64_t value = 0;
-  const std::uint64_t offset = index * sizeof value;
-  std::memcpy(&value, &page(offset / table_page_bytes)[offset % table_page_bytes], sizeof value);
-  return value;
+void throw_table_damage(const std::filesystem::path& path, const std::string& fault) {
+  throw DamageError(fmt::format("the table '{}' is damaged ({}): save it again", path.string(), fault));
 }
 
-void TableFile::check_all_pages() {
-  for (std::uint64_t number = 0; number * table_page_bytes < header_.body_bytes; ++number) {
-    page(number);
-  }
+std::uint64_t table_file_bytes(const TableHeader& header) {
+  const std::uint64_t pages = (header.body_bytes + table_page_bytes - 1) / table_page_bytes;
+  return to_bytes(header).size() + header.body_bytes + pages * sizeof(std::uint64_t);
 }
 
-std::span<const std::uint8_t> TableFile::page(std::uint64_t number) {
-  const std::size_t slot = number & (page_in_slot_.size() - 1);
-  const std::span<std::uint8_t> bytes = slots_.bytes().subspan(slot * table_page_bytes, table_page_bytes);
-  if (page_in_slot_[slot] == number) {
-    return bytes;
+void seal_table(File& file, const TableHeader& header) {
+  constexpr std::uint64_t batch_bytes = 64 * table_page_bytes;
+  std::string head = to_bytes(header);
+  std::vector<std::uint8_t> batch;
+  for (std::uint64_t done = 0; done < header.body_bytes; done += batch.size()) {
+    batch.resize(std::min(batch_bytes, header.body_bytes - done));
+    if (file.read(head.size() + done, batch) != batch.size()) {
+      throw DamageError("the table was cut short while it was written");
+    }
+    std::vector<std::uint64_t> checksums;
+    for (std::size_t start = 0; start < batch.size(); start += table_page_bytes) {
+      checksums.push_back(checksum_of({&batch[start], std::min(table_page_bytes, batch.size() - start)}));
+    }
+    file.write(head.size() + header.body_bytes + done / table_page_bytes * sizeof(std::uint64_t),
+               raw_bytes(checksums), {});
   }
-  page_in_slot_[slot].reset();
-  const std::uint64_t start = number * table_page_bytes;
-  const auto used = bytes.first(std::min(table_page_bytes, header_.body_bytes - start));
-  const std::uint64_t checksum_start =
-      header_bytes_.size() + header_.body_bytes + number * sizeof(std::uint64_t);
-  if (file_->read(header_bytes_.size() + start, used) != used.size() ||
-      word_at(*file_, checksum_start) != checksum_of(used)) {
-    throw_damage(fmt::format("the checksum of page {} is wrong", number));
-  }
-  // The pages of another table have sound checksums too.
-  std::string header_now(header_bytes_.size(), 0);
-  if (file_->read(0, bytes_of(header_now)) != header_now.size() || header_now != header_bytes_) {
-    throw_damage("it was overwritten while in use");
-  }
-  page_in_slot_[slot] = number;
-  return bytes;
+  file.write(0, raw_bytes(head), {});
 }
 
-void TableFile::throw_damage(const std::string& fault) const {
-  throw DamageError(fmt::format("the table '{}' is damaged ({}): save it again", path_.string(), fault));
+std::string cached_table_name(const Puzzle& puzzle) {
+  return fmt::format("tilecensus-{}.table", short_name(puzzle));
+}
+
+std::optional<std::uint64_t> word_at(File& file, std::uint64_t offset) {
+  std::array<std::uint64_t, 1> word{};
+  return file.read(offset, raw_bytes(word)) == sizeof word ? std::optional(word[0]) : std::nullopt;
 }
 
 }  // namespace tilecensus

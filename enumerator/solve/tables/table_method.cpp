@@ -25,7 +25,7 @@ class TableMethod final : public Method {
     find_in_cache(options_, entry_that_solves(puzzle_.goal()));
   }
   TableMethod(std::unique_ptr<DistanceTable> saved, const SolverOptions& options)
-      : Method(saved->puzzle(), options), table_(std::move(saved)), is_saved_(true) {}
+      : Method(saved->header().puzzle, options), table_(std::move(saved)), is_saved_(true) {}
 
   void solve(std::span<Task* const> tasks, Effort effort,
              const std::function<void(Task&)>& on_solved) override {
@@ -38,7 +38,7 @@ class TableMethod final : public Method {
                       [&](Draft* draft) { build(draft); });
         solution = table_->solve(task->position);
       } else if (!solution) {
-        solution = (near_goal_ ? *near_goal_ : near_goal_.emplace(puzzle_)).solve(task->position);
+        solution = solve_near_goal(task->position);
       }
       if (solution) {
         on_solved(*task);
@@ -60,10 +60,45 @@ class TableMethod final : public Method {
     }
   }
 
+  /// Gives an easy position the solution that the table would, in a small fraction of the time of building
+  /// that. It lists the states near the goal, and tries all short paths to them.
+  std::optional<Solution> solve_near_goal(const Position& position) {
+    constexpr std::uint64_t most_states = 20'000;
+    constexpr std::uint64_t arrangements_per_state = 2000;
+    constexpr std::uint64_t nodes_per_state = 20;
+    if (near_goal_.empty()) {
+      const std::uint64_t states = std::min(most_states, arrangements(position) / arrangements_per_state);
+      near_goal_ = list_states(puzzle_, states);
+      nodes_left_ = states * nodes_per_state;
+    }
+    std::optional<Solution> solution;
+    for (std::size_t moves = 0; !solution && (moves == 0 || nodes_left_ > 0); ++moves) {
+      solution = solve_within(position, moves, position.blank());
+    }
+    return solution;
+  }
+
+  /// The list has whole layers, so the first path to reach it starts a shortest solution.
+  std::optional<Solution> solve_within(const Position& position, std::size_t moves, Cell came_from) {
+    if (moves == 0) {
+      return solve_from_list(puzzle_, position, near_goal_, near_goal_.size());
+    }
+    for (const Move& move : puzzle_.moves(position.blank())) {
+      if (move.back() != came_from && nodes_left_ > 0) {
+        --nodes_left_;
+        if (std::optional<Solution> rest = solve_within(after(position, move), moves - 1, position.blank())) {
+          rest->insert(rest->begin(), move);
+          return rest;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
   CacheEntry entry_that_solves(const Position& position) {
     return {cached_table_name(puzzle_), [this, &position](const std::filesystem::path& path) {
               table_ = open_table(path, options_);
-              if (table_->puzzle() != puzzle_) {
+              if (table_->header().puzzle != puzzle_) {
                 table_.reset();
               }
               return solve_from_table(position).has_value();
@@ -85,14 +120,15 @@ class TableMethod final : public Method {
     search.on_progress = [&](const Progress& progress) {
       options_.on_progress({.stage = SolverProgress::Stage::table, .total = 1, .depth = progress.depth});
     };
-    write_table(puzzle_, search, *draft);
+    write_table(puzzle_, search, *draft, {}, [](const Census&) {});
     throw_if_stopped(options_.stop);
     table_ = open_table(draft->file(), options_);
   }
 
   std::unique_ptr<DistanceTable> table_;
   bool is_saved_ = false;
-  std::optional<NearGoalSearch> near_goal_;
+  StateList near_goal_;
+  std::uint64_t nodes_left_ = 0;  ///< for the paths of all positions together
 };
 
 }  // namespace

@@ -1,49 +1,50 @@
 // Nearly every look-up in a large database misses the CPU's caches. So the search goes down in batches: it
 // makes the children of many nodes, asks for all their entries, and only then reads them. Nodes stay in
 // order, so it finds the same solution as a search of one node at a time.
-#include "enumerator/solve/databases/ida_star.hpp"
-
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
+#pragma once
 
 #include <algorithm>
 #include <atomic>
-#include <limits>
+#include <cstdint>
+#include <mutex>
 #include <numeric>
 #include <vector>
 
-namespace tilecensus {
-namespace {
+#include "enumerator/solve/databases/heuristic.hpp"
+#include "enumerator/solve/databases/move_filter.hpp"
+#include "tilecensus/solver.hpp"
 
-constexpr std::size_t batch_nodes = 64;
+namespace tilecensus {
+
+inline constexpr std::size_t batch_nodes = 64;
 
 /// What the threads of one search share. Each walks the tree down to `split_depth`, and numbers the batches
 /// there. It goes on below only those that it has claimed.
 struct Iteration {
-  static constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
-
   std::size_t length = 0;
   std::size_t split_depth = 0;
   std::stop_token stop;
+  std::atomic<std::uint64_t> nodes = 0;
   std::atomic<std::size_t> next_batch = 0;
-  std::atomic<std::size_t> first_solved_batch = none;
+  std::atomic<std::size_t> first_solved_batch = SIZE_MAX;
+  std::optional<Solution> solution = {};  ///< that batch's
+  std::mutex solution_mutex = {};
 };
 
 /// One thread's part of a depth-first search for a solution of a given length.
 class BoundedSearch {
  public:
+  /// All starts have the blank on one cell, and can reach the goal.
   BoundedSearch(const Puzzle& puzzle, const MoveFilter& filter, const Heuristic& heuristic,
                 std::span<const Position> starts)
       : puzzle_(puzzle), filter_(filter), heuristic_(heuristic), levels_(1) {
     Level& roots = levels_.front();
     for (const Position& start : starts) {
-      const std::vector<Placement> placements = heuristic.placements_of(start);
-      placements_per_node_ = placements.size();
-      first_bound_ = std::min(first_bound_, heuristic.lower_bound(placements));
+      first_bound_ = std::min(first_bound_, heuristic.add_placements(start, roots.placements));
       roots.kept.push_back(static_cast<std::uint32_t>(roots.nodes.size()));
       roots.nodes.push_back({.step = {.next = MoveFilter::start(start.blank())}});
-      roots.placements.insert(roots.placements.end(), placements.begin(), placements.end());
     }
+    placements_per_node_ = roots.placements.size() / starts.size();
   }
 
   /// The least that the databases allow for any of the starts.
@@ -54,16 +55,12 @@ class BoundedSearch {
     iteration_ = &iteration;
     batches_seen_ = 0;
     claimed_batch_ = iteration.next_batch++;
-    solution_.reset();
     levels_.resize(iteration.length + 1);
     widths_.assign(iteration.length + 1, 0);
     search_level(0);
+    iteration.nodes += std::reduce(widths_.begin(), widths_.end());
   }
 
-  /// The last run's solution, if it found one in this batch.
-  [[nodiscard]] std::optional<Solution> solution_in(std::size_t batch) const {
-    return batch == claimed_batch_ ? solution_ : std::nullopt;
-  }
   /// By depth, the nodes that the last run kept.
   [[nodiscard]] const std::vector<std::uint64_t>& widths() const { return widths_; }
 
@@ -162,7 +159,7 @@ class BoundedSearch {
       }
 
       const PatternDatabase& database = bound.databases[chosen];
-      const PlacementGraph& graph = *database.spec().graph;
+      const PlacementGraph& graph = database.graph();
       Placement placement = placements[chosen];
       Cell blank = bound.view[step.blank];
       for (const Cell cell : move) {
@@ -170,10 +167,12 @@ class BoundedSearch {
         blank = bound.view[cell];
       }
       placements[chosen] = placement;
-      const std::uint8_t* const address =
-          database.address(graph.node_of(placement.cells, blank), placement.order);
-      __builtin_prefetch(address);
-      *lookup++ = {&database, address, &placements[chosen], sum - placement.moves};
+      *lookup++ = {&database, database.address(graph.node_of(placement.cells, blank), placement.order),
+                   &placements[chosen], sum - placement.moves};
+    }
+    // In a loop of their own, more of the fetches overlap.
+    for (const Lookup& made : std::span(lookups_.data(), lookup)) {
+      __builtin_prefetch(made.address);
     }
   }
 
@@ -191,15 +190,16 @@ class BoundedSearch {
   }
 
   void keep_solution(std::uint32_t node) {
-    Solution& moves = solution_.emplace(iteration_->length);
+    const std::scoped_lock one_at_a_time(iteration_->solution_mutex);
+    if (iteration_->first_solved_batch < claimed_batch_) {
+      return;
+    }
+    iteration_->first_solved_batch = claimed_batch_;
+    Solution& moves = iteration_->solution.emplace(iteration_->length);
     for (std::size_t depth = iteration_->length; depth > 0; --depth) {
       const Node& child = levels_[depth].nodes[node];
       moves[depth - 1] = puzzle_.moves(child.step.blank)[child.step.move];
       node = child.parent;
-    }
-    std::size_t first = iteration_->first_solved_batch;
-    while (claimed_batch_ < first &&
-           !iteration_->first_solved_batch.compare_exchange_weak(first, claimed_batch_)) {
     }
   }
 
@@ -207,59 +207,14 @@ class BoundedSearch {
   const MoveFilter& filter_;
   const Heuristic& heuristic_;
   std::size_t placements_per_node_ = 0;
-  std::size_t first_bound_ = Iteration::none;
+  std::size_t first_bound_ = SIZE_MAX;
   std::vector<Level> levels_;
   std::vector<Lookup> lookups_;
 
   Iteration* iteration_ = nullptr;
   std::size_t batches_seen_ = 0;
   std::size_t claimed_batch_ = 0;
-  std::optional<Solution> solution_;
   std::vector<std::uint64_t> widths_;
 };
-
-}  // namespace
-
-void ida_star(const Puzzle& puzzle, const MoveFilter& filter, const Heuristic& heuristic,
-              std::span<const Position> starts, Task& task, const std::stop_token& stop,
-              const std::function<bool(std::uint64_t)>& goes_on) {
-  constexpr std::size_t batches_per_thread = 32;
-  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
-  // If distances alternate, every bound has the parity of the distance.
-  const std::size_t step = heuristic.bounds().front().databases.front().spec().graph->alternates() ? 2 : 1;
-  std::vector<BoundedSearch> parts;
-  parts.emplace_back(puzzle, filter, heuristic, starts);
-  std::size_t& length = task.answer.lower_bound;
-  length = std::max(length, parts.front().first_bound());
-  for (std::uint64_t nodes = 0; goes_on(nodes); length += step) {
-    while (task.split_depth && parts.size() < threads) {
-      parts.push_back(parts.front());
-    }
-    Iteration iteration{.length = length, .split_depth = task.split_depth.value_or(0), .stop = stop};
-    // A thread that waits here must not take up another position, which could keep it for hours.
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) { parts[part].run(iteration); });
-    });
-    nodes = 0;
-    for (const BoundedSearch& part : parts) {
-      if ((task.answer.solution = part.solution_in(iteration.first_solved_batch))) {
-        return;
-      }
-      nodes = std::reduce(part.widths().begin(), part.widths().end(), nodes);
-    }
-    if (stop.stop_requested()) {
-      return;
-    }
-    // Split at the first depth with many batches for each thread. Every part has seen all nodes down to
-    // there.
-    const std::vector<std::uint64_t>& widths = parts.front().widths();
-    const auto is_wide = [&](std::uint64_t width) {
-      return width >= threads * batches_per_thread * batch_nodes;
-    };
-    if (const auto wide = std::ranges::find_if(widths, is_wide); wide != widths.end()) {
-      task.split_depth = wide - widths.begin();
-    }
-  }
-}
 
 }  // namespace tilecensus
