@@ -28,19 +28,6 @@ std::vector<Token> without_marks(Tokens tokens) {
   return words;
 }
 
-Tokens bare(Tokens value) {
-  const auto open_brackets = [&] {
-    return std::ranges::count(value, '(', &Token::mark) - std::ranges::count(value, ')', &Token::mark);
-  };
-  for (auto open = open_brackets(); !value.empty(); value = value.first(value.size() - 1)) {
-    const char last = value.back().mark;
-    if (last == 0 || last == '"' || (last == ')' && open++ >= 0)) {
-      break;
-    }
-  }
-  return value;
-}
-
 char separator_of(Tokens tokens) {
   for (const char separator : {'|', ';', ',', '\t'}) {
     if (has_mark(tokens, separator) && cut_at(separator, tokens).size() > 1) {

@@ -18,8 +18,6 @@ std::string_view text_between(const Token& first, const Token& second);
 std::size_t count_of(Kind kind, Tokens tokens);
 bool has_mark(Tokens tokens, char mark);
 std::vector<Token> without_marks(Tokens tokens);
-/// Without the marks at its end that part it from the next value.
-Tokens bare(Tokens value);
 
 /// The strongest separator outside quotes, or else a space.
 char separator_of(Tokens tokens);

@@ -4,7 +4,7 @@
 
 #include "enumerator/text/decoding.hpp"
 #include "enumerator/text/json.hpp"
-#include "enumerator/text/positions/values.hpp"
+#include "enumerator/text/positions/reader.hpp"
 
 namespace tilecensus {
 
@@ -30,8 +30,8 @@ Shape parse_shape(std::string_view text) {
 }
 
 Position parse_goal(std::string_view text, Shape shape, Tiles tiles) {
-  if (const reading::NamedGoal* const named = reading::goal_named(text)) {
-    return named->on(shape);
+  if (const reading::NamedGoal named = reading::goal_named(text)) {
+    return named(shape);
   }
   if (!reading::has_digit(text)) {
     throw InputError(fmt::format("goal {} is not last, first, snail or a position", reading::excerpt(text)));
@@ -51,7 +51,7 @@ Position parse_goal(std::string_view text, Shape shape, Tiles tiles) {
 void for_each_position(std::string_view text, std::optional<Shape> board, Tiles tiles,
                        const std::function<void(WrittenPosition)>& take) {
   using namespace reading;
-  Reader reader{Document(board, tiles)};
+  Reader reader(board, tiles);
   if (const std::string plain = decoded(text); is_json(plain)) {
     read_json(plain, reader);
   } else {

@@ -1,135 +1,163 @@
 #include "enumerator/text/positions/cells.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <iterator>
 #include <limits>
-#include <utility>
+#include <set>
 
-#include "tilecensus/text.hpp"
+#include "tilecensus/errors.hpp"
 
 namespace tilecensus::reading {
 namespace {
 
 constexpr std::size_t hex_digits = 16;
 
-bool is_tile(const Token& cell) {
+WrittenCell cell_of(const Token& token) {
+  return {token.text.data(), token.number, static_cast<std::uint16_t>(token.text.size()), token.kind};
+}
+
+bool is_tile(const WrittenCell& cell) {
   return cell.kind != Kind::word && (cell.kind != Kind::letter || cell.number < hex_digits);
 }
 
-/// The cells of "413705826" or "4-1-3". A long word may have one slip, and still is seldom a count or a date.
-Cells parts_of(const Token& word, bool may_be_position) {
-  Cells parts = may_be_position && word.text.size() >= 6 ? characters_of(word) : Cells();
-  if (parts.size() >= 6 && missing_tiles(parts) <= (parts.size() < 8 ? 0 : 1)) {
-    return parts;
+/// The cells in a word; none if it is a single cell. A long word may have a slip, and still is seldom a
+/// count.
+Cells parts_of(const Token& word, Tokens row) {
+  constexpr std::size_t shortest_word = 6;
+  constexpr std::size_t longest_row = 64;  // In a wider one, a word of six digits may be a tile.
+  if (word.text.size() >= shortest_word && row.size() <= longest_row) {
+    if (Cells parts = characters_of(word.text); !parts.empty() && missing_tiles(parts) <= parts.size() / 8) {
+      return parts;
+    }
   }
-  parts = dashed_parts(word);
+  Cells parts;
+  std::ranges::transform(dashed_parts(word), std::back_inserter(parts), cell_of);
   return parts.size() > 2 ? parts : Cells();  // Two could be cells run together round a blank.
 }
 
+/// The cells of "412/530". A date such as "1/2/2024" or "25/12/24" has none.
+Cells characters_round_slashes(Tokens tokens) {
+  Cells cells;
+  std::set<std::size_t> widths;
+  for (std::size_t place = 0; place < tokens.size(); ++place) {
+    if (has_mark(tokens.first(std::min(place + 2, tokens.size())).subspan(place > 0 ? place - 1 : 0), '/') &&
+        tokens[place].kind != Kind::mark) {
+      widths.insert(tokens[place].text.size());
+      std::ranges::copy(characters_of(tokens[place].text), std::back_inserter(cells));
+    }
+  }
+  return widths.size() == 1 && (*widths.begin() > 2 || is_surely_position(cells)) ? cells : Cells();
+}
+
 /// If distinct tiles have no other blank, it is a lone "b" or "e", or else the number of cells.
-std::vector<std::uint32_t> numbers_of(Tokens cells, Tiles tiles) {
-  const bool lacks_blank = tiles == Tiles::distinct && std::ranges::count(cells, 0U, &Token::number) == 0;
-  const bool has_lone_letter = count_of(Kind::letter, cells) == 1;
+std::vector<std::uint32_t> numbers_of(CellSpan cells, Tiles tiles) {
+  const bool lacks_blank = tiles == Tiles::distinct && std::ranges::none_of(cells, &WrittenCell::is_blank);
+  const bool has_lone_letter = std::ranges::count(cells, Kind::letter, &WrittenCell::kind) == 1;
   std::vector<std::uint32_t> numbers;
   numbers.reserve(cells.size());
-  for (const Token& cell : cells) {
-    const bool is_blank =
-        lacks_blank && (has_lone_letter ? has_only(cell.text, "bBeE") && cell.kind == Kind::letter
-                                        : cell.number == cells.size());
+  for (const WrittenCell& cell : cells) {
+    const bool may_be_blank = has_lone_letter ? has_any_of(cell.text(), "bBeE") : cell.number == cells.size();
     const std::uint32_t tile = is_tile(cell) ? cell.number : std::numeric_limits<std::uint32_t>::max();
-    numbers.push_back(is_blank ? 0 : tile);
+    numbers.push_back(lacks_blank && may_be_blank ? 0 : tile);
   }
   return numbers;
 }
 
-/// The column that a short row skips, if its cells line up with those of a full row, on the left or the
-/// right.
-std::optional<std::ptrdiff_t> skipped_column(const Row& row, const Row& full) {
-  for (const bool is_by_right : {true, false}) {
-    const auto lines_up = [&](const Token& own, const Token& other) {
-      return own.text.data() - row.line_text.data() +
-                 (is_by_right ? std::ssize(own.text) - std::ssize(other.text) : 0) ==
-             other.text.data() - full.line_text.data();
+/// Adds the blank to a row whose cells line up with those of a full row, but for one that spaces replace.
+void fill_hole(Row& row, const Row& full) {
+  for (const int side : {0, 1}) {  // The left ends of the cells may line up, or the right ones.
+    const auto column = [&](const WrittenCell& cell, const Row& owner) {
+      return static_cast<std::size_t>(cell.start - owner.line_text.data() + side * (cell.length - 1));
     };
-    const auto [own, other] = std::ranges::mismatch(row.cells, full.cells, lines_up);
-    // A row that merely stops short may have had its blank anywhere. Spaces must hold the place.
-    const bool is_held = own != row.cells.end() || row.line_text.size() == full.line_text.size();
-    if (is_held && std::equal(own, row.cells.end(), other + 1, lines_up)) {
-      return own - row.cells.begin();
+    const auto lines_up = [&](auto own, auto other) { return column(own, row) == column(other, full); };
+    const auto [own, hole] = std::ranges::mismatch(row.cells, full.cells, lines_up);
+    const std::string_view rest = row.line_text.substr(std::min(column(*hole, full), row.line_text.size()));
+    if (rest.starts_with(' ') && std::equal(own, row.cells.end(), hole + 1, lines_up)) {
+      row.cells.emplace(own);
+      return;
     }
   }
-  return std::nullopt;
 }
 
 /// The cells in the columns that any row fills. A lone row keeps one empty field, if it needs a blank.
 Cells rectangle_of(Rows rows) {
-  const auto is_filled = [](const Token& cell) { return cell.kind != Kind::empty; };
-  std::ptrdiff_t begin = std::numeric_limits<std::ptrdiff_t>::max();
-  std::ptrdiff_t end = 0;
-  bool has_blank = false;
-  for (const Row& row : rows) {
-    begin = std::min(begin, std::ranges::find_if(row.cells, is_filled) - row.cells.begin());
-    end = std::max(end, row.cells.rend() - std::find_if(row.cells.rbegin(), row.cells.rend(), is_filled));
-    has_blank = has_blank || std::ranges::any_of(row.cells, is_written_blank);
-  }
-  if (rows.size() == 1 && !has_blank && count_of(Kind::empty, rows[0].cells) == 1) {
-    return rows[0].cells;
+  const Cells& first = rows.front().cells;
+  if (rows.size() == 1 && std::ranges::count_if(first, &WrittenCell::is_blank) == 1) {
+    return first;
   }
   const Row& full = *std::ranges::max_element(rows, {}, [](const Row& row) { return row.cells.size(); });
+  std::ptrdiff_t begin = std::ssize(full.cells);
+  std::ptrdiff_t end = 0;
+  for (Row& row : rows) {
+    if (row.cells.size() + 1 == full.cells.size() && !row.line_text.empty() && !full.line_text.empty()) {
+      fill_hole(row, full);
+    }
+    const std::ptrdiff_t margin = row.filled().data() - row.cells.data();
+    begin = std::min(begin, margin);
+    end = std::max(end, margin + std::ssize(row.filled()));
+  }
   Cells cells;
-  cells.reserve(std::min(rows.size() * full.cells.size(), max_side));
   for (const Row& row : rows) {
-    const std::uint32_t line = row.cells.front().line;
-    const std::ptrdiff_t present = std::min(end, std::ssize(row.cells));
-    const auto first = cells.insert(cells.end(), row.cells.begin() + begin, row.cells.begin() + present);
-    if (present == end) {
-      continue;
+    if (std::ssize(row.cells) < end) {
+      reject_line(row.line, "row {} has {} cells, but row {} has {}: write every tile, and the blank as 0",
+                  &row - rows.data() + 1, std::ssize(row.cells) - begin, &full - rows.data() + 1,
+                  end - begin);
     }
-    if (has_blank || present + 1 < end) {
-      reject_line(line, "row {} has {} cells, but row {} has {}", &row - rows.data() + 1, present - begin,
-                  &full - rows.data() + 1, end - begin);
-    }
-    const auto column =
-        row.line_text.empty() || full.line_text.empty() ? std::nullopt : skipped_column(row, full);
-    if (column < begin) {
-      reject_line(
-          line, "row {} has {} cells, not {}, and nothing shows which column holds the blank: write it as 0",
-          &row - rows.data() + 1, present - begin, end - begin);
-    }
-    cells.insert(first + column.value_or(0) - begin, {.text = "", .kind = Kind::empty, .line = line});
+    cells.insert(cells.end(), row.cells.begin() + begin, row.cells.begin() + end);
   }
   return cells;
+}
+
+void require_tile(const WrittenCell& cell, Tiles tiles, std::size_t line) {
+  if (cell.kind == Kind::word && has_only(cell.text(), "0123456789")) {
+    reject_line(line, "{} is ambiguous: put spaces between the tiles", excerpt(cell.text()));
+  }
+  // Among alike tiles a letter could as well be a heading or a colour.
+  if (!is_tile(cell) || (cell.kind == Kind::letter && tiles == Tiles::alike)) {
+    reject_line(line, "{} is neither a tile nor the blank{}", excerpt(cell.text()),
+                cell.kind == Kind::letter ? ": write numbers, not letters" : "");
+  }
 }
 
 }  // namespace
 
+CellSpan Row::filled() const {
+  const auto is_filled = [](const WrittenCell& cell) { return cell.kind != Kind::empty; };
+  const auto end = std::find_if(cells.rbegin(), cells.rend(), is_filled).base();
+  return {std::find_if(cells.begin(), end, is_filled), end};
+}
+
 Cells cells_of(Tokens tokens) {
   Cells cells;
-  cells.reserve(tokens.size());
+  cells.reserve(tokens.size() - count_of(Kind::mark, tokens));
   const char separator = separator_of(tokens);
   bool is_field_empty = true;
   for (const Token& token : tokens) {
-    if (token.mark == separator && std::exchange(is_field_empty, true)) {
-      cells.push_back({.text = token.text.substr(0, 0), .kind = Kind::empty, .line = token.line});
+    if (token.mark == separator) {
+      if (is_field_empty) {
+        cells.push_back({token.text.data()});
+      }
+      is_field_empty = true;
     } else if (token.kind != Kind::mark) {
-      const Cells parts = parts_of(token, cells.size() < least_cells);
-      const Tokens added = parts.empty() ? Tokens(&token, 1) : parts;
-      cells.insert(cells.end(), added.begin(), added.end());
+      const Cells parts = parts_of(token, tokens);
+      cells.insert(cells.end(), parts.begin(), parts.end());
+      if (parts.empty()) {
+        cells.push_back(cell_of(token));
+      }
       is_field_empty = false;
     }
   }
   if (is_field_empty && !cells.empty()) {
-    cells.push_back({.text = tokens.back().text, .kind = Kind::empty, .line = tokens.back().line});
+    cells.push_back({tokens.back().text.data()});
   }
   return cells;
 }
 
-Cells characters_of(const Token& word) {
+Cells characters_of(std::string_view word) {
   Cells cells;
-  std::string_view rest = word.text;
-  rest.remove_prefix(rest.size() > 2 * least_cells && folded(rest.substr(0, 2)) == "0x" ? 2 : 0);
-  for (; !rest.empty(); rest.remove_prefix(cells.back().text.size())) {
-    cells.push_back(typed(rest.substr(0, first_character(rest).size), word.line));
+  word.remove_prefix(word.size() > 2 * least_cells && folded(word.substr(0, 2)) == "0x" ? 2 : 0);
+  for (; !word.empty(); word.remove_prefix(cells.back().length)) {
+    cells.push_back(cell_of(typed(word.substr(0, first_character(word).size), 0)));
     if (!is_tile(cells.back()) || cells.size() > hex_digits) {
       return {};
     }
@@ -137,15 +165,7 @@ Cells characters_of(const Token& word) {
   return cells;
 }
 
-std::size_t square_side(std::size_t cells) {
-  return static_cast<std::size_t>(std::sqrt(static_cast<double>(cells)));
-}
-
-bool is_written_blank(const Token& cell) {
-  return cell.number == 0 && (cell.kind == Kind::number || cell.kind == Kind::blank);
-}
-
-std::size_t missing_tiles(Tokens cells) {
+std::size_t missing_tiles(CellSpan cells) {
   std::vector<char> is_missing(cells.size() + 1, 1);
   for (const std::size_t number : numbers_of(cells, Tiles::distinct)) {
     is_missing[std::min(number, cells.size())] = 0;
@@ -153,42 +173,43 @@ std::size_t missing_tiles(Tokens cells) {
   return static_cast<std::size_t>(std::count(is_missing.begin(), is_missing.end() - 1, 1));
 }
 
-bool is_surely_position(Tokens cells) {
-  return cells.size() >= least_cells && std::ranges::any_of(cells, is_written_blank) &&
+bool is_surely_position(CellSpan cells) {
+  return cells.size() >= least_cells && std::ranges::any_of(cells, &WrittenCell::is_blank) &&
          missing_tiles(cells) == 0;
 }
 
-Grid grid_of(Rows rows, Tiles tiles) {
-  for (const Row& row : rows) {
-    for (const Token& cell : row.cells) {
-      if (cell.kind == Kind::word && has_only(cell.text, "0123456789")) {
-        reject_line(cell.line, "{} is ambiguous: put spaces between the tiles", excerpt(cell.text));
-      }
-      // Among alike tiles a letter could as well be a heading or a colour.
-      if (!is_tile(cell) || (cell.kind == Kind::letter && tiles == Tiles::alike)) {
-        reject_line(cell.line, "{} is neither a tile nor the blank{}", excerpt(cell.text),
-                    cell.kind == Kind::letter ? ": write numbers, not letters" : "");
-      }
-    }
+std::size_t count_tiles(Tokens tokens) {
+  Cells cells = cells_of(tokens);
+  std::erase_if(cells, [](const WrittenCell& cell) { return cell.kind == Kind::empty; });
+  const auto tiles = static_cast<std::size_t>(std::ranges::count_if(cells, is_tile));
+  const std::size_t surplus = tiles - std::min(tiles, cells.size() - tiles);
+  return surplus > least_cells ? surplus : std::max(surplus, characters_round_slashes(tokens).size());
+}
+
+bool is_prose(Tokens tokens) {
+  if (!is_title(tokens, 3)) {
+    return false;
   }
-  const Cells cells = rectangle_of(rows);
-  const std::vector<std::uint32_t> numbers = numbers_of(cells, tiles);
-  const bool names_rows = !rows.back().id.empty() && rows.back().id != rows.front().id;
+  const auto has_parts = [&](const Token& word) { return !parts_of(word, tokens).empty(); };
+  const bool is_hex_row = tokens.size() == 1 && !characters_of(tokens[0].text).empty();
+  return !is_hex_row && std::ranges::none_of(tokens, has_parts) && characters_round_slashes(tokens).empty();
+}
+
+Position position_in(Rows rows, Tiles tiles) {
+  for (const Row& row : rows) {
+    std::ranges::for_each(row.cells, [&](const WrittenCell& cell) { require_tile(cell, tiles, row.line); });
+  }
+  const std::vector<std::uint32_t> numbers = numbers_of(rectangle_of(rows), tiles);
   try {
-    return {{numbers, tiles},
-            {rows.size(), cells.size() / rows.size()},
-            cells.front().line,
-            names_rows ? "" : rows.front().id};
+    return {numbers, tiles};
   } catch (const InputError& error) {
-    // The fault is at the first number that is out of range or repeats another.
-    std::vector<bool> seen(numbers.size());
-    std::size_t place = 0;
-    for (; tiles == Tiles::distinct && place + 1 < seen.size() && numbers[place] < seen.size() &&
-           !seen[numbers[place]];
-         ++place) {
-      seen[numbers[place]] = true;
+    std::set<std::uint32_t> seen;
+    std::size_t fault = 0;  // the first number that is out of range or repeats another
+    while (fault + 1 < numbers.size() && numbers[fault] < numbers.size() &&
+           seen.insert(numbers[fault]).second) {
+      ++fault;
     }
-    reject_line(cells[place].line, error.what());
+    reject_line(rows[fault * rows.size() / numbers.size()].line, error.what());
   }
 }
 

@@ -1,109 +1,96 @@
-#include "enumerator/text/positions/columns.hpp"
-
 #include <algorithm>
 #include <map>
 #include <utility>
 
+#include "enumerator/text/positions/reader.hpp"
+
 namespace tilecensus::reading {
 
-namespace {
-
-/// A labelled value in one field, words that fill one field or follow a gap, or a new header.
-bool is_no_row(Tokens tokens, Tokens first_field, bool follows_gap) {
-  const bool is_one_field = text_of(first_field).size() == text_of(bare(tokens)).size();
-  return (is_one_field && has_mark(tokens, ':')) ||
-         (is_prose(tokens) &&
-          (is_one_field || follows_gap || (count_of(Kind::number, tokens) == 0 && header_in(tokens))));
-}
-
-}  // namespace
-
-std::optional<Header> header_in(Tokens title) {
-  if (title.size() > max_side * max_side) {
+std::optional<Table> Table::under(Tokens title) {
+  if (title.size() > max_side * max_side || without_marks(title).size() < 2) {
     return std::nullopt;
   }
-  Header header{separator_of(title), {}, {}};
-  std::map<std::string, std::map<std::pair<std::size_t, std::string>, std::size_t>> families;
-  bool names_position = false;
-  for (const Tokens field : cut_at(header.separator, title)) {
+  Table table;
+  table.separator_ = separator_of(title);
+  // Names that differ only in their digits, with the shorter first, and their columns.
+  std::map<std::string, std::map<std::pair<std::size_t, std::string_view>, std::size_t>> families;
+  bool names_fact = false;
+  for (const Tokens field : cut_at(table.separator_, title)) {
     const std::string_view label = text_of(field);
     std::string stem(label);
     if (std::erase_if(stem, [](char letter) { return letter >= '0' && letter <= '9'; }) > 0 &&
         has_letter(stem)) {
-      families[stem].emplace(std::pair(label.size(), label), header.columns.size());
+      families[stem].emplace(std::pair(label.size(), label), table.columns_.size());
     }
-    const Name name = name_of(label, title.front().line);
-    names_position = names_position || (header.separator != ' ' && name.position_precedence > 0);
-    header.has_facts = header.has_facts || is_fact(name.role) || name.role == Role::unclear;
-    header.columns.push_back({name, label, {}, ""});
+    const Name name = table.separator_ == ' ' ? Name() : name_of(label, title[0].line);
+    table.names_position_ |= name.role == Role::position;
+    names_fact |= name.role >= Role::unclear && !has_digit(text_of(title));
+    table.columns_.push_back({name, label, {}});
   }
   for (const auto& [stem, family] : families) {
-    if (family.size() >= least_cells && header.numbered.size() >= least_cells) {
-      reject_line(title.front().line,
+    if (family.size() >= least_cells && table.numbered_.size() >= least_cells) {
+      reject_line(title[0].line,
                   "two positions stand side by side: give each one column, and name a goal 'goal'");
     }
-    if (family.size() > std::max<std::size_t>(header.numbered.size(), names_position ? 3 : 1)) {
-      header.numbered.clear();
-      std::ranges::for_each(family, [&](const auto& column) { header.numbered.push_back(column.second); });
+    if (family.size() > std::max<std::size_t>(table.numbered_.size(), table.names_position_ ? 3 : 1)) {
+      table.numbered_.clear();
+      std::ranges::for_each(family, [&](const auto& column) { table.numbered_.push_back(column.second); });
     }
   }
-  const bool is_header = names_position || !header.numbered.empty() ||
-                         (header.has_facts && header.separator != ' ' && count_of(Kind::number, title) == 0);
-  return is_header && without_marks(title).size() > 1 ? std::optional(header) : std::nullopt;
+  table.names_position_ |= !table.numbered_.empty();
+  return table.names_position_ || names_fact ? std::optional(table) : std::nullopt;
 }
 
-bool read_row(std::optional<Header>& current, const Statement& line, bool follows_gap, Reader& reader) {
-  Header& header = current.value();
-  const Tokens tokens = line.tokens;
-  const Fields values = cut_at(header.separator, tokens);
-  std::vector<Field>& fields = header.columns;
-  if (header.numbered.empty() && !has_digit(folded(line.text)) &&
-      (has_mark(tokens, '(') || !has_letter(line.text))) {
-    return true;  // It gives the columns' units.
+bool Table::read_row(const Statement& line, bool follows_gap, Reader& reader) {
+  Fields values = cut_at(separator_, line.tokens);
+  while (values.size() > 1 && values.back().empty()) {
+    values.pop_back();
   }
-  const bool is_total = is_one_of(folded(text_of(values[0])), {"total", "totals", "sum"});
-  if (is_no_row(tokens, values[0], follows_gap)) {
+  const bool is_note = is_prose(line.tokens) && (follows_gap || values.size() == 1 || under(line.tokens));
+  if (columns_.empty() || is_note || (values.size() == 1 && has_mark(line.tokens, ':'))) {
     return false;
   }
-  if (values.size() > fields.size() && !bare({values[fields.size() - 1].end(), tokens.end()}).empty() &&
-      !is_total) {
-    if (header.has_facts || !header.numbered.empty()) {
-      reject_line(line.number, "there are more cells than headings");
+  const bool is_total =
+      is_one_of(folded(text_of(values[0])), {"total", "totals", "sum"}) &&
+      std::ranges::none_of(values, [](Tokens value) { return count_tiles(value) >= least_cells; });
+  const bool gives_units =
+      !has_digit(folded(line.text)) && (has_mark(line.tokens, '(') || !has_letter(line.text));
+  if (is_total || (gives_units && (numbered_.empty() || reader.document.tiles == Tiles::distinct))) {
+    return true;
+  }
+  if (values.size() > columns_.size()) {
+    if (numbered_.empty() &&
+        std::ranges::none_of(columns_, [](auto& column) { return column.name.role >= Role::ending; })) {
+      return false;  // One name may head all the tiles of a list.
     }
-    return false;
+    reject_line(line.number, "there are more cells than headings");
   }
-  for (std::size_t column = 0; column < fields.size(); ++column) {
-    fields[column].value = column < values.size() ? values[column] : Tokens();
-    fields[column].text = text_of(fields[column].value);
+  values.resize(columns_.size());
+  std::vector<Token> tiles;
+  for (const std::size_t column : numbered_) {
+    const std::string_view text = text_of(std::exchange(values[column], {}));
+    tiles.push_back(text.empty() ? Token{.text = "", .kind = Kind::empty} : typed(text, line.number));
   }
-  Row row{{}, "", id_in(fields, nullptr)};
-  for (const std::size_t column : header.numbered) {
-    const Tokens value = std::exchange(fields[column].value, {});
-    row.cells.push_back(value.empty() ? Token{"", Kind::empty, 0, 0, line.number}
-                                      : typed(text_of(value), line.number));
+  std::vector<Field> fields;
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    fields.push_back({columns_[column].name, columns_[column].label, values[column]});
   }
-  const auto add = [&](const Field& field) { reader.add_value(field.value, id_in(fields, &field), ""); };
-  const auto read_fields = [&] {
-    const Field* const position = reader.read_record(fields, line.number, add);
-    if (!row.cells.empty() && !is_total) {
-      reader.block.add(std::move(row));
-    } else if (position != nullptr) {
-      add(*position);
-    } else if (!is_total) {
-      reject_line(line.number, "no column of this row holds a position");
-    }
-  };
-  if (std::ranges::all_of(fields, [](const Field& field) { return field.name.role > Role::goal; })) {
-    reader.read_record(fields, line.number, add);  // They are facts about what follows.
-    current.reset();
-  } else if (!header.has_facts && !header.numbered.empty()) {
-    read_fields();  // The rows may be those of a grid.
-  } else {
-    reader.document.within_scope([&] {
-      read_fields();
-      reader.block.end();
-    });
+  if (count_of(Kind::empty, tiles) < tiles.size()) {
+    fields.push_back({{Role::position, 10}, "", {}});
   }
+  const bool has_position =
+      reader.read_record(fields, line.number, [&](const Field& field, std::string_view id) {
+        if (field.label.empty() && field.value.empty()) {
+          reader.add_row({cells_of(tiles), line.number, id});  // It may be one row of a grid.
+        } else {
+          reader.add_value(field.value, id);
+          reader.end_block();
+        }
+      });
+  if (!has_position && names_position_) {
+    reject_line(line.number, "no column of this row holds a position");
+  }
+  columns_.resize(has_position ? columns_.size() : 0);  // A table of facts has one row.
   return true;
 }
 

@@ -1,14 +1,12 @@
 #include "enumerator/text/positions/document.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <utility>
 
 namespace tilecensus::reading {
 namespace {
-
-constexpr std::string_view unpaired_goals =
-    "the goals and the positions do not alternate: give one goal, or one for each";
 
 bool is_list(Shape shape) {
   return shape.rows == 1 || shape.columns == 1;
@@ -20,190 +18,194 @@ void require_within_limit(Shape shape) {
   }
 }
 
+Shape shape_of_list(std::size_t cells, const Facts& known) {
+  if (known.rows || known.columns) {
+    return {known.rows.value_or(cells / known.columns.value_or(1)),
+            known.columns.value_or(cells / known.rows.value_or(1))};
+  }
+  if (known.hint && known.hint->cells() == cells) {
+    return *known.hint;
+  }
+  return known.is_on_graph == true ? Shape{1, cells} : Shape{square_side(cells), square_side(cells)};
+}
+
 }  // namespace
 
-Document::Document(std::optional<Shape> board, Tiles tiles) : board_(board) {
+std::size_t square_side(std::size_t cells) {
+  return static_cast<std::size_t>(std::sqrt(static_cast<double>(cells)));
+}
+
+void Facts::inherit(const Facts& outer) {
+  const auto take = [&](auto... fact) { ((this->*fact = this->*fact ? this->*fact : outer.*fact), ...); };
+  take(&Facts::goal, &Facts::rows, &Facts::columns, &Facts::hint, &Facts::topology, &Facts::metric,
+       &Facts::graph, &Facts::is_on_graph, &Facts::is_result);
+}
+
+Document::Document(std::optional<Shape> given_board, Tiles given_tiles)
+    : board(given_board), tiles(given_tiles) {
   require_within_limit(board.value_or(Shape()));
-  facts.tiles = tiles;
 }
 
-void Document::state_size(StatedSize size, std::size_t line) {
-  if (size.number > 0 && pool_.empty() && !opening_number_ && !is_in_scope_) {
-    opening_number_ = {.line = static_cast<std::uint32_t>(line), .size = size};
-    return;
+Facts& Document::facts() {
+  if (!open_scopes_.empty()) {
+    return open_scopes_.back();
   }
-  // Parts of a size add up, and each must agree with what is known of it.
-  const StatedSize known = fresh_.size.value_or(StatedSize());
-  fresh_.size = known.completed_by(size);
-  state(&Facts::size, size.completed_by(known), line);
+  const bool is_used = !entries_.empty() && entries_.back().section == &sections_.back();
+  return is_used ? sections_.emplace_back() : sections_.back();
 }
 
-void Document::state_goal(const Placement& goal) {
-  goal_line = 0;
-  if (is_in_scope_ || facts.goal || positions_.empty()) {
-    state(&Facts::goal, goal, goal.line);
-    return;
+void Document::state_size(Shape size, std::size_t line) {
+  for (const auto& [side, length] : {std::pair(&Facts::rows, size.rows), {&Facts::columns, size.columns}}) {
+    if (length > 0) {
+      state(side, static_cast<std::uint32_t>(length), line);
+    }
   }
-  if (facts_with_goal_ == used_facts_.size()) {
-    reject_line(goal.line, unpaired_goals);
-  }
-  for (++late_goals_; facts_with_goal_ < used_facts_.size(); ++facts_with_goal_) {
-    used_facts_[facts_with_goal_].goal = used_facts_[facts_with_goal_].goal.value_or(goal);
+  expected_cells = std::size_t{facts().rows.value_or(0)} * facts().columns.value_or(0);
+}
+
+void Document::state_number(std::size_t number, std::uint32_t line) {
+  if (pool_.empty() && !opening_number_) {
+    opening_number_ = {.line = line, .shape = {number, number}};
+  } else {
+    state_size({number, number}, line);
   }
 }
 
 void Document::within_scope(const std::function<void()>& read) {
-  const Facts outer = facts;
-  const bool was_in_scope = std::exchange(is_in_scope_, true);
-  fresh_ = {};
+  const Tiles outer_tiles = tiles;
+  open_scopes_.emplace_back();
   read();
-  facts = outer;
-  is_in_scope_ = was_in_scope;
-  fresh_ = {};
+  open_scopes_.pop_back();
+  tiles = outer_tiles;
 }
 
-void Document::add(const std::vector<Grid>& grids) {
-  for (const Grid& grid : grids) {
-    const Placement placement{grid.line, static_cast<std::uint32_t>(pool_.size()),
-                              StatedSize::of(grid.shape)};
-    std::ranges::transform(grid.position.tiles(), std::back_inserter(pool_), number);
-    if (goal_line != 0) {
-      state_goal(placement);
-      continue;
+void Document::add(const Position& position, std::size_t rows, std::uint32_t line, std::string_view id) {
+  const Grid grid{line, static_cast<std::uint32_t>(pool_.size()), {rows, position.cells() / rows}};
+  std::ranges::transform(position.tiles(), std::back_inserter(pool_), number);
+  if (std::exchange(goal_line, 0) != 0) {
+    state(&Facts::goal, grid, line);
+  } else {
+    add_entry(grid, id);
+  }
+}
+
+void Document::add_entry(const Grid& grid, std::string_view id) {
+  if (positions() == max_text_items) {
+    reject_line(grid.line, "the text has more than {} positions", max_text_items);
+  }
+  Facts own;
+  std::for_each(open_scopes_.rbegin(), open_scopes_.rend(), [&](const Facts& scope) { own.inherit(scope); });
+  if (own != used_scopes_.back()) {
+    used_scopes_.push_back(own);
+  }
+  entries_.push_back({grid, std::string(id), &sections_.back(), &used_scopes_.back(), tiles});
+}
+
+/// A fact is for the positions after it. But if the text closes with its kind, or that kind `may_follow`, and
+/// the text does not open with it, each is for the positions before it, and an only one is for all.
+template <typename Fact>
+void Document::put_before_positions(Fact Facts::*fact, bool may_follow) {
+  const auto count = std::ranges::count_if(sections_, [&](const Facts& facts) { return bool(facts.*fact); });
+  const bool opens = bool(sections_.front().*fact);
+  const bool closes = bool(sections_.back().*fact);
+  if (count > 1 && opens == closes && (closes || may_follow)) {
+    reject_line(entries_.back().grid.line,
+                "the goals or facts and the positions do not alternate: put each before its positions");
+  }
+  Facts* earlier = &sections_.front();
+  for (Facts& section : sections_) {
+    if (section.*fact && !opens && (closes || may_follow)) {
+      std::swap(std::exchange(earlier, &section)->*fact, section.*fact);
     }
-    if (used_facts_.empty() || used_facts_.back() != facts) {
-      used_facts_.push_back(facts);
-    }
-    positions_.push_back({placement, used_facts_.size() - 1, grid.id});
-    fresh_ = {};
-    if (positions() > max_text_items) {
-      reject_line(grid.line, "the text has more than {} positions", max_text_items);
-    }
   }
 }
 
-void Document::require_fit(const Grid& grid) const {
-  if (board_) {
-    static_cast<void>(shape_of({grid.line, 0, StatedSize::of(grid.shape)}, Facts()));
-  }
-}
-
-void Document::name_last_position(const std::string& id) {
-  positions_.back().id = positions_.back().id.empty() ? id : positions_.back().id;
-}
-
-void Document::apply_closing_facts() {
-  const std::size_t line = positions_.back().placement.line;
-  if (late_goals_ > 1 && facts_with_goal_ < used_facts_.size()) {
-    reject_line(line, unpaired_goals);
-  }
-  for (Facts& used : used_facts_) {
-    const auto apply = [&](auto& fact, const auto& closing) {
-      if (fact && closing && fact != closing) {
-        reject_line(line,
-                    "the goal or fact after this last position contradicts an earlier one: put each before "
-                    "its positions");
-      }
-      fact = fact ? fact : closing;
-    };
-    apply(used.goal, late_goals_ == 1 && !used.goal ? used_facts_[facts_with_goal_ - 1].goal : fresh_.goal);
-    apply(used.size, fresh_.size);
-    apply(used.topology, fresh_.topology);
-    apply(used.metric, fresh_.metric);
-    apply(used.graph, fresh_.graph);
-    used.hint = used.hint == StatedSize() ? facts.hint : used.hint;
-  }
-}
-
-Shape Document::shape_of(const Placement& placement, const Facts& known) const {
-  const Shape written = placement.size.shape();
-  const std::size_t cells = written.cells();
-  const Shape usual = known.is_on_graph ? Shape{1, cells} : Shape{square_side(cells), square_side(cells)};
-  const Shape stated = known.size.value_or(StatedSize())
-                           .shape_for(cells)
-                           .value_or(known.hint.shape_for(cells).value_or(usual));
-  const Shape shape = is_list(written) ? board_.value_or(stated) : written;
+Shape Document::shape_of(const Grid& grid, const Facts& known) const {
+  const std::size_t cells = grid.shape.cells();
+  const Shape shape = is_list(grid.shape) ? board.value_or(shape_of_list(cells, known)) : grid.shape;
   const auto found = [&] {
-    return is_list(written) ? std::to_string(cells)
-                            : fmt::format("{} rows of {}", written.rows, written.columns);
+    return is_list(grid.shape) ? std::to_string(cells)
+                               : fmt::format("{} rows of {}", shape.rows, shape.columns);
   };
-  if (board_ && (shape != board_ || shape.cells() != cells)) {
+  if (board && (shape != board || shape.cells() != cells)) {
     // A graph is read as one row, so the words for one row name no board.
-    const std::string board =
-        board_->rows == 1 ? "puzzle is one list" : "board is " + to_string(*board_) + ",";
-    reject_line(placement.line, "the {} of {} cells, but the position has {}", board, board_->cells(),
-                found());
+    const std::string puzzle =
+        board->rows == 1 ? "puzzle is one list" : "board is " + to_string(*board) + ",";
+    reject_line(grid.line, "the {} of {} cells, but the position has {}", puzzle, board->cells(), found());
   }
-  if (known.size && (shape.cells() == cells ? !known.size->allows(shape) : known.size->rows > 0)) {
-    reject_line(
-        placement.line, "the stated size is {}, but the position is {}{}", to_string(*known.size),
-        shape.cells() == cells ? to_string(shape) : found() + " cells",
-        known.size->number > 0 ? fmt::format("; nor are there {} positions", known.size->number) : "");
+  const Shape stated{known.rows.value_or(shape.rows), known.columns.value_or(shape.columns)};
+  if ((known.rows || known.columns) && (stated != shape || shape.cells() != cells)) {
+    reject_line(grid.line, "the stated size is {}, but the position is {}", to_string(stated),
+                shape.cells() == cells ? to_string(shape) : found() + " cells");
   }
   if (shape.cells() != cells) {
-    throw UnknownShapeError(fmt::format("line {}: {} cells make no square: put a slash between the rows",
-                                        placement.line, found()));
+    throw UnknownShapeError(
+        fmt::format("line {}: {} cells make no square: put a slash between the rows", grid.line, cells));
   }
   require_within_limit(shape);
-  if (shape.cells() == 1 && positions() > 1) {
-    reject_line(placement.line,
+  if (cells == 1 && positions() > 1) {
+    reject_line(grid.line,
                 "a single cell stands apart from the positions: remove it, or make it a # comment");
   }
-  const Shape goal = known.goal && known.goal->named == nullptr ? known.goal->size.shape() : shape;
-  if (known.goal && (goal.cells() != shape.cells() || (goal != shape && !is_list(goal)))) {
+  const Shape goal = known.goal && known.goal->named == nullptr ? known.goal->shape : shape;
+  if (known.goal && (goal.cells() != cells || (goal != shape && !is_list(goal)))) {
     reject_line(known.goal->line, "the goal is {} but the position at line {} is {}", to_string(goal),
-                placement.line, to_string(shape));
+                grid.line, to_string(shape));
   }
   return shape;
 }
 
-Position Document::position_of(const Placement& placement) const {
-  const auto first = pool_.begin() + placement.first_tile;
+Position Document::position_of(const Grid& grid) const {
+  const auto first = pool_.begin() + grid.first_tile;
   // The tiles were checked as they came, and distinct ones pass as alike too.
-  return {std::vector(first, first + static_cast<std::ptrdiff_t>(placement.size.shape().cells())),
-          Tiles::alike};
+  return {std::vector(first, first + static_cast<std::ptrdiff_t>(grid.shape.cells())), Tiles::alike};
 }
 
 void Document::finish(const std::function<void(WrittenPosition)>& take) {
+  Facts& opening = sections_.front();
   if (goal_line != 0) {
     reject_line(goal_line, "a goal is announced, but none follows");
   }
-  if (positions_.empty() && fresh_.goal && fresh_.goal->named == nullptr) {
-    positions_.push_back({*fresh_.goal, 0, ""});  // The text is a goal and nothing else.
-    facts.goal = fresh_.goal = std::nullopt;
-    used_facts_.push_back(facts);
+  if (entries_.empty() && opening.goal && opening.goal->named == nullptr) {
+    add_entry(*opening.goal, "");  // The text is a goal and nothing else.
+    opening.goal.reset();
   }
-  if (positions_.empty()) {
+  if (entries_.empty()) {
     throw InputError(
         "no position found: write its tiles, like '1 2 3/4 5 6/7 8 0', and not a scramble's moves");
   }
-  apply_closing_facts();
-  if (opening_number_ && opening_number_->size.number != positions()) {
-    std::ranges::for_each(used_facts_,
-                          [&](Facts& used) { used.size = used.size.value_or(opening_number_->size); });
-    used_facts_.front().size->number = opening_number_->size.number;
+  if (opening_number_ && opening_number_->shape.rows != positions()) {
+    const auto side = static_cast<std::uint32_t>(opening_number_->shape.rows);
+    if (opening.rows.value_or(side) != side ||
+        entries_[0].grid.shape.cells() != opening_number_->shape.cells()) {
+      reject_line(opening_number_->line, "{} is neither the size nor the number of the positions", side);
+    }
+    opening.rows = opening.columns = side;
   }
-  for (const Entry& entry : positions_) {
-    static_cast<void>(shape_of(entry.placement, used_facts_[entry.facts]));
+  const Facts& closing = facts();
+  opening.hint = opening.hint ? opening.hint : closing.hint;
+  put_before_positions(&Facts::goal, true);
+  const auto put_before = [&](auto... fact) { (put_before_positions(fact, false), ...); };
+  put_before(&Facts::rows, &Facts::columns, &Facts::topology, &Facts::metric, &Facts::graph,
+             &Facts::is_on_graph);
+  for (std::size_t section = 1; section < sections_.size(); ++section) {
+    sections_[section].inherit(sections_[section - 1]);
   }
-  for (const auto& [placement, index, id] : positions_) {
-    const Facts& known = used_facts_[index];
-    WrittenPosition written{position_of(placement),
-                            shape_of(placement, known),
-                            placement.line,
-                            {{},
-                             known.topology,
-                             known.metric,
-                             {},
-                             known.is_on_graph || known.graph,
-                             known.is_result,
-                             known.tiles},
-                            id};
-    written.stated.graph = known.graph ? std::optional(*known.graph) : std::nullopt;
+  for (const Entry& entry : entries_) {
+    Facts known = *entry.scope;
+    known.inherit(*entry.section);
+    WrittenPosition written{
+        position_of(entry.grid), shape_of(entry.grid, known), entry.grid.line, {}, entry.id};
+    written.stated = {
+        {},         known.topology, known.metric, {}, known.is_on_graph == true, known.is_result == true,
+        entry.tiles};
+    if (known.graph && written.stated.is_on_graph) {
+      written.stated.graph = *known.graph;
+    }
     if (known.goal) {
-      const NamedGoal* const named = known.goal->named;
-      written.stated.goal = named == nullptr ? position_of(*known.goal)
-                                             : arranged_as(written.position, named->on(written.shape));
+      const NamedGoal named = known.goal->named;
+      written.stated.goal =
+          named ? arranged_as(written.position, named(written.shape)) : position_of(*known.goal);
     }
     take(std::move(written));
   }

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
-
-#include "enumerator/text/positions/cells.hpp"
 
 namespace tilecensus::reading {
 namespace {
@@ -24,7 +23,7 @@ Words words_in(std::string_view text) {
       words.emplace_back();
     }
     if (is_letter) {
-      words.back() += is_capital ? static_cast<char>(ascii - 'A' + 'a') : ascii;
+      words.back() += folded(text.substr(0, size));
     }
     previous = is_letter ? ascii : ' ';
     text.remove_prefix(size);
@@ -36,60 +35,44 @@ bool mentions(const Words& words, Choices choices) {
   return std::ranges::any_of(words, [&](const std::string& word) { return is_one_of(word, choices); });
 }
 
-bool is_filler(const std::string& word) {
-  return is_one_of(word, {"state",  "position", "pos",    "board", "grid",   "tiles",       "configuration",
-                          "config", "puzzle",   "matrix", "array", "layout", "arrangement", "node",
-                          "the",    "is",       "of",     "for",   "number", "num",         "n"});
-}
-
-bool is_start(const std::string& word) {
-  return is_one_of(word,
-                   {"start", "starting", "initial", "init", "begin", "scramble", "scrambled", "shuffled"});
+Name name_of_word(std::string_view word) {
+  static const std::vector<std::pair<Name, std::vector<std::string_view>>> names{
+      {{Role::position, 9}, {"position"}},
+      {{Role::position, 8}, {"positions"}},
+      {{Role::position, 7}, {"antipodes"}},
+      {{Role::position, 6}, {"start", "starting", "initial", "init", "scramble", "scrambled", "shuffled"}},
+      {{Role::position, 5}, {"state"}},
+      {{Role::position, 4}, {"grid"}},
+      {{Role::position, 3}, {"board"}},
+      {{Role::position, 2}, {"tiles"}},
+      {{Role::position, 1}, {"puzzle"}},
+      {{Role::id, 2}, {"id"}},
+      {{Role::id, 1}, {"name", "instance", "label", "problem", "case", "no", "nr", "index"}},
+      {{Role::result},
+       {"moves", "path", "solution", "steps", "total", "totals", "sum", "date", "files", "hash"}},
+      {{Role::ending}, {"final", "end", "finish", "desired", "destination", "solved", "to"}},
+      {{Role::unclear}, {"goals", "targets"}},
+      {{Role::size}, {"size", "shape", "dimensions", "dimension", "dims"}},
+      {{Role::rows}, {"rows", "nrows", "height"}},
+      {{Role::columns}, {"columns", "cols", "ncols", "width"}},
+      {{Role::goal}, {"goal", "target"}},
+      {{Role::topology}, {"topology", "wrap", "wrapped", "wraparound", "toroidal"}},
+      {{Role::metric}, {"metric"}},
+  };
+  const auto found =
+      std::ranges::find_if(names, [&](auto& name) { return std::ranges::count(name.second, word); });
+  return found == names.end() ? Name() : found->first;
 }
 
 bool announces_cell_of_each_tile(const Words& words) {
   const auto is_each_tile = [](const std::string& first, const std::string& second) {
     return second == "tile" && is_one_of(first, {"each", "every", "per", "by"});
   };
-  return (std::ranges::adjacent_find(words, is_each_tile) != words.end() &&
-          mentions(words, {"cell", "cells", "position", "positions", "location", "locations", "index",
-                           "square", "where"})) ||
-         (mentions(words, {"inverse"}) && mentions(words, {"permutation"}));
-}
-
-Role role_of_word(std::string_view word) {
-  if (is_one_of(word, {"size", "shape", "dimensions", "dimension", "dims"})) {
-    return Role::size;
+  if (std::ranges::adjacent_find(words, is_each_tile) == words.end()) {
+    return mentions(words, {"inverse"}) && mentions(words, {"permutation"});
   }
-  if (is_one_of(word, {"rows", "nrows", "height"})) {
-    return Role::rows;
-  }
-  if (is_one_of(word, {"columns", "cols", "ncols", "width"})) {
-    return Role::columns;
-  }
-  if (is_one_of(word, {"topology", "wrap", "wrapped", "wraparound", "toroidal"})) {
-    return Role::topology;
-  }
-  if (is_one_of(word,
-                {"moves", "path", "solution", "steps", "total", "totals", "sum", "date", "hash", "commit"})) {
-    return Role::result;
-  }
-  return word == "metric" ? Role::metric : Role::none;
-}
-
-/// For words that mention a goal. It surely follows only if they end in it, as "Enter the goal" does.
-Role role_of_goal_words(const Words& words, Wording wording) {
-  constexpr std::size_t longest_heading = 4;
-  if (mentions(words, {"from", "to", "reached", "found", "depth", "distance"})) {
-    return Role::none;
-  }
-  if (is_one_of(words.back(), {"goal", "target"}) && std::ranges::none_of(words, is_start) &&
-      !mentions(words, {"in", "with", "at", "and"})) {
-    return Role::goal;
-  }
-  return wording == Wording::name || words.size() <= longest_heading || words.front() == "goal"
-             ? Role::unclear
-             : Role::none;
+  return mentions(words,
+                  {"cell", "cells", "position", "positions", "location", "locations", "index", "where"});
 }
 
 /// The tiles clockwise from the top left corner, winding inwards to the blank.
@@ -98,152 +81,87 @@ Position snail_goal(Shape shape) {
   const auto columns = static_cast<std::ptrdiff_t>(shape.columns);
   // Each leg runs at right angles to the last, and is one cell shorter than the one before that.
   const std::array<std::ptrdiff_t, 4> steps{1, columns, -1, -columns};
-  std::array<std::size_t, 2> lengths{shape.columns, shape.rows - 1};
   std::ptrdiff_t cell = -1;
-  std::size_t placed = 0;
-  for (std::size_t leg = 0; placed < shape.cells(); ++leg) {
-    std::size_t& length = lengths.at(leg % 2);
+  for (std::size_t leg = 0, placed = 0; placed < shape.cells(); ++leg) {
+    const std::size_t length = (leg % 2 == 0 ? shape.columns : shape.rows - 1) - leg / 2;
     for (std::size_t step = 0; step < length; ++step) {
       cell += steps.at(leg % 4);
-      ++placed;
-      numbers[static_cast<Cell>(cell)] = static_cast<std::uint32_t>(placed % shape.cells());
+      numbers[static_cast<Cell>(cell)] = static_cast<std::uint32_t>(++placed % shape.cells());
     }
-    --length;
   }
   return Position(numbers);
 }
 
 }  // namespace
 
-Role role_of(std::string_view words, Wording wording, std::size_t line) {
-  Words telling = words_in(words);
-  if (announces_cell_of_each_tile(telling)) {
+// A name is one telling word, as in "the goal state", or else a noun without a number.
+Name name_of(std::string_view text, std::size_t line) {
+  const Choices fillers{"the", "is", "of", "enter", "number", "num", "n", "int", "const", "static"};
+  const Choices nouns{"position", "positions", "pos",    "state",         "grid",   "board",
+                      "tiles",    "puzzle",    "config", "configuration", "matrix", "array"};
+  Words words = words_in(text);
+  if (announces_cell_of_each_tile(words)) {
     reject_line(line, "this gives the cell of each tile: write the tile on each cell");
   }
-  const bool is_name = wording == Wording::name;
-  const bool has_noun = mentions(telling, {"state", "position", "configuration", "board"});
-  if (std::erase_if(telling, is_filler) > 0 && telling.empty() && !has_digit(words)) {
-    return Role::position;
+  std::erase_if(words, [&](const std::string& word) { return is_one_of(word, fillers); });
+  const std::string noun = words.empty() || has_digit(text) ? "" : words.back();
+  const bool has_noun = std::erase_if(words, [&](auto& word) { return is_one_of(word, nouns); }) > 0;
+  const Name name = name_of_word(words.empty() ? noun : words.back());
+  if (words.size() > 1 && name.role < Role::topology) {
+    return {mentions(words, {"goal", "goals", "target", "targets"}) ? Role::unclear : Role::none};
   }
-  if (telling.empty()) {
-    return Role::none;
-  }
-  if (mentions(telling, {"goal", "goals", "target", "targets"})) {
-    return role_of_goal_words(telling, wording);
-  }
-  const std::string& last = telling.back();
-  // These words also end a file or report a result, so they need more to show that a goal follows.
-  if (is_one_of(last, {"final", "end", "finish", "desired", "destination", "solved"}) &&
-      (has_noun || is_name)) {
-    return telling.size() == 1 && (has_noun || last != "solved") ? Role::goal : Role::unclear;
-  }
-  if (is_start(last)) {
-    return Role::position;
-  }
-  if (telling.size() > 1) {
-    return is_name && is_one_of(last, {"metric", "topology"}) ? role_of_word(last) : Role::none;
-  }
-  if (is_name && is_one_of(last, {"to", "id"})) {
-    return last == "to" ? Role::goal : Role::id;
-  }
-  return role_of_word(last);
+  return name.role == Role::ending && has_noun ? Name{Role::goal} : name;
 }
 
-int position_precedence(std::string_view name) {
-  const Choices ascending{"puzzle", "tiles",     "board",     "grid",    "state",
-                          "start",  "antipodes", "positions", "position"};
-  Words words = words_in(name);
-  const std::string only_word = words.size() == 1 && !has_digit(name) ? words.front() : "";
-  std::erase_if(words, is_filler);
-  const auto* const found =
-      std::ranges::find(ascending, !words.empty() && is_start(words.back()) ? "start" : only_word);
-  return found == ascending.end() ? 0 : static_cast<int>(found - ascending.begin()) + 1;
-}
-
-Name name_of(std::string_view name, std::size_t line) {
-  const Words words = words_in(name);
-  const Choices others{"name",   "label", "instance", "problem", "case", "puzzle",
-                       "number", "no",    "nr",       "index",   "row"};
-  const int as_other_id = words.size() == 1 && mentions(words, others) ? 1 : 0;
-  return {role_of(name, Wording::name, line), position_precedence(name),
-          words.size() <= 2 && mentions(words, {"id"}) ? 2 : as_other_id};
-}
-
-StatedSize StatedSize::of(Shape shape) {
-  return {static_cast<std::uint32_t>(shape.rows), static_cast<std::uint32_t>(shape.columns)};
-}
-
-StatedSize StatedSize::completed_by(StatedSize other) const {
-  return {rows > 0 ? rows : other.rows, columns > 0 ? columns : other.columns,
-          number > 0 ? number : other.number};
-}
-
-std::optional<Shape> StatedSize::shape_for(std::size_t cells) const {
-  const std::size_t height = rows == 0 && columns > 0 ? cells / columns : rows;
-  const Shape fitted{height, columns == 0 && height > 0 ? cells / height : columns};
-  return fitted.cells() == cells ? std::optional(fitted) : std::nullopt;
-}
-
-bool StatedSize::allows(Shape board) const {
-  return (shape() == Shape() || shape_for(board.cells()) == board) &&
-         (number == 0 || board == Shape{number, number} || number == board.cells() ||
-          number + 1 == board.cells());
-}
-
-std::string to_string(StatedSize size) {
-  const auto side = [](std::uint32_t length) { return length > 0 ? std::to_string(length) : "N"; };
-  return size.number > 0 ? side(size.number) : side(size.rows) + "x" + side(size.columns);
-}
-
-std::optional<StatedSize> size_in(Tokens tokens) {
-  const Cells words = without_marks(tokens);
+std::optional<Shape> size_in(Tokens tokens) {
+  const std::vector<Token> words = without_marks(tokens);
   const auto number_at = [&](std::size_t place) {
     return place < words.size() && words[place].kind == Kind::number ? words[place].number : 0;
   };
-  std::vector<StatedSize> sizes(2);  // The first two are for "2 rows 8 columns" and "rows 2 columns 8".
+  std::vector<Shape> sizes(1);
   for (std::size_t place = 0; place < words.size(); ++place) {
-    const std::string word =
-        words[place].kind == Kind::number ? "" : folded(trimmed(words[place].text, ".-"));
+    const std::string word = folded(trimmed(words[place].text, "."));
     const std::size_t cross = word.find('x');
-    if (const Role role = role_of_word(word); role == Role::rows || role == Role::columns) {
-      const auto side = role == Role::rows ? &StatedSize::rows : &StatedSize::columns;
-      sizes[0].*side = number_at(place - 1);
-      sizes[1].*side = number_at(place + 1);
+    if (is_one_of(word, {"rows", "columns", "cols"})) {
+      (word == "rows" ? sizes[0].rows : sizes[0].columns) = number_at(place - 1);
     } else if (is_one_of(word, {"x", "by"})) {
       sizes.push_back({number_at(place - 1), number_at(place + 1)});
-    } else if (cross <= 4 && word.size() - cross <= 5 &&
-               (word.size() < least_cells || !is_surely_position(characters_of(words[place])))) {
+    } else if (cross <= 4 && word.size() - cross <= 5 && has_only(word, "0123456789x")) {
       sizes.push_back({typed(word.substr(0, cross), 0).number, typed(word.substr(cross + 1), 0).number});
-      sizes.back() = has_only(word, "0123456789x") ? sizes.back() : StatedSize();
     }
   }
-  std::erase_if(sizes, [](StatedSize size) { return size.shape().cells() == 0; });
+  std::erase_if(sizes, [](Shape size) { return size.cells() == 0; });
   const bool agree = std::ranges::adjacent_find(sizes, std::not_equal_to()) == sizes.end();
   return !sizes.empty() && agree ? std::optional(sizes.front()) : std::nullopt;
 }
 
-std::optional<StatedSize> only_size(Tokens tokens) {
-  const Cells words = tokens.size() > 8 || has_mark(tokens, '/') ? Cells() : without_marks(tokens);
-  if (words.empty() || words.size() > 3) {
+std::optional<Shape> only_size(Tokens tokens) {
+  if (tokens.size() - count_of(Kind::mark, tokens) > 3 || has_mark(tokens, '/')) {
     return std::nullopt;
   }
-  if (words.size() < 3 && count_of(Kind::number, words) == words.size() && words.front().number > 0 &&
-      words.back().number > 0) {
-    return words.size() == 1 ? StatedSize{.number = words[0].number}
-                             : StatedSize{words[0].number, words[1].number};
+  const std::vector<Token> words = without_marks(tokens);
+  const std::size_t numbers = count_of(Kind::number, words);
+  if (words.empty() || is_surely_position(characters_of(words[0].text))) {
+    return std::nullopt;
   }
-  return count_of(Kind::number, words) + 1 == words.size() && words.size() != 2 ? size_in(words)
-                                                                                : std::nullopt;
+  if (numbers == words.size() && numbers < 3 && words.front().number > 0 && words.back().number > 0) {
+    return Shape{words.front().number, words.back().number};
+  }
+  return numbers + 1 == words.size() && numbers != 1 ? size_in(words) : std::nullopt;
 }
 
-const NamedGoal* goal_named(std::string_view name) {
-  static constexpr auto goals = std::to_array<NamedGoal>({
+bool is_size_word(Tokens tokens) {
+  return count_of(Kind::number, tokens) == 0 && only_size(tokens);
+}
+
+NamedGoal goal_named(std::string_view name) {
+  static const std::map<std::string, NamedGoal> goals{
       {"last", [](Shape shape) { return Position::ordered(shape.cells()); }},
       {"first", [](Shape shape) { return Position::ordered(shape.cells(), 0); }},
       {"snail", snail_goal},
-  });
-  const auto* const goal = std::ranges::find(goals, folded(trimmed(name)), &NamedGoal::name);
-  return goal == goals.end() ? nullptr : goal;
+  };
+  const auto goal = goals.find(folded(trimmed(name)));
+  return goal == goals.end() ? nullptr : goal->second;
 }
 
 }  // namespace tilecensus::reading

@@ -1,8 +1,7 @@
-// What the words of a title, a label, a column's name or a JSON key say about the value that goes with them.
+// What a title, a label, a column's name or a JSON key says about the value that goes with it.
 #pragma once
 
-#include "enumerator/text/lexer.hpp"
-#include "tilecensus/position.hpp"
+#include "enumerator/text/positions/cells.hpp"
 
 namespace tilecensus::reading {
 
@@ -11,64 +10,39 @@ enum class Role : std::uint8_t {
   position,
   id,
   result,   ///< moves or totals, which are left out
-  unclear,  ///< it speaks of a goal, which may or may not follow
+  ending,   ///< a word such as "end", which names a goal only if tiles go with it
+  unclear,  ///< it speaks of a goal among other things
   // The rest are facts about the puzzle.
-  goal,
   size,
   rows,
   columns,
+  goal,
   topology,
   metric,
 };
 
 constexpr bool is_fact(Role role) {
-  return role >= Role::goal;
+  return role >= Role::size;
 }
 
-/// A name says more than prose does: "end" may name a goal, or just end a file.
-enum class Wording { name, prose };
-
-/// Throws InputError if the words announce the cell of each tile, which would be misread as the tile on each
-/// cell.
-Role role_of(std::string_view words, Wording wording, std::size_t line);
-
-/// Of several names for a position, or for an id, the highest precedence counts. It is 0 for other names.
 struct Name {
   Role role = Role::none;
-  int position_precedence = 0;
-  int id_precedence = 0;
+  int precedence = 0;  ///< Of several names with one role, the highest counts.
 };
 
-Name name_of(std::string_view name, std::size_t line);
-int position_precedence(std::string_view name);
+/// Throws InputError if the words announce the cell of each tile, which would be misread.
+Name name_of(std::string_view text, std::size_t line);
 
-/// Each part is 0 if it is not stated.
-struct StatedSize {
-  std::uint32_t rows = 0;
-  std::uint32_t columns = 0;
-  std::uint32_t number = 0;  ///< of cells, of tiles, or of rows in a square
-
-  static StatedSize of(Shape shape);
-  [[nodiscard]] Shape shape() const { return {rows, columns}; }
-  [[nodiscard]] StatedSize completed_by(StatedSize other) const;
-  /// The shape that it gives to a list of so many cells, if any.
-  [[nodiscard]] std::optional<Shape> shape_for(std::size_t cells) const;
-  [[nodiscard]] bool allows(Shape board) const;
-  bool operator==(const StatedSize&) const = default;
-};
-
-std::string to_string(StatedSize size);
 /// The one size that the tokens mention: "2x3", "2 by 3" or "2 rows, 3 columns".
-std::optional<StatedSize> size_in(Tokens tokens);
+std::optional<Shape> size_in(Tokens tokens);
 /// The size that the tokens are, with nothing else: "3", "2 3", "2x3" or "2 x 3".
-std::optional<StatedSize> only_size(Tokens tokens);
+std::optional<Shape> only_size(Tokens tokens);
+/// Whether the tokens are one word such as "2x3", which cannot be tiles.
+bool is_size_word(Tokens tokens);
 
-struct NamedGoal {
-  std::string_view name;
-  Position (*on)(Shape);
-};
+using NamedGoal = Position (*)(Shape);
 
 /// "last", "first" or "snail", in any case. Null for any other name.
-const NamedGoal* goal_named(std::string_view name);
+NamedGoal goal_named(std::string_view name);
 
 }  // namespace tilecensus::reading

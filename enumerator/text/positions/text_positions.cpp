@@ -1,339 +1,323 @@
-// Each statement is a rule, a row under named columns, a title, or values that may have labels.
+// Each statement is a gap, a rule, a row under named columns, or values that may have labels. A title is a
+// label without a value.
 #include <algorithm>
 #include <utility>
 
-#include "enumerator/text/positions/columns.hpp"
+#include "enumerator/text/graphs/edges.hpp"
+#include "enumerator/text/positions/reader.hpp"
 
 namespace tilecensus::reading {
 namespace {
 
+struct Labelled {
+  Tokens label;
+  Tokens value;
+};
+
 bool is_plain_word(const Token& token) {
-  return token.kind == Kind::word && !has_digit(token.text);
+  return token.kind == Kind::word && !has_digit(token.text) && characters_of(token.text).empty();
 }
 
-bool holds_tiles(Tokens value) {
-  const Cells cells = without_marks(cells_of(value));
-  return (count_of(Kind::number, cells) + count_of(Kind::blank, cells) > 1 ||
-          count_of(Kind::letter, cells) > 2) &&
-         !is_prose(value);
+bool has_only_marks(Tokens tokens) {
+  return count_of(Kind::mark, tokens) == tokens.size();
+}
+
+/// The length of a label that has no colon: opening words, "(7)", "2x3", or the number in "7 [...]".
+std::size_t bare_label_length(Tokens tokens) {
+  const Tokens words(tokens.begin(), std::ranges::find_if_not(tokens, is_plain_word));
+  if (tokens.size() == 2 && names_fact(tokens.last(1))) {
+    return 1;
+  }
+  if (is_prose(tokens) && !is_fact(name_of(text_of(words), tokens[0].line).role)) {
+    return tokens.size();
+  }
+  if (!words.empty() || tokens.size() == 1) {
+    return words.size();
+  }
+  if (tokens.size() > 3 && tokens[0].mark == '(' && tokens[2].mark == ')' && tokens[3].mark == 0) {
+    return 3;
+  }
+  const bool numbers_list =
+      tokens[0].kind == Kind::number && tokens[1].mark == '(' && !is_prose(tokens.subspan(1));
+  return numbers_list || (is_size_word(tokens.first(1)) && tokens[1].mark != '/') ? 1 : 0;
+}
+
+/// A label is all before the first colon, unless that holds tiles, and the last words before any other.
+std::vector<Labelled> labelled_values(Tokens tokens) {
+  if (!has_mark(tokens, ':')) {
+    const std::size_t length = bare_label_length(tokens);
+    const bool has_separator =
+        length > 0 && length < tokens.size() && has_any_of({&tokens[length].mark, 1}, ",;\t");
+    return {{tokens.first(length), tokens.subspan(has_separator ? length + 1 : length)}};
+  }
+  std::vector<Labelled> values{{{}, tokens}};
+  while (has_mark(values.back().value, ':')) {
+    const Tokens rest = values.back().value;
+    const auto colon = std::ranges::find(rest, ':', &Token::mark);
+    const std::size_t most_numbers = rest[0].kind == Kind::word || rest[0].kind == Kind::letter ? 3 : 1;
+    auto label =
+        values.size() == 1 && count_tiles({rest.begin(), colon}) <= most_numbers ? rest.begin() : colon;
+    const auto first =
+        colon - rest.begin() > 1 ? rest.begin() + 1 : rest.begin();  // A word is left as the value.
+    while (label > first &&
+           (is_plain_word(*(label - 1)) || (label == colon && (label - 1)->kind == Kind::letter))) {
+      --label;
+    }
+    const bool opens_bracket = label != rest.begin() && (label - 1)->mark == '(';
+    values.back().value = {rest.begin(), opens_bracket ? label - 1 : label};
+    values.push_back({{label, colon}, {colon + 1, rest.end()}});
+  }
+  return values;
+}
+
+/// What ends a value and is no part of its tiles: a size, words in brackets, or words after slashed rows.
+Tokens note_in(Tokens value) {
+  auto start = value.end() - 1;
+  if (start->mark == ')' && has_mark(value, '(')) {
+    start = std::ranges::find(value.rbegin(), value.rend(), '(', &Token::mark).base() - 1;
+  } else if (has_mark(value, '/')) {
+    start = std::ranges::find_if(value.begin(), start, is_plain_word);
+  }
+  const Tokens tiles(value.begin(), start);
+  const Tokens note(start, value.end());
+  const bool is_remark = (start->mark == '(' || has_mark(tiles, '/')) && is_prose(note);
+  return (is_remark || is_size_word(note)) && has_tiles(tiles) && tiles.back().mark != '/' ? note : Tokens();
 }
 
 class TextReader {
  public:
-  explicit TextReader(Reader& reader) : reader_(reader), document_(reader.document) {}
+  TextReader(std::string_view text, Reader& reader)
+      : lexer_(text), reader_(reader), document_(reader.document) {}
 
-  void read(const Statement& statement, bool is_last) {
-    line_ = statement;
-    is_last_ = is_last;
-    const Tokens tokens = statement.tokens;
-    if (!statement.comment.empty()) {
-      const std::vector<Token> comment = tokens_of(trimmed(statement.comment, "#%/ "), line_.number);
-      role_of(statement.comment, Wording::prose, line_.number);
-      if (!read_puzzle_line(comment)) {
-        suggest_size(size_in(comment));
+  void read_all() {
+    while (!lexer_.is_done()) {
+      line_ = lexer_.take_statement();
+      const std::vector<Token> comment = tokens_of(trimmed(line_.comment, "#%/ "), line_.number);
+      const std::vector<Field> facts = facts_in_comment(comment);
+      const auto read = [&] {
+        read_fields(facts);
+        if (!facts.empty()) {
+          reader_.end_block();
+        }
+        read_statement(line_.tokens);
+      };
+      if (!facts.empty() && has_tiles(line_.tokens)) {
+        reader_.within_scope(read);
+      } else {
+        read();
       }
     }
-    if (std::ranges::all_of(tokens, [](const Token& token) { return token.kind == Kind::mark; })) {
-      if (statement.comment.empty()) {
-        reader_.block.add({});
-        last_gap_ = line_.number;
-      }
-    } else if (!is_divider(tokens) && !read_puzzle_line(tokens) &&
-               !(header_ && read_row(header_, statement, last_gap_ + 1 == line_.number, reader_))) {
-      has_mark(tokens, ':') ? read_labelled(tokens) : read_unlabelled(tokens);
-    }
+    reader_.end_block();
   }
 
-  /// An answer of `solve` or `solvable` is a position and a verdict. Of the indented lines below it, only
-  /// the id and the puzzle count. Gives false for any other statement.
-  bool read_answer(const Statement& statement, Lexer& rest) {
-    const Tokens tokens = statement.tokens;
-    const auto colon = std::ranges::adjacent_find(tokens, [](const Token& mark, const Token& word) {
-      return mark.mark == ':' &&
-             is_one_of(word.text, {"solvable", "unsolvable", "distance", "stopped", "quick"});
-    });
-    const Tokens position(tokens.begin(), colon);
-    if (colon == tokens.end() || has_mark(position, ':') || !holds_tiles(position)) {
+ private:
+  /// A comment may also list columns and the like, so a size must be plain to count.
+  std::vector<Field> facts_in_comment(Tokens comment) {
+    std::vector<Field> facts;
+    if (comment.empty() || read_puzzle_line(comment)) {
+      return facts;
+    }
+    name_of(line_.comment, line_.number);  // It may announce the cell of each tile.
+    suggest_size(size_in(comment));
+    for (const auto& [label, value] : labelled_values(comment)) {
+      const Name name = name_of(text_of(label), line_.number);
+      const bool is_plain =
+          name.role >= Role::goal ? !value.empty() || has_mark(comment, ':') : only_size(value).has_value();
+      if (is_fact(name.role) && is_plain) {
+        facts.push_back({name, text_of(label), value});
+      }
+    }
+    return facts;
+  }
+
+  void read_statement(Tokens tokens) {
+    if (has_only_marks(tokens)) {
+      if (line_.comment.empty()) {
+        reader_.add_row({});
+        last_gap_ = line_.number;
+      }
+      return;
+    }
+    // Among alike tiles, single dashes may be cells.
+    const bool is_divider = count_of(Kind::number, tokens) == 0 && is_rule(tokens) &&
+                            (document_.tiles == Tiles::distinct || without_marks(tokens)[0].text != "-");
+    if (is_divider || read_puzzle_line(tokens) || read_answer(tokens) ||
+        (table_ && table_->read_row(line_, last_gap_ + 1 == line_.number, reader_))) {
+      return;
+    }
+    if (is_prose(tokens) && !has_mark(tokens, ':')) {
+      table_ = Table::under(tokens);
+      if (table_) {
+        return reader_.end_block();
+      }
+    }
+    std::vector<Field> fields;
+    for (const auto& [label, value] : labelled_values(tokens)) {
+      if (!has_only_marks(value)) {
+        add_fields(label, value, fields);
+      } else if (!label.empty()) {
+        read_title(label);
+      }
+    }
+    read_fields(fields);
+  }
+
+  /// An answer of `solve` or `solvable` is a position and a verdict. Of the indented lines below it, only the
+  /// id and the puzzle count.
+  bool read_answer(Tokens tokens) {
+    const auto colon = std::ranges::find(tokens, ':', &Token::mark);
+    const Choices verdicts{"solvable", "unsolvable", "distance", "stopped", "quick"};
+    if (tokens.end() - colon < 2 || !is_one_of(colon[1].text, verdicts) ||
+        !has_tiles({tokens.begin(), colon})) {
       return false;
     }
-    line_ = statement;
-    reader_.block.end();
-    document_.within_scope([&] {
+    reader_.within_scope([&] {
       std::string_view id;
-      while (Lexer(rest).take_line().text.starts_with("  ")) {
-        const Line line = rest.take_line();
-        id = line.text.starts_with("  Id: ") ? std::string_view(line.text.begin() + 6, line.comment.end())
-                                             : id;
+      while (Lexer(lexer_).take_line().text.starts_with("  ")) {
+        const Line line = lexer_.take_line();
+        if (line.text.starts_with("  Id: ")) {
+          id = {line.text.substr(6).begin(), line.comment.end()};
+        }
         read_puzzle_line(tokens_of(line.text, line.number));
       }
-      add_tiles(position, std::string(id));
-      reader_.block.end();
+      reader_.add_value({tokens.begin(), colon}, id);
     });
     return true;
   }
 
- private:
-  /// Among alike tiles, single dashes may be cells.
-  [[nodiscard]] bool is_divider(Tokens tokens) const {
-    if (count_of(Kind::number, tokens) > 0) {
-      return false;
-    }
-    const Cells cells = without_marks(tokens);
-    const bool is_only_blanks = count_of(Kind::blank, cells) == cells.size() && cells.size() > 1;
-    return document_.is_alike() ? is_rule(tokens) && !(is_only_blanks && cells[0].text.size() == 1)
-                                : is_rule(tokens) || (is_only_blanks && header_);
-  }
-
-  void suggest_size(std::optional<StatedSize> size) {
-    if (size) {
-      reader_.block.end();
-      document_.facts.hint = *size;
-    }
-  }
-
-  void state(Role role, std::string_view label, Tokens value) {
-    if (role == Role::goal && (holds_tiles(value) || is_run_together(value))) {
-      reader_.block.end();
-      document_.goal_line = line_.number;
-      add_tiles(value, "");
-    } else if (!reader_.state_fact(role, value, line_.number)) {
-      reject_fact(line_.number, label, text_of(value), role);
-    }
-  }
-
   /// "puzzle: 2x3 torus, stm, goal 1 2 3/4 5 0", or with "graph of 3 vertices 1-2 2-3" for the board.
   bool read_puzzle_line(Tokens tokens) {
-    if (tokens.size() < 4 || tokens[1].mark != ':' || folded(tokens[0].text) != "puzzle") {
+    if (tokens.size() < 4 || tokens[1].mark != ':' ||
+        !is_one_of(folded(tokens[0].text), {"puzzle", "board"})) {
       return false;
     }
     const Fields parts = cut_at(',', tokens.subspan(2));
     const Tokens board = parts[0];
     const bool is_graph = board.size() >= 4 && board[0].text == "graph" && board[3].text == "vertices";
-    if (!is_graph &&
-        (board.size() != 2 || !size_in(board.first(1)) ||
-         !(find_topology(board[1].text) || (parts.size() > 1 && find_metric(text_of(parts[1])))))) {
+    const bool names_more = names_fact(tokens.subspan(3, 1)) || (parts.size() > 1 && names_fact(parts[1]));
+    if (!is_graph && !(board.size() == 2 && is_size_word(board.first(1)) && names_more)) {
       return false;
     }
-    reader_.block.end();
-    document_.facts.is_on_graph = is_graph;
-    document_.facts.graph = nullptr;
+    reader_.end_block();
+    document_.facts().is_on_graph = is_graph;
+    std::vector<Field> fields{{{Role::size}, "size", board.first(1)},
+                              {{Role::topology}, "topology", board.last(1)}};
     if (is_graph) {
-      document_.facts.graph =
-          std::make_shared<Graph>(board.size() == 4 ? Graph(1, {}) : read_graph(text_of(board.subspan(4))));
+      const Graph graph = graph_of(entries_in(board.subspan(4)), 1, board[2].number, line_.number);
+      document_.facts().graph = std::make_shared<Graph>(graph);
       document_.state_size({1, board[2].number}, line_.number);
-    } else {
-      state(Role::size, "size", board.first(1));
-      state(Role::topology, "topology", board.last(1));
+      fields.clear();
     }
     for (Tokens part : std::span(parts).subspan(1)) {
       if (text_of(part).starts_with("alike ")) {
-        document_.facts.tiles = Tiles::alike;
+        document_.tiles = Tiles::alike;
         part = part.subspan(1);
       }
-      text_of(part).starts_with("goal ") ? state(Role::goal, "goal", part.subspan(1))
-                                         : state(Role::metric, "metric", part);
+      const bool is_goal = text_of(part).starts_with("goal ");
+      fields.push_back(is_goal ? Field{{Role::goal}, "goal", part.subspan(1)}
+                               : Field{{Role::metric}, "metric", part});
     }
-    reader_.block.end();
+    read_fields(fields);
+    reader_.end_block();
     return true;
   }
 
-  void read_title(Tokens title, Wording wording) {
-    reader_.block.end();
-    if (document_.goal_line != 0 && reader_.state_fact(Role::goal, title, line_.number)) {
-      return;
-    }
-    suggest_size(size_in(title));
-    header_ = header_in(title);
-    const Role role = header_ ? Role::none : role_of(text_of(title), wording, line_.number);
-    if (role >= Role::topology || (role == Role::position && document_.goal_line != 0)) {
-      reject_line(line_.number, "it is unclear what {} is about: put each value after its label",
-                  excerpt(text_of(title)));
-    }
-    document_.goal_line = role == Role::goal ? line_.number : document_.goal_line;
-    if (role != Role::none) {
-      unclear_line_ = role == Role::unclear ? line_.number : 0;
+  void suggest_size(std::optional<Shape> size) {
+    if (size) {
+      reader_.end_block();
+      document_.facts().hint = size;
+      document_.expected_cells = size->cells();
     }
   }
 
-  void add_tiles(Tokens value, std::string id) {
-    if (unclear_line_ != 0) {
-      reject_line(unclear_line_,
-                  "it is unclear what the goal is: put it under 'goal:', not side by side with a start, "
-                  "or make this line a # comment");
-    }
-    // With a label, or with nothing to count, "1230" is a position.
-    const bool is_only_tiles = is_run_together(value) && (is_last_ || has_any_of(line_.text, ":="));
-    reader_.add_value(value, std::move(id), is_only_tiles ? "" : line_.text);
-  }
-
-  /// Tiles, with a size, an id or a note beside them.
-  void read_tiles(Tokens value, std::string id) {
-    const auto opening = std::ranges::find(value.rbegin(), value.rend(), '(', &Token::mark).base();
-    const bool ends_in_brackets = value.back().mark == ')' && opening != value.begin();
-    const Tokens last = ends_in_brackets ? Tokens(opening - 1, value.end()) : value.last(1);
-    const Tokens first = value.first(
-        value.size() > 3 && value[0].mark == '(' && value[2].mark == ')' && value[3].mark == 0 ? 3 : 1);
-    const auto is_size = [](Tokens part) {
-      return part.size() <= 5 && count_of(Kind::number, part) < without_marks(part).size() && only_size(part);
-    };
-    const Tokens before_last = value.first(value.size() - last.size());
-    if (first.size() == 3 && is_size(first) && size_in(first)->rows != size_in(first)->columns &&
-        text_between(value[2], value[3]).empty()) {
-      reject_line(line_.number, "the size {} may give the width first: write 'size: ROWSxCOLUMNS'",
-                  first[1].text);
-    }
-    if (is_size(first) && (value.size() == 1 ? document_.is_alike() : holds_tiles(value.subspan(1)))) {
-      state(Role::size, "size", first);
-      value = value.subspan(first.size());
-    } else if (first.size() == 3) {
-      id = first[1].text;
-      value = value.subspan(3);
-    } else if ((is_size(last) || (ends_in_brackets && is_prose(last))) && holds_tiles(before_last)) {
-      const Role role = is_size(last) ? Role::size : role_of(text_of(last), Wording::prose, line_.number);
-      if (role == Role::goal) {
-        return state(role, "goal", before_last);
-      }
-      if (role == Role::size && size_in(last)) {
-        state(role, "size", last);
-      }
-      suggest_size(size_in(last));
-      unclear_line_ = role == Role::unclear ? line_.number : unclear_line_;
-      value = before_last;
-    }
-    if (!value.empty()) {
-      add_tiles(value, std::move(id));
-    }
-  }
-
-  /// Words that open the line may be a label without its colon.
-  void read_unlabelled(Tokens tokens) {
-    const Tokens words(tokens.begin(), std::ranges::find_if_not(tokens, is_plain_word));
-    const Tokens rest = bare(tokens.subspan(
-        words.size() +
-        (words.size() < tokens.size() && has_any_of(tokens[words.size()].text, ",;\t") ? 1 : 0)));
-    const Role first = words.empty() ? Role::none : role_of(words[0].text, Wording::prose, line_.number);
-    if (is_fact(first) && reader_.state_fact(first, tokens.subspan(1), line_.number)) {
-      return;
-    }
-    if (!words.empty() && holds_tiles(rest) &&
-        (role_of(text_of(words), Wording::prose, line_.number) != Role::none)) {
-      return read_values({{words, rest}});
-    }
-    if (!is_prose(tokens)) {
-      return read_tiles(tokens, "");
-    }
+  void read_title(Tokens title) {
+    reader_.end_block();
+    table_.reset();
+    const Role role = name_of(text_of(title), line_.number).role;
     // Among alike tiles, a row of colours must not pass for a title.
-    const Cells cells = without_marks(tokens);
-    if (document_.is_alike() && (cells[0].kind == Kind::number ||
-                                 std::ranges::adjacent_find(cells, {}, &Token::text) != cells.end())) {
-      reject_line(line_.number, "{} is not a row of tiles: write numbers, or make it a # comment",
+    const std::vector<Token> words = without_marks(title);
+    const bool may_be_row =
+        document_.tiles == Tiles::alike &&
+        (title[0].kind == Kind::number || std::ranges::adjacent_find(words, {}, &Token::text) != words.end());
+    if (may_be_row || (role >= Role::topology && words.size() == 1)) {
+      reject_line(line_.number, "{} is no row of tiles or labelled value: make it a # comment",
                   excerpt(line_.text));
     }
-    read_title(tokens, Wording::prose);
-  }
-
-  /// A label is all before the first colon, unless that holds tiles, and the last words before any other.
-  void read_labelled(Tokens tokens) {
-    std::vector<std::pair<Tokens, Tokens>> values(1);
-    auto begin = tokens.begin();
-    for (auto colon = begin;
-         (colon = std::ranges::find(begin, tokens.end(), ':', &Token::mark)) != tokens.end();
-         begin = colon + 1) {
-      const bool is_all_label =
-          begin == tokens.begin() &&
-          (!holds_tiles({begin, colon}) || only_size({begin, colon}) || bounds_in({begin, colon}));
-      auto label = is_all_label ? begin : colon;
-      while (label - begin > 1 &&
-             (is_plain_word(*(label - 1)) || (label == colon && (label - 1)->kind == Kind::letter))) {
-        --label;
-      }
-      values.back().second = bare({begin, label});
-      values.push_back({{label, colon}, {}});
+    if (document_.goal_line != 0 || is_size_word(title)) {
+      return read_fields({Field{{is_size_word(title) ? Role::size : Role::goal}, "goal", title}});
     }
-    // A last comma on a row of a grid may stand before its blank.
-    const Tokens last(begin, tokens.end());
-    values.back().second = has_mark(last, ')') || has_mark(last, ';') ? bare(last) : last;
-    read_values(values);
-  }
-
-  /// "int a[2][3]".
-  static std::optional<StatedSize> bounds_in(Tokens label) {
-    const Tokens bounds = label.last(std::min<std::size_t>(label.size(), 6));
-    return label.size() > 6 && bounds[0].mark == '(' && bounds[3].mark == '(' ? only_size(bounds)
-                                                                              : std::nullopt;
-  }
-
-  /// Gives true if the label is a size, and does not merely mention one.
-  bool read_size_in(Tokens label) {
-    if (count_of(Kind::number, label) < without_marks(label).size() && only_size(label)) {
-      state(Role::size, "size", label);
-      return true;
+    suggest_size(size_in(title));
+    if (role == Role::goal) {
+      document_.goal_line = line_.number;
     }
-    suggest_size(bounds_in(label) ? bounds_in(label) : size_in(label));
-    return false;
+    if (role == Role::position || role >= Role::ending) {
+      unclear_line_ = role == Role::ending || role == Role::unclear ? line_.number : 0;
+    }
   }
 
-  /// A labelled date, or a count with grouped digits.
-  [[nodiscard]] bool is_one_figure(Tokens label, Tokens value) const {
-    return !label.empty() && role_of(text_of(label), Wording::name, line_.number) == Role::none &&
-           cut_at(' ', value).size() == 1 &&
-           (has_mark(value, '/') || (value.back().text.size() == 3 && !document_.is_alike())) &&
-           is_prose({label.begin(), value.end()});
-  }
-
-  /// Facts and an id hold for the tiles of their line, wherever in it they stand.
-  void read_values(const std::vector<std::pair<Tokens, Tokens>>& values) {
-    std::string id;
-    std::vector<std::pair<Role, Tokens>> positions;
-    for (const auto& [label, value] : values) {
-      const Name name = name_of(text_of(label), line_.number);
-      const bool is_size = read_size_in(label);
-      if (value.empty() && !label.empty()) {
-        read_title(label, Wording::name);
-      } else if (name.role == Role::id) {
-        id = text_of(value);
-      } else if (name.role == Role::unclear) {
-        reject_fact(line_.number, text_of(label), text_of(value), Role::goal);
-      } else if ((name.role == Role::goal && holds_tiles(value)) ||
-                 (name.position_precedence > 1 && is_run_together(value))) {
-        positions.emplace_back(name.role, value);
-      } else if (is_fact(name.role)) {
-        state(name.role, text_of(label), value);
-      } else if (name.role == Role::position && only_size(value) && size_in(value)) {
-        state(Role::size, "size", value);
-      } else if (name.role != Role::result && !is_one_figure(label, value) && holds_tiles(value)) {
-        if (id.empty() && name.role == Role::none && !is_size && !has_mark(value, '(')) {
-          id = text_of(without_marks(label));
-        }
-        positions.emplace_back(name.role, value);
-
-      } else if (!label.empty()) {
-        reader_.block.end();
-        suggest_size(size_in(value));
+  /// Makes fields of a value, of a note after it, and of a label that is a size or an id.
+  void add_fields(Tokens label, Tokens value, std::vector<Field>& fields) {
+    const Name name = name_of(text_of(label), line_.number);
+    const Tokens note = note_in(value);
+    const Tokens tiles = value.first(value.size() - note.size());
+    for (const Tokens extra : {label, note}) {
+      if (is_size_word(extra)) {
+        fields.push_back({{Role::size}, "size", extra});
+      } else {
+        const bool has_bounds = extra.size() > 6 && extra.back().mark == ')';  // "int a[2][3]"
+        suggest_size(has_bounds && only_size(extra.last(6)) ? only_size(extra.last(6)) : size_in(extra));
       }
     }
-    for (const auto& [role, value] : positions) {
-      read_position(role, value, id);
+    const bool is_joined = !label.empty() && text_between(label.back(), value[0]).empty();
+    if (is_joined && is_size_word(label) && size_in(label)->rows != size_in(label)->columns) {
+      reject_line(line_.number, "the size {} may give the width first: write 'size: ROWSxCOLUMNS'",
+                  text_of(label));
     }
-  }
-
-  void read_position(Role role, Tokens value, const std::string& id) {
-    if (role != Role::none) {
-      reader_.block.end();
+    if (name.role == Role::position || name.role == Role::goal) {
       unclear_line_ = 0;
     }
-    if (role == Role::goal) {
-      state(role, "goal", value);
-    } else {
-      read_tiles(value, id);
+    if (name_of(text_of(note), line_.number).role >= Role::unclear) {
+      unclear_line_ = line_.number;
     }
+    const bool is_unnamed = name.role == Role::none || name.role == Role::id;
+    if (!is_unnamed || (!label.empty() && is_remark(label, tiles))) {
+      reader_.end_block();
+      suggest_size(is_unnamed ? size_in(value) : std::nullopt);
+      fields.push_back({name, text_of(label), is_fact(name.role) && !has_tiles(tiles) ? value : tiles});
+      return;
+    }
+    const bool is_code = !label.empty() && (is_joined || contains(text_between(label.back(), value[0]), "="));
+    if (!label.empty() && !is_size_word(label) && !is_code) {
+      fields.push_back({{Role::id}, "id", label, trimmed(text_of(label), "()")});
+    }
+    fields.push_back({{Role::position}, "", tiles});
   }
 
+  /// Whether a label of no known meaning names something other than tiles, such as a date or a count.
+  [[nodiscard]] bool is_remark(Tokens label, Tokens value) const {
+    const Cells word = value.size() == 1 ? characters_of(value[0].text) : Cells();
+    if (is_surely_position(word) || (document_.tiles == Tiles::alike && word.size() > least_cells)) {
+      return false;
+    }
+    return count_tiles(value) < 2 || is_prose({label.begin(), value.end()});
+  }
+
+  void read_fields(const std::vector<Field>& fields) {
+    reader_.read_record(fields, line_.number, [&](const Field& field, std::string_view id) {
+      if (unclear_line_ != 0) {
+        reject_line(unclear_line_,
+                    "it is unclear what the goal is: put it under 'goal:', not side by side with a start, "
+                    "or make this line a # comment");
+      }
+      reader_.add_value(field.value, id, line_.text.empty() ? line_.comment : line_.text);
+    });
+  }
+
+  Lexer lexer_;
   Reader& reader_;
   Document& document_;
-  Line line_;
-  bool is_last_ = false;
-  std::optional<Header> header_;
+  Statement line_;
+  std::optional<Table> table_;
   std::size_t last_gap_ = 0;      ///< the line
   std::size_t unclear_line_ = 0;  ///< of a title that may or may not announce a goal
 };
@@ -344,13 +328,7 @@ void read_text(std::string_view text, Reader& reader) {
   if (trimmed(text, " \t\n").starts_with("(define")) {
     throw InputError("this is PDDL, which is not read: write the tile on each cell, row by row");
   }
-  TextReader lines(reader);
-  for (Lexer lexer(text.substr(0, text.find_last_not_of('\n') + 1)); !lexer.is_done();) {
-    if (const Statement statement = lexer.take_statement(); !lines.read_answer(statement, lexer)) {
-      lines.read(statement, lexer.is_done());
-    }
-  }
-  reader.block.end();
+  TextReader(text, reader).read_all();
 }
 
 }  // namespace tilecensus::reading
