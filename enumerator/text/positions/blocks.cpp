@@ -114,7 +114,10 @@ bool take_headings(Rows& rows) {
   const CellSpan top = rows[0].filled();
   const bool has_top = rows.size() > 1 && counts_up(top);
   for (const auto& [above, beside] : {std::pair(1U, 0U), {1U, 1U}, {0U, 1U}}) {
-    const Rows inner = rows.subspan(has_top ? above : 0);
+    if (above > 0 && !has_top) {
+      continue;
+    }
+    const Rows inner = rows.subspan(above);
     Cells side;
     std::ranges::transform(inner, std::back_inserter(side), [](const Row& row) { return row.filled()[0]; });
     const bool fits = top.size() + 1 >= inner[0].filled().size() && (beside == 0 || counts_up(side));
