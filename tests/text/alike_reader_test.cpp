@@ -37,7 +37,8 @@ TEST(AlikeReader, TakesNoNumberForAnExtraOrTheBlank) {
 TEST(AlikeReader, DropsNoRowAndTakesNoHeadingForTiles) {
   for (const char* text :
        {",0,1,2\n0,5,5,5\n1,6,6,6\n2,7,0,7", "1 2 3\n5 5 5\n6 6 6\n7 0 7", "G G G\n1 1 2\n2 0 2",
-        "red red red\n1 1 2\n2 0 2", "1 1 2\n2 0 2\n? ? ?", "| - | - |\n| 1 | 1 |\n| 2 | 0 |"}) {
+        "#N/A,1,2\n2,0,3\n3,3,1", "not known,1,2\n2,0,3\n3,3,1", "red red red\n1 1 2\n2 0 2",
+        "1 1 2\n2 0 2\n? ? ?", "| - | - |\n| 1 | 1 |\n| 2 | 0 |"}) {
     EXPECT_THROW(read_as(Tiles::alike, text), InputError) << text;
   }
 }

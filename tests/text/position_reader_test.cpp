@@ -247,8 +247,8 @@ TEST(PositionReader, ChecksACountOfPositions) {
 
 TEST(PositionReader, LeavesOutIdsAndResults) {
   expect_all_mean(square, {"3 4,1,3,7,0,5,8,2,6 20 14,310", "4,1,3,7,0,5,8,2,6  5  1,2,5,4,3",
-                           "3  4 1 3 7 0 5 8 2 6  20 14,310 7", "3 4 1 3 7 0 5 8 2 6 20 123456",
-                           "tiles: 413705826\nmoves: 1 4 5 2 3"});
+                           "3  4 1 3 7 0 5 8 2 6  20 14,310 7", "102345 4 1 3 7 0 5 8 2 6 20 123456",
+                           "position,nodes\n413705826,102345", "tiles: 413705826\nmoves: 1 4 5 2 3"});
   expect_all_mean(
       oblong, {"c3,c2,c1\n2,1,4\n0,3,5", "c1,c2,c3\n-,-,-\n4,1,2\n5,3,0", "c1,c2,c3,note\n4,1,2,top\n5,3,,"});
   expect_all_refused("make no square", {"1 2 3 4 5 6 7 8 0 9 10 11"});

@@ -22,10 +22,9 @@ bool is_tile(const WrittenCell& cell) {
 
 /// The cells in a word; none if it is a single cell. A long word may have a slip, and still is seldom a
 /// count.
-Cells parts_of(const Token& word, Tokens row) {
-  constexpr std::size_t shortest_word = 6;
-  constexpr std::size_t longest_row = 64;  // In a wider one, a word of six digits may be a tile.
-  if (word.text.size() >= shortest_word && row.size() <= longest_row) {
+Cells parts_of(const Token& word) {
+  constexpr std::size_t shortest_word = 8;
+  if (word.text.size() >= shortest_word) {
     if (Cells parts = characters_of(word.text); !parts.empty() && missing_tiles(parts) <= parts.size() / 8) {
       return parts;
     }
@@ -139,7 +138,7 @@ Cells cells_of(Tokens tokens) {
       }
       is_field_empty = true;
     } else if (token.kind != Kind::mark) {
-      const Cells parts = parts_of(token, tokens);
+      const Cells parts = parts_of(token);
       cells.insert(cells.end(), parts.begin(), parts.end());
       if (parts.empty()) {
         cells.push_back(cell_of(token));
@@ -190,9 +189,12 @@ bool is_prose(Tokens tokens) {
   if (!is_title(tokens, 3)) {
     return false;
   }
-  const auto has_parts = [&](const Token& word) { return !parts_of(word, tokens).empty(); };
+  const auto is_data = [](const Token& word) {
+    const bool is_error_cell = word.text.starts_with('#') && has_letter(word.text);  // such as #N/A
+    return is_error_cell || !parts_of(word).empty();
+  };
   const bool is_hex_row = tokens.size() == 1 && !characters_of(tokens[0].text).empty();
-  return !is_hex_row && std::ranges::none_of(tokens, has_parts) && characters_round_slashes(tokens).empty();
+  return !is_hex_row && std::ranges::none_of(tokens, is_data) && characters_round_slashes(tokens).empty();
 }
 
 Position position_in(Rows rows, Tiles tiles) {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "enumerator/text/graphs/edges.hpp"
 #include "enumerator/text/json.hpp"
 #include "enumerator/text/positions/reader.hpp"
+#include "enumerator/text/tables/graph_reader.hpp"
 
 namespace tilecensus::reading {
 namespace {
@@ -71,9 +71,10 @@ void read_object(const Json& object, std::uint32_t line, Reader& reader) {
   }
   const bool has_graph = object.contains("graph") && !object.at("graph").is_null();
   if (has_graph || (object.contains("board") && object.at("board").is_null())) {
-    const std::optional<Graph> graph = has_graph ? graph_in_json(object, line) : std::nullopt;
-    document.facts().graph = graph ? std::make_shared<Graph>(*graph) : nullptr;
     document.facts().is_on_graph = true;
+  }
+  if (has_graph && object.at("graph").is_array()) {
+    document.facts().graph = std::make_shared<Graph>(tables::graph_in_json(object, line));
   }
   Members members;
   members.add(object, line);

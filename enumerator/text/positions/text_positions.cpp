@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "enumerator/text/graphs/edges.hpp"
 #include "enumerator/text/positions/reader.hpp"
 
 namespace tilecensus::reading {
@@ -203,7 +202,10 @@ class TextReader {
     std::vector<Field> fields{{{Role::size}, "size", board.first(1)},
                               {{Role::topology}, "topology", board.last(1)}};
     if (is_graph) {
-      const Graph graph = graph_of(entries_in(board.subspan(4)), 1, board[2].number, line_.number);
+      const Graph graph = board.size() == 4 ? Graph(1, {}) : read_graph(text_of(board.subspan(4)));
+      if (graph.cells() != board[2].number) {
+        reject_line(line_.number, "the edges do not join {} vertices", board[2].number);
+      }
       document_.facts().graph = std::make_shared<Graph>(graph);
       document_.state_size({1, board[2].number}, line_.number);
       fields.clear();
@@ -236,9 +238,9 @@ class TextReader {
     const Role role = name_of(text_of(title), line_.number).role;
     // Among alike tiles, a row of colours must not pass for a title.
     const std::vector<Token> words = without_marks(title);
-    const bool may_be_row =
-        document_.tiles == Tiles::alike &&
-        (title[0].kind == Kind::number || std::ranges::adjacent_find(words, {}, &Token::text) != words.end());
+    const bool may_be_row = document_.tiles == Tiles::alike &&
+                            (title[0].kind == Kind::number || (words.size() > 2 && !is_title(title, 2)) ||
+                             std::ranges::adjacent_find(words, {}, &Token::text) != words.end());
     if (may_be_row || (role >= Role::topology && words.size() == 1)) {
       reject_line(line_.number, "{} is no row of tiles or labelled value: make it a # comment",
                   excerpt(line_.text));
