@@ -91,6 +91,7 @@ TEST(PositionReader, ReadsSpreadsheetsAndTables) {
 TEST(PositionReader, ReadsSizeLines) {
   expect_all_mean(oblong,
                   {"2 3\n4 1 2\n5 3 0", "2x3\n\n4 1 2 5 3 0", "2 x 3\n4 1 2\n5 3 0", "2,3,\n4,1,2\n5,3,0"});
+  EXPECT_EQ(reading_of("1 2\n3 0\n\n2x3\n4 1 2/5 3 0"), "1 2/3 0; 4 1 2/5 3 0");
   EXPECT_EQ(reading_of("3 2\n4 1\n2 5\n3 0"), "4 1/2 5/3 0");
   EXPECT_EQ(reading_of("3 2\n4 1\n6 5\n7 0"), "3 2/4 1/6 5/7 0");
 }

@@ -263,7 +263,7 @@ void Reader::add_row(Row row) {
   if (!block_.empty() && block_.back().cells.size() < row.cells.size()) {
     Row& above = block_.back();
     above.follows_gap |=
-        above.line_text.size() < trimmed(row.line_text).size() && size_of(above, document.tiles);
+        above.line_text.size() < trimmed(row.line_text).size() && size_of(above, document.tiles).has_value();
   }
   block_.push_back(std::move(row));
 }
@@ -276,7 +276,11 @@ void Reader::end_block() {
     const auto body = std::ranges::find_if_not(rest.first(rest.size() - 1), is_size);
     paragraphs.emplace_back(rest.begin(), std::ranges::find_if(body + 1, rest.end(), &Row::follows_gap));
   }
-  if (std::ranges::any_of(paragraphs, [&](Rows rows) { return count_grids(rows, document.tiles) == 0; })) {
+  const auto is_part_of_grid = [&](Rows rows) {
+    return count_grids(rows, document.tiles) == 0 &&
+           !(is_size(rows.back()) && rows.back().filled()[0].kind == Kind::word);
+  };
+  if (std::ranges::any_of(paragraphs, is_part_of_grid)) {
     paragraphs = {block_};
   }
   std::ranges::for_each(paragraphs, [&](Rows rows) { read_paragraph(rows, document); });

@@ -64,9 +64,11 @@ std::vector<std::uint32_t> numbers_of(CellSpan cells, Tiles tiles) {
 
 /// Adds the blank to a row whose cells line up with those of a full row, but for one that spaces replace.
 void fill_hole(Row& row, const Row& full) {
-  for (const int side : {0, 1}) {  // The left ends of the cells may line up, or the right ones.
+  for (const bool is_by_right :
+       {false, true}) {  // The left ends of the cells may line up, or the right ones.
     const auto column = [&](const WrittenCell& cell, const Row& owner) {
-      return static_cast<std::size_t>(cell.start - owner.line_text.data() + side * (cell.length - 1));
+      return static_cast<std::size_t>(cell.start - owner.line_text.data() +
+                                      (is_by_right ? cell.length - 1 : 0));
     };
     const auto lines_up = [&](auto own, auto other) { return column(own, row) == column(other, full); };
     const auto [own, hole] = std::ranges::mismatch(row.cells, full.cells, lines_up);

@@ -60,7 +60,7 @@ Name name_of_word(std::string_view word) {
       {{Role::metric}, {"metric"}},
   };
   const auto found =
-      std::ranges::find_if(names, [&](auto& name) { return std::ranges::count(name.second, word); });
+      std::ranges::find_if(names, [&](auto& name) { return std::ranges::count(name.second, word) > 0; });
   return found == names.end() ? Name() : found->first;
 }
 
