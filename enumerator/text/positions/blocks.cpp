@@ -239,7 +239,9 @@ void read_paragraph(Rows rows, Document& document) {
     require_plain_alike_grids(rows);
   } else if (may_have_extras && document.tiles == Tiles::distinct &&
              (exceeds_board || !are_positions(rows)) && !take_headings(rows)) {
-    take_ids_and_results(grids_in(rows, Tiles::distinct)[0].size() == 1 ? rows : Rows(), document);
+    if (grids_in(rows, Tiles::distinct)[0].size() == 1) {
+      take_ids_and_results(rows, document);
+    }
     refuse_side_by_side(are_positions(rows.first(1)) ? rows.first(1) : rows);
   }
   const std::vector<Rows> grids = grids_in(rows, document.tiles);

@@ -5,6 +5,26 @@
 #include "enumerator/text/positions/reader.hpp"
 
 namespace tilecensus::reading {
+namespace {
+
+Fields fields_up_to_margin(char separator, Tokens tokens) {
+  Fields fields = cut_at(separator, tokens);
+  while (fields.size() > 1 && fields.back().empty()) {
+    fields.pop_back();
+  }
+  return fields;
+}
+
+bool gives_totals(const Fields& values) {
+  return is_one_of(folded(text_of(values[0])), {"total", "totals", "sum"}) &&
+         std::ranges::none_of(values, [](Tokens value) { return count_tiles(value) >= least_cells; });
+}
+
+bool gives_units(const Statement& line) {
+  return !has_digit(folded(line.text)) && (has_mark(line.tokens, '(') || !has_letter(line.text));
+}
+
+}  // namespace
 
 std::optional<Table> Table::under(Tokens title) {
   if (title.size() > max_side * max_side || without_marks(title).size() < 2) {
@@ -42,20 +62,13 @@ std::optional<Table> Table::under(Tokens title) {
 }
 
 bool Table::read_row(const Statement& line, bool follows_gap, Reader& reader) {
-  Fields values = cut_at(separator_, line.tokens);
-  while (values.size() > 1 && values.back().empty()) {
-    values.pop_back();
-  }
+  Fields values = fields_up_to_margin(separator_, line.tokens);
   const bool is_note = is_prose(line.tokens) && (follows_gap || values.size() == 1 || under(line.tokens));
   if (columns_.empty() || is_note || (values.size() == 1 && has_mark(line.tokens, ':'))) {
     return false;
   }
-  const bool is_total =
-      is_one_of(folded(text_of(values[0])), {"total", "totals", "sum"}) &&
-      std::ranges::none_of(values, [](Tokens value) { return count_tiles(value) >= least_cells; });
-  const bool gives_units =
-      !has_digit(folded(line.text)) && (has_mark(line.tokens, '(') || !has_letter(line.text));
-  if (is_total || (gives_units && (numbered_.empty() || reader.document.tiles == Tiles::distinct))) {
+  const bool may_be_tiles = !numbered_.empty() && reader.document.tiles == Tiles::alike;
+  if (gives_totals(values) || (gives_units(line) && !may_be_tiles)) {
     return true;
   }
   if (values.size() > columns_.size()) {
@@ -90,7 +103,9 @@ bool Table::read_row(const Statement& line, bool follows_gap, Reader& reader) {
   if (!has_position && names_position_) {
     reject_line(line.number, "no column of this row holds a position");
   }
-  columns_.resize(has_position ? columns_.size() : 0);  // A table of facts has one row.
+  if (!has_position) {
+    columns_.clear();  // A table of facts has one row.
+  }
   return true;
 }
 

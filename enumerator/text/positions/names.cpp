@@ -122,8 +122,10 @@ std::optional<Shape> size_in(Tokens tokens) {
   for (std::size_t place = 0; place < words.size(); ++place) {
     const std::string word = folded(trimmed(words[place].text, "."));
     const std::size_t cross = word.find('x');
-    if (is_one_of(word, {"rows", "columns", "cols"})) {
-      (word == "rows" ? sizes[0].rows : sizes[0].columns) = number_at(place - 1);
+    if (word == "rows") {
+      sizes[0].rows = number_at(place - 1);
+    } else if (is_one_of(word, {"columns", "cols"})) {
+      sizes[0].columns = number_at(place - 1);
     } else if (is_one_of(word, {"x", "by"})) {
       sizes.push_back({number_at(place - 1), number_at(place + 1)});
     } else if (cross <= 4 && word.size() - cross <= 5 && has_only(word, "0123456789x")) {

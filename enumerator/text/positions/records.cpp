@@ -36,6 +36,12 @@ Role role_of(const Field& field) {
   return is_left_empty || is_unknown ? Role::result : role;
 }
 
+/// Of two fields with tiles, one must have a known name that takes precedence over the other's.
+bool are_rivals(const Field& field, const Field* other) {
+  return other != nullptr &&
+         (field.name.role != other->name.role || field.name.precedence == other->name.precedence);
+}
+
 [[noreturn]] void reject_fact(const Field& field, Role role, std::size_t line) {
   std::string examples = role == Role::goal ? "first, last, snail, a position" : "2x3, 3";
   if (role == Role::topology) {
@@ -97,10 +103,7 @@ bool Reader::read_record(Record fields, std::uint32_t line, const AddField& add)
   std::vector<std::pair<Role, const Field*>> facts;
   for (const Field& field : fields) {
     const Role role = role_of(field);
-    // A field of unknown name may hold the position, but not a second one.
-    const bool is_rival = role <= Role::position && position != nullptr &&
-                          (role != position->name.role || field.name.precedence == position->name.precedence);
-    if (is_rival || role == Role::unclear) {
+    if (role == Role::unclear || (role <= Role::position && are_rivals(field, position))) {
       reject_line(line, "{} may hold a second position or a goal: name it 'goal', or remove it",
                   excerpt(field.label));
     }
@@ -111,7 +114,8 @@ bool Reader::read_record(Record fields, std::uint32_t line, const AddField& add)
       facts.emplace_back(role, &field);
     }
   }
-  const auto read = [&] {
+  const std::string_view id_text = id ? id->text : "";
+  const auto state_facts = [&] {
     for (const auto& [role, field] : facts) {
       end_block();
       if (role == Role::goal && has_tiles(field->value)) {
@@ -123,14 +127,14 @@ bool Reader::read_record(Record fields, std::uint32_t line, const AddField& add)
     }
   };
   if (position == nullptr) {
-    read();
+    state_facts();
   } else if (facts.empty()) {
-    add(*position, id ? id->text : "");
+    add(*position, id_text);
   } else {
     within_scope([&] {
-      read();
+      state_facts();
       end_block();
-      add(*position, id ? id->text : "");
+      add(*position, id_text);
     });
   }
   return position != nullptr;

@@ -83,6 +83,12 @@ Tokens note_in(Tokens value) {
   return (is_remark || is_size_word(note)) && has_tiles(tiles) && tiles.back().mark != '/' ? note : Tokens();
 }
 
+/// The bounds in "int a[2][3]", or else a size that the words mention.
+std::optional<Shape> hint_in(Tokens words) {
+  const bool has_bounds = words.size() > 6 && words.back().mark == ')' && only_size(words.last(6));
+  return has_bounds ? only_size(words.last(6)) : size_in(words);
+}
+
 class TextReader {
  public:
   TextReader(std::string_view text, Reader& reader)
@@ -266,8 +272,7 @@ class TextReader {
       if (is_size_word(extra)) {
         fields.push_back({{Role::size}, "size", extra});
       } else {
-        const bool has_bounds = extra.size() > 6 && extra.back().mark == ')';  // "int a[2][3]"
-        suggest_size(has_bounds && only_size(extra.last(6)) ? only_size(extra.last(6)) : size_in(extra));
+        suggest_size(hint_in(extra));
       }
     }
     const bool is_joined = !label.empty() && text_between(label.back(), value[0]).empty();
