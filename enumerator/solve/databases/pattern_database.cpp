@@ -30,8 +30,8 @@ constexpr auto with_pairs_reversed = [] {
   return table;
 }();
 
-/// Sets `before` to the orders that a change takes into `after`.
-void undo(OrderChange change, ConstOrderSet after, OrderSet before) {
+/// Sets `before` to the orders that a change takes into `after`. Inlined, its loop runs out of registers.
+[[gnu::noinline]] void undo(OrderChange change, ConstOrderSet after, OrderSet before) {
   for (std::size_t byte = 0; byte < before.size(); ++byte) {
     const Order image = change.images[byte];
     before[byte] = with_pairs_reversed[bit_of(image)][after[byte_of(image)]];
