@@ -9,7 +9,7 @@ option(TILECENSUS_MPI "Build the component tilecensus::mpi, if MPI is found" ON)
 option(TILECENSUS_TESTS "Build the tests" OFF)
 option(TILECENSUS_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 option(TILECENSUS_WERROR "Treat warnings as errors" OFF)
-option(TILECENSUS_UNITY "Compile each room as one file: a quicker full build" OFF)
+option(TILECENSUS_UNITY "Compile many sources as one file: a quicker full build" OFF)
 set(TILECENSUS_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
 include(GNUInstallDirs)
@@ -23,7 +23,7 @@ find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(tilecensus_codecs REQUIRED IMPORTED_TARGET libzstd libxxhash libmagic uchardet gmpxx)
+pkg_check_modules(tilecensus_codecs REQUIRED IMPORTED_TARGET libzstd libxxhash libmagic gmpxx)
 set(dependencies OpenMP::OpenMP_CXX TBB::tbb Threads::Threads fmt::fmt Iconv::Iconv PkgConfig::tilecensus_codecs)
 if(TILECENSUS_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
@@ -32,8 +32,8 @@ endif()
 
 set(public_header_folders ${PROJECT_SOURCE_DIR}/enumerator/include ${PROJECT_SOURCE_DIR}/storage/include)
 
-# The rooms, from the lowest up. Each may include only those before it; scripts/check-includes proves that.
-set(rooms
+# The modules, from the lowest up. Each may include only those before it; scripts/check-includes proves that.
+set(modules
     storage/system
     storage/records
     enumerator/puzzle
@@ -53,26 +53,34 @@ set(rooms
     enumerator/theorem
     enumerator/solve)
 
-# Each room is a target tilecensus_NAME, which links the room below it.
-set(below ${dependencies} nlohmann_json::nlohmann_json)
-set(room_objects)
-foreach(folder IN LISTS rooms)
-  cmake_path(GET folder FILENAME room)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+# What the library's own sources, and its tests, may include.
+add_library(tilecensus_headers INTERFACE)
+target_include_directories(tilecensus_headers INTERFACE ${PROJECT_SOURCE_DIR} ${public_header_folders})
+target_link_libraries(tilecensus_headers INTERFACE ${dependencies} nlohmann_json::nlohmann_json)
+
+# Searches and solvers spend their time in the hot modules. The others are optimised less, for a quicker build.
+set(hot_modules "/(puzzle|layout|kernels|codec|plain|search|listing|theorem|solve)$")
+foreach(part IN ITEMS hot cold)
+  add_library(tilecensus_${part} OBJECT)
+  target_link_libraries(tilecensus_${part} PRIVATE tilecensus_headers)
+endforeach()
+target_compile_options(tilecensus_cold PRIVATE ${light_optimisation})
+foreach(module IN LISTS modules)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/mpi\\.cpp$")
-  add_library(tilecensus_${room} STATIC EXCLUDE_FROM_ALL ${sources})
-  target_include_directories(tilecensus_${room} PUBLIC ${PROJECT_SOURCE_DIR} ${public_header_folders})
-  target_link_libraries(tilecensus_${room} PUBLIC ${below})
-  set(below tilecensus_${room})
-  list(APPEND room_objects $<TARGET_OBJECTS:tilecensus_${room}>)
+  if(module MATCHES ${hot_modules})
+    target_sources(tilecensus_hot PRIVATE ${sources})
+  else()
+    target_sources(tilecensus_cold PRIVATE ${sources})
+  endif()
 endforeach()
 
 # Each kernel switches its own file to another instruction set, which must not reach other code.
 file(GLOB kernel_sources CONFIGURE_DEPENDS enumerator/*/kernel_*.cpp)
 set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# The library that users link: all the rooms in one file, and only the public headers.
-add_library(tilecensus_library ${library_type} ${room_objects})
+# The library that users link: all the modules in one file, and only the public headers.
+add_library(tilecensus_library ${library_type} $<TARGET_OBJECTS:tilecensus_hot> $<TARGET_OBJECTS:tilecensus_cold>)
 add_library(tilecensus::tilecensus ALIAS tilecensus_library)
 set_target_properties(tilecensus_library PROPERTIES OUTPUT_NAME tilecensus EXPORT_NAME tilecensus
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -11,8 +11,9 @@ dependencies:
   - gmock
   - gmp
   - gtest
+  - libmagic
+  - llvm-openmp
   - nlohmann_json
   - tbb-devel
-  - uchardet
   - xxhash
   - zstd

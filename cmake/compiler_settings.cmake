@@ -16,11 +16,16 @@ if(TILECENSUS_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# For code in which no time is spent.
+set(light_optimisation $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
+# The static library too can become a part of a shared object, such as a binding for another language.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 set(library_type STATIC)
 if(TILECENSUS_SHARED)
   set(library_type SHARED)
-  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-  add_compile_options(-fno-semantic-interposition)
   set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 endif()
 

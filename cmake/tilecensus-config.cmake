@@ -1,15 +1,16 @@
 # Read by find_package(tilecensus). A static library's user links what it uses.
 include(CMakeFindDependencyMacro)
+find_dependency(OpenMP COMPONENTS CXX)
 find_dependency(TBB)
 find_dependency(Threads)
 find_dependency(fmt)
 find_dependency(Iconv)
 find_dependency(PkgConfig)
 
-pkg_check_modules(tilecensus_codecs QUIET IMPORTED_TARGET libzstd libxxhash uchardet gmpxx)
+pkg_check_modules(tilecensus_codecs QUIET IMPORTED_TARGET libzstd libxxhash libmagic gmpxx)
 if(NOT tilecensus_codecs_FOUND)
   set(tilecensus_FOUND FALSE)
-  set(tilecensus_NOT_FOUND_MESSAGE "tilecensus needs the development files of libzstd, libxxhash, uchardet and GMP")
+  set(tilecensus_NOT_FOUND_MESSAGE "tilecensus needs the development files of libzstd, libxxhash, libmagic and GMP")
   return()
 endif()
 

@@ -103,11 +103,11 @@ same graph as the 2x3. Möbius strips of one column were searched up to 11 cells
 
 The five wrapped 3x5 and 5x3 boards have 1,307,674,368,000 positions each, and were searched with the goal's blank in
 the last cell. All five fit a disk of 85 GB. The two Möbius strips filled it, and so were
-[compressed harder](../docs/planning.md#automatic-compression), which took more time.""",
+[compressed harder](../docs/overnight.md), which took more time.""",
     "Graphs": "[θ0](theta0.txt) is a hexagon with two opposite corners joined through a seventh vertex.",
     "Alike tiles": """\
 The *fringe* of the 15-puzzle is its last row and column, when the goal has the blank first: tiles 3, 7, 11, 12, 13, 14
-and 15. Here the eight other tiles are [alike](../docs/alike.md), and the blank must come home too.
+and 15. Here the eight other tiles are [alike](../docs/puzzles.md#alike-tiles), and the blank must come home too.
 The run used a work folder and two threads, on a machine that was shared with other work, so its wall time says little.""",
 }
 

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libzstd-dev libxxhash-dev libfmt-dev libcli11-dev
-  libgmp-dev libmagic-dev libuchardet-dev nlohmann-json3-dev)
+  libgmp-dev libmagic-dev nlohmann-json3-dev)
 
 # install_missing PACKAGE...: installs those that this Debian or Ubuntu machine lacks.
 install_missing() {

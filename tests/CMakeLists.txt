@@ -1,27 +1,22 @@
 find_package(GTest REQUIRED)
 
-# One test program a room: tests/ROOM/*.cpp builds ROOM_tests.
-foreach(folder IN LISTS rooms ITEMS tools)
-  cmake_path(GET folder FILENAME room)
-  file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
-  if(sources)
-    add_executable(${room}_tests ${sources})
-    target_link_libraries(${room}_tests PRIVATE tilecensus_${room} GTest::gmock GTest::gtest_main)
-    target_compile_options(${room}_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-    target_compile_definitions(${room}_tests PRIVATE TILECENSUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    # In two halves, so that the slowest room can use two cores.
-    foreach(half 0 1)
-      add_test(NAME ${room}.${half} COMMAND ${room}_tests)
-      set_tests_properties(${room}.${half} PROPERTIES ENVIRONMENT
-                           "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
-    endforeach()
-  endif()
+# One program has the tests of all modules, which are tests/MODULE/*_test.cpp.
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(unit_tests ${sources})
+target_link_libraries(unit_tests PRIVATE tilecensus_tools tilecensus_headers GTest::gmock GTest::gtest_main)
+target_compile_options(unit_tests PRIVATE ${light_optimisation})
+target_compile_definitions(unit_tests PRIVATE TILECENSUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 25)
+# In shards, so that they can use several cores.
+foreach(shard RANGE 7)
+  add_test(NAME unit.${shard} COMMAND unit_tests --gtest_brief=1)
+  set_tests_properties(unit.${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=8;GTEST_SHARD_INDEX=${shard}")
 endforeach()
 
 # ctest lists this as skipped if the CPU lacks an instruction set, whose kernel no test can then run.
 set(foreign_kernels $<IF:$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>,avx,neon>)
-add_test(NAME kernels.all_instruction_sets COMMAND kernels_tests --gtest_filter=*MergeStops*-*/${foreign_kernels}*)
-set_tests_properties(kernels.all_instruction_sets PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+add_test(NAME unit.all_instruction_sets COMMAND unit_tests --gtest_filter=*MergeStops*-*/${foreign_kernels}*)
+set_tests_properties(unit.all_instruction_sets PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
 
 # The program from outside: tests/cli/NAME_test.sh is the test cli.NAME, and is given the program's path.
 file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.sh)
@@ -31,7 +26,9 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
-# Not a test: docs/performance.md quotes its figures.
+# Not tests: docs/performance.md quotes their figures. scripts/bench builds a yardstick of its own.
 find_package(benchmark REQUIRED)
 add_executable(stage_benchmark benchmarks/stage_benchmark.cpp)
-target_link_libraries(stage_benchmark PRIVATE tilecensus_search benchmark::benchmark)
+target_link_libraries(stage_benchmark PRIVATE tilecensus_library tilecensus_headers benchmark::benchmark)
+add_library(yardstick OBJECT benchmarks/yardstick.cpp)
+target_link_libraries(yardstick PRIVATE OpenMP::OpenMP_CXX)

@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-# Nothing here is hot, and optimising the header-only libraries in full would only slow the build.
-add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
+add_compile_options(${light_optimisation})
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(tilecensus_tools STATIC EXCLUDE_FROM_ALL ${sources})

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <set>
 
-#if __has_include("storage/record_store.hpp")
+#if __has_include("storage/records/record_store.hpp")
 #error "a private header is on the include path"
 #endif
 
