@@ -1,4 +1,4 @@
-// Tells what a version 1 payload contains, by docs/slice-format.md and with none of the codec's code.
+// Tells what a version 1 payload contains, by docs/formats.md and with none of the codec's code.
 #pragma once
 
 #include <array>
