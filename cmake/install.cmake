@@ -4,7 +4,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tilecensus)
 
 install(TARGETS tilecensus_library EXPORT tilecensus-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 foreach(folder IN LISTS public_header_folders)
-  install(DIRECTORY ${folder}/ TYPE INCLUDE)
+  # Only the program needs JSON as values.
+  install(DIRECTORY ${folder}/ TYPE INCLUDE PATTERN json_values.hpp EXCLUDE)
 endforeach()
 install(EXPORT tilecensus-targets NAMESPACE tilecensus:: DESTINATION ${package_folder})
 if(TARGET tilecensus_mpi)

@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
 
 # One program has the tests of all modules, which are tests/MODULE/*_test.cpp.
-file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+set(TILECENSUS_TEST_FILES */*_test.cpp CACHE STRING "Patterns of the unit tests to build, within tests/")
+file(GLOB sources CONFIGURE_DEPENDS ${TILECENSUS_TEST_FILES})
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE tilecensus_tools tilecensus_headers GTest::gmock GTest::gtest_main)
 target_compile_options(unit_tests PRIVATE ${light_optimisation})

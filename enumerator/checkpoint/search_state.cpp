@@ -187,23 +187,6 @@ void SearchState::forget_depths() {
   depths.clear();
 }
 
-std::optional<std::uint64_t> SearchState::disk_limit_under(const SearchOptions& options) const {
-  const std::optional<std::uint64_t> limit =
-      options.disk_limit_bytes ? options.disk_limit_bytes : disk_limit_bytes;
-  return limit == no_disk_limit ? std::nullopt : limit;
-}
-
-void SearchState::take_on(const SearchOptions& options) {
-  if (!complete) {
-    compression = options.compression == Compression::automatic ? compression : options.compression;
-    max_depth = options.max_depth;
-  }
-  disk_limit_bytes = disk_limit_under(options);
-  if (options.out_dir) {
-    out_dir = options.out_dir->empty() ? std::nullopt : std::optional(absolute(*options.out_dir));
-  }
-}
-
 std::string to_text(const SearchState& state) {
   Json json{{"version", state_version},
             {"puzzle", puzzle_to_json(state.puzzle)},

@@ -11,7 +11,8 @@
 #include "enumerator/checkpoint/balls.hpp"
 #include "enumerator/codec/coding.hpp"
 #include "enumerator/layout/layout_spec.hpp"
-#include "tilecensus/enumerate.hpp"
+#include "tilecensus/census.hpp"
+#include "tilecensus/compression.hpp"
 
 namespace tilecensus {
 
@@ -33,10 +34,6 @@ struct SearchState {
   [[nodiscard]] bool keeps_latest_ball() const { return kept_from && *kept_from < next_depth(); }
   /// Keeps only the totals of the finished depths, so that saving does not grow dearer with each.
   void forget_depths();
-  /// The options' limit if they give one, and else the one that is remembered.
-  [[nodiscard]] std::optional<std::uint64_t> disk_limit_under(const SearchOptions& options) const;
-  /// Takes the options' last depth, and their compression, disk limit and out_dir if they give those.
-  void take_on(const SearchOptions& options);
 
   Puzzle puzzle;
   LayoutSpec layout;

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "storage/system/stopwatch.hpp"
-#include "tilecensus/enumerate.hpp"
+#include "tilecensus/puzzle.hpp"
+#include "tilecensus/search_options.hpp"
 
 namespace tilecensus {
 

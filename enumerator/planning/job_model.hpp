@@ -50,14 +50,14 @@ class JobModel {
       : purpose_(purpose),
         state_(stored != nullptr ? stored->state : SearchState(puzzle, layout_for(puzzle, options))),
         setup_(puzzle, state_.layout, options),
-        budget_(setup_, state_.disk_limit_under(options),
+        budget_(setup_, disk_limit_for(state_, options),
                 options.cluster.communicator().placement().ranks_on_host),
         space_(setup_.layout, setup_.schedule),
         load_(Partition(setup_.layout, setup_.schedule, ranks).heaviest_load()) {
     if (options.engine == Engine::plain) {
       throw InputError("only a search by the block engine can be planned, not one by the plain engine");
     }
-    state_.take_on(options);
+    apply_options(options, state_);
   }
 
   /// The search so far, as the options would change it.

@@ -68,7 +68,7 @@ std::unique_ptr<RecordStore> BlockSearch::open_store(SearchOptions options, cons
 
   // Each rank keeps its own limit, which holds already while the ranks send each other records.
   const bool is_resumed = store && !store->state().empty();
-  const std::optional<std::uint64_t> own_limit = state_.disk_limit_under(options);
+  const std::optional<std::uint64_t> own_limit = disk_limit_for(state_, options);
   if (store) {
     store->set_limits(StoreBudget(*setup_, own_limit).limits(store->folders()));
   }
@@ -78,7 +78,7 @@ std::unique_ptr<RecordStore> BlockSearch::open_store(SearchOptions options, cons
     throw StoppedWhileOpening(std::move(so_far));
   }
   const auto remembered = std::pair(state_.disk_limit_bytes, state_.out_dir);
-  state_.take_on(options);
+  apply_options(options, state_);
   state_.disk_limit_bytes = is_resumed ? own_limit : state_.disk_limit_bytes;
   if (!store->state().empty() && remembered != std::pair(state_.disk_limit_bytes, state_.out_dir)) {
     store->set_state(to_text(state_));

@@ -138,6 +138,24 @@ LayoutSpec layout_for(const Puzzle& puzzle, const SearchOptions& options, const 
   return choose_layout(puzzle, {.mirror = options.symmetry, .variant = options.layout_variant});
 }
 
+std::optional<std::uint64_t> disk_limit_for(const SearchState& state, const SearchOptions& options) {
+  const std::optional<std::uint64_t> limit =
+      options.disk_limit_bytes ? options.disk_limit_bytes : state.disk_limit_bytes;
+  return limit == no_disk_limit ? std::nullopt : limit;
+}
+
+void apply_options(const SearchOptions& options, SearchState& state) {
+  if (!state.complete) {
+    state.compression =
+        options.compression == Compression::automatic ? state.compression : options.compression;
+    state.max_depth = options.max_depth;
+  }
+  state.disk_limit_bytes = disk_limit_for(state, options);
+  if (options.out_dir) {
+    state.out_dir = options.out_dir->empty() ? std::nullopt : std::optional(absolute(*options.out_dir));
+  }
+}
+
 SearchSetup::SearchSetup(const Puzzle& puzzle, const LayoutSpec& spec, SearchOptions of_options,
                          SearchSettings of_settings)
     : options(std::move(of_options)),

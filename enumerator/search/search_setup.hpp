@@ -33,6 +33,11 @@ struct SearchSettings {
 LayoutSpec layout_for(const Puzzle& puzzle, const SearchOptions& options,
                       const SearchSettings& settings = {});
 
+/// The options' limit if they give one, and else the one that the state remembers.
+std::optional<std::uint64_t> disk_limit_for(const SearchState& state, const SearchOptions& options);
+/// Sets the state's last depth, and its compression, disk limit and out_dir if the options give those.
+void apply_options(const SearchOptions& options, SearchState& state);
+
 /// For a slice that is not empty: the task lists, the saved state and the store's table, with the copies made
 /// to commit it.
 inline constexpr std::uint64_t bookkeeping_bytes_per_slice = 768;

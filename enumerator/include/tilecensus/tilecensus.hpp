@@ -16,6 +16,7 @@
 #include "tilecensus/position.hpp"
 #include "tilecensus/puzzle.hpp"
 #include "tilecensus/rank.hpp"
+#include "tilecensus/search_options.hpp"
 #include "tilecensus/selftest.hpp"
 #include "tilecensus/solvability.hpp"
 #include "tilecensus/solver.hpp"
