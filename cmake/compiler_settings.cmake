@@ -32,6 +32,8 @@ endif()
 if(TILECENSUS_UNITY)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  # GCC takes the included sources for headers, in which a class must hold no type of an unnamed namespace.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 
 if(TILECENSUS_FUZZ)

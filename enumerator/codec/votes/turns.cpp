@@ -41,10 +41,10 @@ struct Candidate {
 };
 
 /// By two cells, the steps between them.
-using Distances = std::array<std::array<int, max_searched_cells>, max_searched_cells>;
+using StepCounts = std::array<std::array<int, max_searched_cells>, max_searched_cells>;
 
 /// Whether the cells make a cycle of four with `fourth`, which is none of them.
-bool make_square(const Distances& steps, std::array<Cell, 3> cells, Cell fourth) {
+bool make_square(const StepCounts& steps, std::array<Cell, 3> cells, Cell fourth) {
   for (int corner = 0; corner < 3; ++corner) {
     std::rotate(cells.begin(), cells.begin() + 1, cells.end());
     const auto [start, middle, end] = cells;
@@ -56,7 +56,7 @@ bool make_square(const Distances& steps, std::array<Cell, 3> cells, Cell fourth)
   return false;
 }
 
-Candidate candidate_of(const Graph& graph, const Distances& steps, Triple triple, std::span<const Cell> free,
+Candidate candidate_of(const Graph& graph, const StepCounts& steps, Triple triple, std::span<const Cell> free,
                        Cell blank) {
   const std::array<Cell, 3> cells{free[triple[0]], free[triple[1]], free[triple[2]]};
   Candidate candidate{.triple = triple, .is_beside_blank = make_square(steps, cells, blank)};
@@ -78,7 +78,7 @@ std::vector<Candidate> all_candidates(const Layout& layout, SliceId slice) {
   for_each_bit(layout.free_places(layout.key(slice)),
                [&](Place place) { free.push_back(layout.cell_at(place)); });
   const Graph& graph = layout.puzzle().graph();
-  Distances steps{};
+  StepCounts steps{};
   for (Cell from = 0; from < graph.cells(); ++from) {
     std::ranges::transform(graph.distances_from(from), steps[from].begin(),
                            [](auto distance) { return static_cast<int>(distance.value_or(0)); });

@@ -138,7 +138,7 @@ TableHeader read_table_header(File& file, const std::filesystem::path& path) {
   }
   try {
     require_format(sizeof preamble + preamble.header_bytes <= length, "it is cut short");
-    FieldReader fields(std::span(bytes).subspan(sizeof preamble, preamble.header_bytes));
+    FieldReader fields(std::span{bytes}.subspan(sizeof preamble, preamble.header_bytes));
     const std::uint64_t body_bytes = fields.u64();
     const std::uint32_t radius = fields.u32();
     require_format(radius <= most_table_radius, "its radius is out of range");
