@@ -14,9 +14,9 @@
 namespace tilecensus::reading::tables {
 namespace {
 
-constexpr Choices depth_names = {"depth", "distance", "moves", "level", "layer", "d"};
-constexpr Choices states_names = {"states", "positions", "count", "nodes"};
-constexpr Choices figure_names = {"total", "radius", "antipodes", "mean"};
+const Choices depth_names = {"depth", "distance", "moves", "level", "layer", "d"};
+const Choices states_names = {"states", "positions", "count", "nodes"};
+const Choices figure_names = {"total", "radius", "antipodes", "mean"};
 
 bool is_numeral(std::string_view cell) {
   return has_digit(cell) && has_only(cell, "0123456789,.' e+");
