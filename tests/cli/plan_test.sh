@@ -30,14 +30,14 @@ test_a_stopped_run_has_an_eta_and_a_plan_for_the_rest() {
   before=$(fingerprint work)
   expect 0 plan 2x7 --work-dir work --max-depth 30 --format json
   holds '.first_depth > 15 and (.estimated_depths | length) == 31'
-  refused "another puzzle" plan 3x3 --work-dir work
+  refused "not a run of (3x3" plan 3x3 --work-dir work
   [[ $(fingerprint work) == "$before" ]] || fail "plan changed the folder"
 }
 
 test_a_limit_that_only_a_mix_fits() {
   local job=(2x7 --max-depth 36 --work-dir work) limit
   expect 0 plan "${job[@]}" --format json
-  limit=$(jq '.estimates | (.small.peak_disk_bytes + .smallest.peak_disk_bytes) / 2 | floor' out)
+  limit=$(jq '.estimates | .smallest.peak_disk_bytes + .disk_margin_bytes * 1.1 | floor' out)
   expect 0 plan "${job[@]}" --disk-limit "$limit"
   has out "it should fit"
   expect 0 run "${job[@]}" --disk-limit "$limit"

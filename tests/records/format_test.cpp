@@ -49,10 +49,10 @@ TEST(Format, ACheckpointMustAgreeWithItself) {
   expect_fault("past the end", [](Checkpoint& bad) { bad.records[1].info.stored_bytes = all_ones; });
 }
 
-/// The most address space that the process has ever had, which counts memory that was never touched.
-std::uint64_t peak_address_bytes() {
+/// Address space counts memory that was never touched. VmSize is the present, and VmPeak the most so far.
+std::uint64_t address_bytes(std::string_view field) {
   std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word && word != "VmPeak:";) {
+  for (std::string word; status >> word && word != field;) {
   }
   std::uint64_t kibibytes = 0;
   status >> kibibytes;
@@ -61,7 +61,9 @@ std::uint64_t peak_address_bytes() {
 
 TEST(Format, FalseLengthsAllocateNothing) {
   constexpr std::uint64_t gibibyte = std::uint64_t{1} << 30;
-  const std::uint64_t peak_before = peak_address_bytes();
+  // An earlier test may have set a higher peak, which would hide an allocation.
+  const MemoryRegion up_to_the_peak(address_bytes("VmPeak:") - address_bytes("VmSize:") + 1);
+  const std::uint64_t peak_before = address_bytes("VmPeak:");
   constexpr std::size_t first_length = 52;
   const Bytes intact = encode_checkpoint(huge_checkpoint());
   int refusals = 0;
@@ -76,10 +78,11 @@ TEST(Format, FalseLengthsAllocateNothing) {
     }
   }
   EXPECT_GT(refusals, 50);
-  EXPECT_LT(peak_address_bytes() - peak_before, gibibyte);
+  EXPECT_LT(address_bytes("VmPeak:") - peak_before, gibibyte);
 
   const MemoryRegion control(3 * gibibyte);
-  EXPECT_GT(peak_address_bytes() - peak_before, gibibyte) << "the measure would have missed an allocation";
+  EXPECT_GT(address_bytes("VmPeak:") - peak_before, gibibyte)
+      << "the measure would have missed an allocation";
 }
 
 TEST(Format, TheChecksumIsXxh3WholeOrInPieces) {
