@@ -34,7 +34,7 @@ Graph Graph::of_board(Shape shape, Topology topology) {
         edges.emplace_back(at(row, column), at(row, column + 1));
       } else if (topology == Topology::mobius) {
         edges.emplace_back(at(row, column), at(shape.rows - 1 - row, 0));
-      } else if (topology != Topology::plane) {
+      } else if (topology == Topology::cylinder || topology == Topology::torus) {
         edges.emplace_back(at(row, column), at(row, 0));
       }
       if (row + 1 < shape.rows) {
