@@ -1,30 +1,11 @@
 #include "tilecensus/json_values.hpp"
 
 #include <array>
-#include <string_view>
 
 namespace tilecensus {
-namespace {
-
-/// The one list of a depth's figures.
-void for_each_figure(auto& report, const auto& visit) {
-  visit("depth", report.depth);
-  visit("states", report.states);
-  visit("wall_seconds", report.wall_seconds);
-  visit("serial_seconds", report.serial_seconds);
-  visit("kernel_seconds", report.kernel_seconds);
-  visit("codec_seconds", report.codec_seconds);
-  visit("io_seconds", report.io_seconds);
-  visit("ball_bytes", report.ball_bytes);
-  visit("packed_bytes", report.packed_bytes);
-  visit("decoded_bytes", report.decoded_bytes);
-  visit("tasks", report.tasks);
-}
 
 /// In the order of Outcome.
 constexpr std::array outcome_names{"complete", "depth_reached", "stopped"};
-
-}  // namespace
 
 Json puzzle_json(const Puzzle& puzzle) {
   Json json{{"schema", json_schema}};
@@ -72,19 +53,8 @@ std::string to_json(const Puzzle& puzzle, const Census& census) {
 
 Json depth_json(const DepthReport& report) {
   Json json;
-  for_each_figure(report, [&](const char* name, auto figure) { json[name] = figure; });
+  for_each_depth_figure(report, [&](const char* name, auto figure) { json[name] = figure; });
   return json;
-}
-
-DepthReport depth_from_json(const Json& json) {
-  DepthReport report;
-  for_each_figure(report, [&](const char* name, auto& figure) {
-    // Version 1 of the search state lacks this one.
-    if (json.contains(name) || std::string_view(name) != "packed_bytes") {
-      json.at(name).get_to(figure);
-    }
-  });
-  return report;
 }
 
 }  // namespace tilecensus

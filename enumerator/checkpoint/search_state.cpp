@@ -119,6 +119,14 @@ LayoutSpec layout_from_json(Json json) {
   return layout;
 }
 
+/// Version 1 lacks the packed bytes.
+DepthReport depth_from_json(Json json) {
+  json.emplace("packed_bytes", 0);
+  DepthReport report;
+  for_each_depth_figure(report, FieldsFromJson{json});
+  return report;
+}
+
 void write_slice_counts(Json& json, const SliceCounts& counts) {
   std::vector<std::size_t> gaps;
   std::vector<std::uint64_t> states;
@@ -178,13 +186,6 @@ SearchState state_from_json(const Json& json) {
 std::uint64_t SearchState::states() const {
   return std::transform_reduce(depths.begin(), depths.end(), forgotten_states, std::plus(),
                                std::mem_fn(&DepthReport::states));
-}
-
-void SearchState::forget_depths() {
-  forgotten_states = states();
-  forgotten_depths = next_depth();
-  by_blank.clear();
-  depths.clear();
 }
 
 std::string to_text(const SearchState& state) {

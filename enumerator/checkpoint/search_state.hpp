@@ -31,9 +31,9 @@ struct SearchState {
   /// In all finished depths.
   [[nodiscard]] std::uint64_t states() const;
   [[nodiscard]] bool last_layer_is_empty() const { return !depths.empty() && depths.back().states == 0; }
+  /// Only once that is so.
+  [[nodiscard]] std::size_t radius() const { return next_depth() - 2; }
   [[nodiscard]] bool keeps_latest_ball() const { return kept_from && *kept_from < next_depth(); }
-  /// Keeps only the totals of the finished depths, so that saving does not grow dearer with each.
-  void forget_depths();
 
   Puzzle puzzle;
   LayoutSpec layout;
@@ -41,7 +41,7 @@ struct SearchState {
   Compression compression = Compression::automatic;
   ByCoding<double> ratios = usual_ratios();  ///< stored over packed bytes, as measured so far
 
-  /// The depths that forget_depths() has dropped from the next two lists, and the states in them.
+  /// The depths that a new seed has dropped from the next two lists, and the states in them.
   std::size_t forgotten_depths = 0;
   std::uint64_t forgotten_states = 0;
   /// By finished depth and the blank's cell, the states found.

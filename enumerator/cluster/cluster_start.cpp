@@ -90,8 +90,6 @@ class Redistribution {
  private:
   using Round = std::vector<const RecordPlaces*>;
 
-  [[nodiscard]] std::size_t next_depth() const { return state_.next_depth(); }
-
   void take_stock() {
     std::vector<Copy> own;
     for (const auto& [folder, store] : stores_) {
@@ -108,13 +106,13 @@ class Redistribution {
   /// inputs.
   void want_outputs_and_kept_balls() {
     const bool depth_has_begun =
-        std::ranges::any_of(records_, [&](const auto& entry) { return entry.first.set == next_depth(); });
+        std::ranges::any_of(records_, [&](const auto& entry) { return entry.first.set == next_depth_; });
     for (auto& [id, record] : records_) {
-      const bool is_kept = state_.kept_from && *state_.kept_from <= id.set && id.set < next_depth();
-      if (id.set == next_depth() || is_kept || (id.set + 1 == next_depth() && !depth_has_begun)) {
+      const bool is_kept = state_.kept_from && *state_.kept_from <= id.set && id.set < next_depth_;
+      if (id.set == next_depth_ || is_kept || (id.set + 1 == next_depth_ && !depth_has_begun)) {
         record.wanted_by.insert(partition_.owner(SliceId{id.index}));
       }
-      if (id.set == next_depth()) {
+      if (id.set == next_depth_) {
         const std::vector<std::size_t> readers = partition_.other_readers(SliceId{id.index});
         record.wanted_by.insert(readers.begin(), readers.end());
       }
@@ -123,9 +121,9 @@ class Redistribution {
 
   void want_inputs() {
     for (const SliceCount& input : state_.slice_counts.entries) {
-      if (schedule_.is_output(input.slice, next_depth() - 1)) {
+      if (schedule_.is_output(input.slice, next_depth_ - 1)) {
         for (const SliceId reader : schedule_.inputs(input.slice)) {
-          if (!records_.contains(record_id(next_depth(), reader))) {
+          if (!records_.contains(record_id(next_depth_, reader))) {
             want_from_latest_ball(input, partition_.owner(reader));
           }
         }
@@ -134,13 +132,13 @@ class Redistribution {
   }
 
   void want_from_latest_ball(SliceCount input, std::size_t rank) {
-    const auto found = records_.find(record_id(next_depth() - 1, input.slice));
+    const auto found = records_.find(record_id(next_depth_ - 1, input.slice));
     const auto is_counted = [&](const Copy& copy) { return copy.record.count == input.states; };
     if (found == records_.end() || !std::ranges::all_of(found->second.copies, is_counted)) {
       throw DamageError(
           fmt::format("no rank has slice {} of depth {} as it was counted, so a rank's folder is stale: "
                       "restore all of them from one copy, or start again in an empty folder",
-                      index_of(input.slice), next_depth() - 1));
+                      index_of(input.slice), next_depth_ - 1));
     }
     found->second.wanted_by.insert(rank);
   }
@@ -196,6 +194,7 @@ class Redistribution {
 
   Communicator& communicator_;
   const SearchState& state_;
+  const std::size_t next_depth_ = state_.next_depth();
   const Stores& stores_;
   Layout layout_;
   Schedule schedule_;
@@ -218,135 +217,109 @@ struct Standing {
   }
 };
 
-class ClusterStart {
- public:
-  ClusterStart(Communicator& communicator, SearchState& state, const DiskStoreOptions& disk)
-      : communicator_(communicator), state_(state), disk_(disk) {}
+std::string folder_name(const DiskStoreOptions& disk, std::size_t rank) {
+  return rank_folder(disk.folders.front(), rank).string();
+}
 
-  bool run(RecordStore* store, const std::stop_token& stop) {
-    stores_[communicator_.rank()] = store;
-    open_former_ranks();
-    if (!communicator_.all(std::ranges::count(stores_, nullptr, &Stores::value_type::second) == 0)) {
-      return false;
-    }
-    adopt_most_advanced();
-    // The state may name a folder only once that holds the state, and must name it while it holds records.
-    save_everywhere(state_.ranks);
-    save_everywhere(std::max(state_.ranks, communicator_.size()));
-    if (!Redistribution(communicator_, state_, stores_).run(stop)) {
-      return false;
-    }
-    communicator_.meet();
-    save_everywhere(communicator_.size());
-    return true;
-  }
-
- private:
-  [[nodiscard]] std::string folder_name(std::size_t rank) const {
-    return rank_folder(disk_.folders.front(), rank).string();
-  }
-
-  /// Each folder beyond the ranks' own goes to one of the ranks that can see it.
-  void open_former_ranks() {
-    std::vector<Standing> seen;
-    if (!disk_.folders.empty()) {
-      for (const std::size_t folder : visible_ranks(disk_.folders.front(), *disk_.file_system)) {
-        seen.push_back({.folder = folder, .finder = communicator_.rank()});
-      }
-    }
-    std::map<std::size_t, std::vector<std::size_t>> finders;
-    for (const Standing& found : communicator_.gather(seen)) {
-      finders[found.folder].push_back(found.finder);
-    }
-    for (const auto& [folder, ranks] : finders) {
-      if (folder >= communicator_.size() && ranks[folder % ranks.size()] == communicator_.rank()) {
-        DiskStoreOptions former = disk_;
-        former.folders = rank_folders(disk_.folders, folder);
-        former.accept = [&, name = folder_name(folder)](const std::string& text) {
-          require_same_search(state_from_text(text), state_, name);
-        };
-        stores_[folder] = former_.emplace_back(open_disk_store(former)).get();
-      }
+/// By folder, the stores beyond the ranks' own that this rank takes on. Each goes to one that can see it.
+std::map<std::size_t, std::unique_ptr<RecordStore>> open_former_ranks(Communicator& communicator,
+                                                                      const SearchState& state,
+                                                                      const DiskStoreOptions& disk) {
+  std::vector<Standing> seen;
+  if (!disk.folders.empty()) {
+    for (const std::size_t folder : visible_ranks(disk.folders.front(), *disk.file_system)) {
+      seen.push_back({.folder = folder, .finder = communicator.rank()});
     }
   }
-
-  void adopt_most_advanced() {
-    std::vector<Standing> own;
-    std::map<std::size_t, LayoutSpec> layouts;
-    for (const auto& [folder, store] : stores_) {
-      if (const std::string text = store->state(); !text.empty()) {
-        const SearchState found = state_from_text(text);
-        own.push_back({folder, communicator_.rank(), found.complete, found.next_depth(), found.revision});
-        layouts.emplace(folder, found.layout);
-      }
-    }
-    const std::vector<Standing> standings = communicator_.gather(own);
-    if (standings.empty()) {
-      return;
-    }
-    const Standing best = *std::ranges::max_element(standings, &Standing::is_behind);
-    const std::string text = best.finder == communicator_.rank() ? stores_.at(best.folder)->state() : "";
-    state_ = state_from_text(communicator_.gather_texts(text).at(best.finder));
-    if (best.finder != communicator_.rank()) {
-      state_.unfinished = {.wall_seconds = state_.unfinished.wall_seconds};  // The rest is the finder's work.
-    }
-    require_every_folder(standings);
-    for (const auto& [folder, layout] : layouts) {
-      if (layout != state_.layout) {
-        throw InputError(fmt::format("{} and {} belong to different runs, with different layouts",
-                                     folder_name(folder), folder_name(best.folder)));
-      }
-    }
-    communicator_.meet();
+  std::map<std::size_t, std::vector<std::size_t>> finders;
+  for (const Standing& found : communicator.gather(seen)) {
+    finders[found.folder].push_back(found.finder);
   }
-
-  void require_every_folder(const std::vector<Standing>& standings) const {
-    if (state_.complete || state_.next_depth() == 0) {
-      return;
-    }
-    for (std::size_t folder = 0; folder < state_.ranks; ++folder) {
-      if (std::ranges::find(standings, folder, &Standing::folder) == standings.end()) {
-        throw InputError(
-            fmt::format("the run is shared among {} ranks, but the part in {} is not where {} can read it: "
-                        "start the same ranks on the same hosts, or copy that folder",
-                        state_.ranks, folder_name(folder),
-                        folder < communicator_.size() ? fmt::format("rank {}", folder) : "any rank"));
-      }
+  std::map<std::size_t, std::unique_ptr<RecordStore>> stores;
+  for (const auto& [folder, ranks] : finders) {
+    if (folder >= communicator.size() && ranks[folder % ranks.size()] == communicator.rank()) {
+      DiskStoreOptions former = disk;
+      former.folders = rank_folders(disk.folders, folder);
+      former.accept = [&, name = folder_name(disk, folder)](const std::string& text) {
+        require_same_search(state_from_text(text), state, name);
+      };
+      stores[folder] = open_disk_store(former);
     }
   }
+  return stores;
+}
 
-  void save_everywhere(std::size_t ranks) {
-    state_.ranks = ranks;
-    RecordStore& own = *stores_.at(communicator_.rank());
-    if (const std::string text = to_text(state_); !disk_.folders.empty() && text != own.state()) {
-      own.set_state(text);
-      own.commit();
+void adopt_most_advanced(Communicator& communicator, SearchState& state, const Stores& stores,
+                         const DiskStoreOptions& disk) {
+  std::vector<Standing> own;
+  std::map<std::size_t, LayoutSpec> layouts;
+  for (const auto& [folder, store] : stores) {
+    if (const std::string text = store->state(); !text.empty()) {
+      const SearchState found = state_from_text(text);
+      own.push_back({folder, communicator.rank(), found.complete, found.next_depth(), found.revision});
+      layouts.emplace(folder, found.layout);
     }
-    communicator_.meet();
   }
-
-  Communicator& communicator_;
-  SearchState& state_;
-  const DiskStoreOptions& disk_;
-  std::vector<std::unique_ptr<RecordStore>> former_;
-  Stores stores_;
-};
+  const std::vector<Standing> standings = communicator.gather(own);
+  if (standings.empty()) {
+    return;
+  }
+  const Standing best = *std::ranges::max_element(standings, &Standing::is_behind);
+  const std::string text = best.finder == communicator.rank() ? stores.at(best.folder)->state() : "";
+  state = state_from_text(communicator.gather_texts(text).at(best.finder));
+  if (best.finder != communicator.rank()) {
+    state.unfinished = {.wall_seconds = state.unfinished.wall_seconds};  // The rest is the finder's work.
+  }
+  const std::size_t needed_folders = state.complete || state.next_depth() == 0 ? 0 : state.ranks;
+  for (std::size_t folder = 0; folder < needed_folders; ++folder) {
+    if (std::ranges::find(standings, folder, &Standing::folder) == standings.end()) {
+      throw InputError(
+          fmt::format("the run is shared among {} ranks, but the part in {} is not where {} can read it: "
+                      "start the same ranks on the same hosts, or copy that folder",
+                      state.ranks, folder_name(disk, folder),
+                      folder < communicator.size() ? fmt::format("rank {}", folder) : "any rank"));
+    }
+  }
+  for (const auto& [folder, layout] : layouts) {
+    if (layout != state.layout) {
+      throw InputError(fmt::format("{} and {} belong to different runs, with different layouts",
+                                   folder_name(disk, folder), folder_name(disk, best.folder)));
+    }
+  }
+  communicator.meet();
+}
 
 }  // namespace
 
-void require_one_job(Communicator& communicator, const std::string& description) {
-  const std::vector<std::string> jobs = communicator.gather_texts(description);
-  for (std::size_t rank = 1; rank < jobs.size(); ++rank) {
-    if (jobs[rank] != jobs.front()) {
-      throw InputError(
-          fmt::format("rank 0 was asked for {}, but rank {} for {}", jobs.front(), rank, jobs[rank]));
-    }
-  }
-}
-
 bool start_together(Communicator& communicator, SearchState& state, RecordStore* store,
                     const DiskStoreOptions& disk, const std::stop_token& stop) {
-  return ClusterStart(communicator, state, disk).run(store, stop);
+  const auto former_stores = open_former_ranks(communicator, state, disk);
+  Stores stores{{communicator.rank(), store}};
+  for (const auto& [folder, former] : former_stores) {
+    stores[folder] = former.get();
+  }
+  if (!communicator.all(std::ranges::count(stores, nullptr, &Stores::value_type::second) == 0)) {
+    return false;
+  }
+  adopt_most_advanced(communicator, state, stores, disk);
+
+  const auto save_everywhere = [&](std::size_t ranks) {
+    state.ranks = ranks;
+    if (std::string text = to_text(state); !disk.folders.empty() && text != store->state()) {
+      store->set_state(std::move(text));
+      store->commit();
+    }
+    communicator.meet();
+  };
+  // The state may name a folder only once that holds the state, and must name it while it holds records.
+  save_everywhere(state.ranks);
+  save_everywhere(std::max(state.ranks, communicator.size()));
+  if (!Redistribution(communicator, state, stores).run(stop)) {
+    return false;
+  }
+  communicator.meet();
+  save_everywhere(communicator.size());
+  return true;
 }
 
 }  // namespace tilecensus

@@ -1,4 +1,4 @@
-// How ranks start together: they agree on the job, and settle where the search stands.
+// How ranks start together: they settle where the search stands.
 //
 // Every rank saves the whole search state. After a crash some are a step behind the others, but only a step
 // whose records all ranks had committed. So all take on the most advanced state that any of them finds.
@@ -6,16 +6,12 @@
 #pragma once
 
 #include <stop_token>
-#include <string>
 
 #include "enumerator/checkpoint/search_state.hpp"
 #include "enumerator/cluster/communicator.hpp"
 #include "storage/records/disk_store.hpp"
 
 namespace tilecensus {
-
-/// Throws InputError unless all ranks describe their jobs alike.
-void require_one_job(Communicator& communicator, const std::string& description);
 
 /// Gives all ranks one state, and each the records that it needs, also from the folders of ranks that are no
 /// more. `state` is this rank's, and `store` null if it was stopped while opening. `disk` names the work

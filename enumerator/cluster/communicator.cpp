@@ -12,14 +12,6 @@
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
-
-enum class MessageKind : std::uint32_t {
-  record,  ///< the body is the record as it is stored
-  part,    ///< the sender's part of a gather
-  stop,    ///< the sender was asked to stop
-  leave,   ///< the sender's last message; a body is its failure
-};
-
 namespace {
 
 struct Message {

@@ -60,7 +60,12 @@ class Network {
   [[nodiscard]] virtual std::uint64_t bytes_in_transit() const = 0;
 };
 
-enum class MessageKind : std::uint32_t;
+enum class MessageKind : std::uint32_t {
+  record,  ///< the body is the record as it is stored
+  part,    ///< the sender's part of a gather
+  stop,    ///< the sender was asked to stop
+  leave,   ///< the sender's last message; a body is its failure
+};
 
 class Communicator {
  public:

@@ -34,11 +34,6 @@ SearchOptions listing_options(SearchOptions options, std::size_t depth) {
   return options;
 }
 
-/// Only once the search has met an empty layer.
-std::size_t radius_of(const SearchState& state) {
-  return state.next_depth() - 2;
-}
-
 /// A layer is its ball less the one a period before.
 std::size_t first_needed_ball(std::size_t depth, const Schedule& schedule) {
   return depth - std::min(depth, schedule.period());
@@ -46,7 +41,7 @@ std::size_t first_needed_ball(std::size_t depth, const Schedule& schedule) {
 
 /// Whether a stored search holds the balls of a layer, or has them still to make.
 bool can_give_layer(const SearchState& state, std::size_t depth, const Schedule& schedule) {
-  if (state.last_layer_is_empty() && depth > radius_of(state)) {
+  if (state.last_layer_is_empty() && depth > state.radius()) {
     return true;
   }
   const std::size_t depths_with_positions = state.next_depth() - (state.last_layer_is_empty() ? 1 : 0);
@@ -133,8 +128,8 @@ struct Layer::Parts {
     }
     const SearchContext& context = search.context();
     const std::size_t period = context.setup.schedule.period();
-    const Ball earlier = depth < period ? Ball() : context.part.own_ball(depth - period);
-    const Ball later = context.part.own_ball(depth);
+    const Ball earlier = depth < period ? Ball() : context.own_ball(depth - period);
+    const Ball later = context.own_ball(depth);
     for (const RecordInfo& record : later.records()) {
       const SliceId slice = slice_of(record);
       const SliceGain gain{earlier[slice], record};
@@ -148,9 +143,7 @@ struct Layer::Parts {
       throw CheckError(
           fmt::format("depth {} has {} positions, but {} of them are stored", depth, counted, size));
     }
-    if (buffer_bytes > context.workers.cache().size()) {
-      context.workers.budget().throw_slices_too_large();
-    }
+    context.workers.budget().require_fit(buffer_bytes, context.workers.cache().size());
   }
 
   void throw_if_stopped() const {
@@ -216,7 +209,7 @@ std::uint64_t Layer::size() const {
 
 std::optional<std::size_t> Layer::radius() const {
   const SearchState& state = parts_->search.state();
-  return state.last_layer_is_empty() ? std::optional(radius_of(state)) : std::nullopt;
+  return state.last_layer_is_empty() ? std::optional(state.radius()) : std::nullopt;
 }
 
 void Layer::list(const Visitor& visit, std::uint64_t limit) {

@@ -12,7 +12,6 @@
 #include <utility>
 
 #include "enumerator/search/block_search.hpp"
-#include "enumerator/status/stored_run.hpp"
 #include "tilecensus/plan.hpp"
 
 namespace tilecensus {
@@ -46,9 +45,9 @@ class JobModel {
  public:
   /// `stored` is what the work folders hold, if anything. Throws InputError for options that cannot work.
   JobModel(const Puzzle& puzzle, const SearchOptions& options, std::size_t ranks = 1,
-           const StoredRun* stored = nullptr, Purpose purpose = Purpose::run)
+           const SearchState* stored = nullptr, Purpose purpose = Purpose::run)
       : purpose_(purpose),
-        state_(stored != nullptr ? stored->state : SearchState(puzzle, layout_for(puzzle, options))),
+        state_(stored != nullptr ? *stored : SearchState(puzzle, layout_for(puzzle, options))),
         setup_(puzzle, state_.layout, options),
         budget_(setup_, disk_limit_for(state_, options),
                 options.cluster.communicator().placement().ranks_on_host),

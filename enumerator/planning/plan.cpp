@@ -8,6 +8,7 @@
 
 #include "enumerator/planning/job_model.hpp"
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/status/stored_run.hpp"
 #include "storage/system/disks.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -70,16 +71,17 @@ std::optional<DiskRates> probe_disks(std::span<const std::filesystem::path> fold
 }
 
 /// What the work folders hold, if anything. Throws InputError if it is another search.
-std::shared_ptr<const StoredRun> stored_search(const Puzzle& puzzle, const SearchOptions& options,
-                                               std::string_view purpose,
-                                               std::shared_ptr<const StoredRun> run = nullptr) {
-  if (!run && !options.work_dirs.empty()) {
-    run = read_stored_run(options.work_dirs.front());
+std::shared_ptr<const SearchState> stored_search(const Puzzle& puzzle, const SearchOptions& options,
+                                                 std::string_view purpose,
+                                                 std::optional<RunStatus> status = {}) {
+  if (!(status && status->stored) && !options.work_dirs.empty()) {
+    status = read_stored_run(options.work_dirs.front());
   }
-  if (run) {
-    require_same_search(run->state, SearchState(puzzle, {}, purpose), options.work_dirs.front());
+  if (!status) {
+    return nullptr;
   }
-  return run;
+  require_same_search(*status->stored, SearchState(puzzle, {}, purpose), options.work_dirs.front());
+  return status->stored;
 }
 
 /// Whether an estimate from a brief calibration could be so wrong that the job does not fit.
@@ -186,10 +188,9 @@ std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const Se
     return std::nullopt;
   }
   SearchOptions judged = options;
-  std::shared_ptr<const StoredRun> stored;
+  std::shared_ptr<const SearchState> stored;
   if (purpose != Purpose::flood) {
-    stored = stored_search(puzzle, options, purpose == Purpose::run ? run_purpose : listing_purpose,
-                           status ? status->stored : nullptr);
+    stored = stored_search(puzzle, options, purpose == Purpose::run ? run_purpose : listing_purpose, status);
   } else if (read_stored_run(options.work_dirs.front())) {
     return std::nullopt;  // A flood forgets the depths that would tell what is left.
   } else {

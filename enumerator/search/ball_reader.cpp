@@ -1,7 +1,6 @@
 #include "enumerator/search/ball_reader.hpp"
 
-#include <algorithm>
-#include <iterator>
+#include <array>
 #include <limits>
 
 namespace tilecensus {
@@ -12,9 +11,7 @@ class SliceCursor {
  public:
   SliceCursor(WorkerPool& workers, const RecordInfo& record, std::span<std::uint8_t> buffer)
       : kernel_(workers.kernel()), is_full_(record.count == workers.layout().states_per_slice()) {
-    if (record.decoded_bytes > buffer.size()) {
-      workers.budget().throw_slices_too_large();
-    }
+    workers.budget().require_fit(record.decoded_bytes, buffer.size());
     if (record.count > 0 && !is_full_) {
       chunks_ = workers.worker().load(record, buffer);
     }
@@ -80,33 +77,23 @@ bool subtract(const BlockBits& bits, const BlockBits& lacking, std::span<std::ui
   return any != 0;
 }
 
-void for_each_cursor(WorkerPool& workers, std::span<const RecordInfo> records,
-                     const std::function<void(SliceId, SliceCursor&)>& use) {
-  const std::size_t threads = workers.budget().threads;
-  const std::size_t buffer_bytes = workers.cache().size() / threads / plane_bytes * plane_bytes;
-  workers.run_tasks(records.size(), threads, buffer_bytes,
-                    [&](std::size_t index, std::span<std::uint8_t> buffer) {
-                      if (records[index].count > 0) {
-                        SliceCursor cursor(workers, records[index], buffer);
-                        use(slice_of(records[index]), cursor);
-                      }
-                    });
-}
-
 }  // namespace
 
-void visit_blocks(WorkerPool& workers, const Ball& ball, const BlockVisitor& visit) {
-  for_each_cursor(workers, ball.records(), [&](SliceId slice, SliceCursor& cursor) {
-    for (std::uint32_t block = 0; block < workers.layout().blocks_per_slice(); ++block) {
+void visit_blocks(WorkerPool& workers, std::span<const RecordInfo> records, const BlockVisitor& visit) {
+  const auto visit_slice = [&](std::size_t index, std::span<std::uint8_t> buffer) {
+    if (records[index].count == 0) {
+      return;
+    }
+    SliceCursor cursor(workers, records[index], buffer);
+    for (std::uint32_t block = 0; visit && block < workers.layout().blocks_per_slice(); ++block) {
       if (cursor.seek(BlockId{block}) != Occupancy()) {
-        visit(slice, BlockId{block}, cursor.bits());
+        visit(slice_of(records[index]), BlockId{block}, cursor.bits());
       }
     }
-  });
-}
-
-void decode_records(WorkerPool& workers, std::span<const RecordInfo> records) {
-  for_each_cursor(workers, records, [](SliceId /*slice*/, SliceCursor& /*cursor*/) {});
+  };
+  const std::size_t threads = workers.budget().threads;
+  const std::size_t buffer_bytes = workers.cache().size() / threads / plane_bytes * plane_bytes;
+  workers.run_tasks(records.size(), threads, buffer_bytes, visit_slice);
 }
 
 std::size_t SliceGain::buffer_bytes() const {
@@ -115,9 +102,7 @@ std::size_t SliceGain::buffer_bytes() const {
 
 void visit_gained_blocks(WorkerPool& workers, const SliceGain& gain, std::span<std::uint8_t> buffer,
                          const std::function<bool(BlockId, GainedWords)>& visit) {
-  if (gain.buffer_bytes() > buffer.size()) {
-    workers.budget().throw_slices_too_large();
-  }
+  workers.budget().require_fit(gain.buffer_bytes(), buffer.size());
   SliceCursor before(workers, gain.earlier, buffer.first(aligned_size(gain.earlier)));
   SliceCursor after(workers, gain.later, buffer.subspan(aligned_size(gain.earlier)));
   std::vector<std::uint64_t> gained(workers.layout().shape().planes() * plane_words);

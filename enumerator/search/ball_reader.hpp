@@ -15,12 +15,10 @@ namespace tilecensus {
 /// Sees one block that is not empty. Only the shape's planes of `bits` are set.
 using BlockVisitor = std::function<void(SliceId slice, BlockId block, const BlockBits& bits)>;
 
-/// Visits the slices of a ball in parallel. One thread sees a slice's blocks, in ascending order. With a
-/// mirror, the image of each slice is in the ball too, and is not visited.
-void visit_blocks(WorkerPool& workers, const Ball& ball, const BlockVisitor& visit);
-
-/// Decodes each record that has bytes, which checks it against its count.
-void decode_records(WorkerPool& workers, std::span<const RecordInfo> records);
+/// Visits stored slices in parallel. One thread sees a slice's blocks, in ascending order. With a mirror, the
+/// image of each slice is in its ball too, and is not visited. Even without a visitor, each record is
+/// decoded, which checks it against its count.
+void visit_blocks(WorkerPool& workers, std::span<const RecordInfo> records, const BlockVisitor& visit = {});
 
 /// One slice in two balls. It has gained the states that are in the later and not in the earlier.
 struct SliceGain {

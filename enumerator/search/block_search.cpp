@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "enumerator/search/ball_reader.hpp"
-#include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 namespace {
@@ -18,13 +17,13 @@ namespace {
 /// ranks must call it, and all get one answer.
 std::vector<Position> list_antipodes(const SearchContext& context, const SearchState& state) {
   const Layout& layout = context.setup.layout;
-  const std::size_t radius = state.next_depth() - 2;
+  const std::size_t radius = state.radius();
   const std::size_t period = context.setup.schedule.period();
   if (!state.kept_from || *state.kept_from > radius - std::min(radius, period)) {
     return {};
   }
-  const Ball earlier = radius < period ? Ball() : context.part.own_ball(radius - period);
-  const Ball last = context.part.own_ball(radius);
+  const Ball earlier = radius < period ? Ball() : context.own_ball(radius - period);
+  const Ball last = context.own_ball(radius);
 
   // A later call may ask for more than this one, when the balls are gone.
   const std::size_t limit = std::max(context.setup.options.antipode_limit, SearchOptions().antipode_limit);
@@ -46,7 +45,7 @@ std::vector<Position> list_antipodes(const SearchContext& context, const SearchS
       visit_gained(context.workers, slice_of(record), before, record, admit_with_image);
     }
   }
-  std::ranges::for_each(context.part.gather(first), admit);
+  std::ranges::for_each(context.gather(first), admit);
   return {first.begin(), first.end()};
 }
 
@@ -63,11 +62,8 @@ BlockSearch::BlockSearch(const Puzzle& puzzle, const SearchOptions& options, con
     : state_(puzzle, layout_for(puzzle, options, settings), settings.purpose),
       store_(open_store(options, settings)),
       store_budget_(*setup_, state_.disk_limit_bytes),
-      routes_(setup_->layout),
-      part_(setup_->options.cluster.communicator(), setup_->layout, setup_->schedule, *store_),
-      workers_(*setup_, *store_),
-      context_{*setup_, routes_, *store_, workers_, part_},
-      meter_(*setup_, *store_, part_, state_) {
+      context_{.setup = *setup_, .store = *store_},
+      meter_(context_, state_) {
   if (state_.complete) {
     return;
   }
@@ -124,7 +120,7 @@ std::optional<std::uint64_t> BlockSearch::step() {
   state_.seed.reset();
   state_.fraction_done = 0;
   state_.revision = 0;
-  settled_ = part_.communicator().size() == 1;
+  settled_ = context_.communicator.size() == 1;
   meter_.refit_estimate(policy);
   save();
   meter_.report(state_.depths.back(), std::move(details));
@@ -132,7 +128,7 @@ std::optional<std::uint64_t> BlockSearch::step() {
 }
 
 CodingPolicy BlockSearch::coding_policy() const {
-  return store_budget_.policy(state_.compression, store_->usage(), part_.load());
+  return store_budget_.policy(state_.compression, store_->usage(), context_.load);
 }
 
 std::optional<MixReport> BlockSearch::make_ball(const CodingPolicy& policy) {
@@ -147,7 +143,7 @@ std::optional<MixReport> BlockSearch::make_ball(const CodingPolicy& policy) {
     save();
   };
   try {
-    return run_layer_step(context_, state_, plan_mix(*setup_, part_, state_, policy),
+    return run_layer_step(context_, state_, plan_mix(context_, state_, policy),
                           {after_task, settled_ ? std::function<void()>() : on_settled});
   } catch (const OutOfSpaceError&) {
     try {
@@ -166,7 +162,10 @@ std::vector<std::uint64_t> BlockSearch::count_ball() {
   const Stopwatch watch;
   const std::size_t depth = state_.next_depth();
   const Layout& layout = setup_->layout;
-  const Ball ball = part_.whole_ball(depth);
+  Ball ball = context_.own_ball(depth);
+  if (context_.communicator.size() > 1) {
+    ball = Ball(context_.communicator.gather(std::vector(ball.records().begin(), ball.records().end())));
+  }
   std::vector<SliceCount> entries;
   for (const SliceCount& earlier : state_.slice_counts.entries) {
     if (!setup_->schedule.is_output(earlier.slice, depth)) {
@@ -232,7 +231,11 @@ void BlockSearch::add_seed(const Position& position, std::string owner_state) {
   const bool next_is_odd = state_.next_depth() % 2 == 1;
   const bool fits = setup_->schedule.period() == 1 || setup_->layout.is_odd(position.blank()) == next_is_odd;
   state_.seed = fits ? position : after(position, state_.puzzle.moves(position.blank()).front());
-  state_.forget_depths();
+  // Only the totals of the finished depths stay, so that saving does not grow dearer with each.
+  state_.forgotten_states = state_.states();
+  state_.forgotten_depths = state_.next_depth();
+  state_.by_blank.clear();
+  state_.depths.clear();
   set_owner_state(std::move(owner_state));
 }
 
@@ -257,7 +260,7 @@ void BlockSearch::close() {
 /// For all that cannot wait for the next step to do it.
 void BlockSearch::settle() {
   if (!settled_) {
-    part_.settle();
+    context_.settle();
     settled_ = true;
     save();
   }

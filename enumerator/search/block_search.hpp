@@ -54,7 +54,6 @@ class BlockSearch {
   void keep_balls_from(std::size_t depth);
   /// Saves a text of the caller's with the state. Only between depths.
   void set_owner_state(std::string owner_state);
-  [[nodiscard]] const std::string& owner_state() const { return state_.owner_state; }
   /// Marks the search complete, and erases its records. A second call erases what a crash left.
   void close();
 
@@ -78,9 +77,6 @@ class BlockSearch {
   SearchState state_;
   std::unique_ptr<RecordStore> store_;
   StoreBudget store_budget_;
-  Routes routes_;
-  RankPart part_;
-  WorkerPool workers_;
   SearchContext context_;
   ProgressMeter meter_;
 

@@ -16,10 +16,6 @@ namespace {
 
 constexpr std::size_t most_ranked_cells = 12;
 
-bool suits_ranked_search(const Puzzle& puzzle) {
-  return puzzle.cells() <= max_cells && arrangements(puzzle.goal()) <= factorial(most_ranked_cells);
-}
-
 [[noreturn]] void refuse_complete_plain_search(const Puzzle& puzzle) {
   require_searchable(puzzle);
   const bool is_alike = puzzle.goal().has_alike_tiles();
@@ -40,7 +36,8 @@ void warn_of_unused_options(const SearchOptions& options) {
 }
 
 Census plain_search(const Puzzle& puzzle, const SearchOptions& options) {
-  const bool is_ranked = suits_ranked_search(puzzle);
+  const bool is_ranked =
+      puzzle.cells() <= max_cells && arrangements(puzzle.goal()) <= factorial(most_ranked_cells);
   if (!is_ranked && !options.max_depth) {
     refuse_complete_plain_search(puzzle);
   }

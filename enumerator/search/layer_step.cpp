@@ -59,7 +59,7 @@ class LayerStep {
     for (const RecordInfo& input : inputs_.records()) {
       bytes_before_.push_back(bytes_before_.back() + input.stored_bytes);
     }
-    const Ball made = part_.own_ball(depth_);
+    const Ball made = context_.own_ball(depth_);
     list_tasks(made);
     plan_loads();
     mix_ = make_mix(made);
@@ -69,9 +69,9 @@ class LayerStep {
     const auto keep = [&](const RecordInfo& record, std::span<const std::uint8_t> bytes) {
       store_.put(record, bytes, expiry_of(slice_of(record)));
     };
-    const bool is_whole = part_.communicator().exchange(keep, [&] {
+    const bool is_whole = context_.communicator.exchange(keep, [&] {
       if (hooks_.on_settled) {
-        settling_ = std::async(std::launch::async | std::launch::deferred, [&] { part_.settle(); });
+        settling_ = std::async(std::launch::async | std::launch::deferred, [&] { context_.settle(); });
       }
       for (std::size_t input = 0; input < readers_left_.size(); ++input) {
         release_if_unread(input);
@@ -158,14 +158,14 @@ class LayerStep {
     }
     std::ranges::sort(outputs);
     outputs.erase(std::unique(outputs.begin(), outputs.end()), outputs.end());
-    std::erase_if(outputs, [&](SliceId output) { return !part_.owns(output); });
+    std::erase_if(outputs, [&](SliceId output) { return !context_.owns(output); });
     return outputs;
   }
 
   /// Those that are not made already. One with a full input is full, and reads nothing.
   void list_tasks(const Ball& made) {
     const std::vector<SliceId> outputs = reached_outputs();
-    workers_.budget().require_bookkeeping_for(outputs.size() * schedule_.period());
+    workers_.budget().require_fit(outputs.size() * schedule_.period(), workers_.budget().most_slices);
     for (const SliceId output : outputs) {
       if (made.find(output)) {
         continue;
@@ -211,7 +211,11 @@ class LayerStep {
   }
 
   [[nodiscard]] Expiry expiry_of(SliceId output) const {
-    const std::uint64_t before_last_reader = bytes_before_[inputs_.count_through(part_.last_reader(output))];
+    SliceId last_reader{};  // on this rank
+    for (const SliceId reader : schedule_.inputs(output)) {
+      last_reader = context_.owns(reader) ? std::max(last_reader, reader) : last_reader;
+    }
+    const std::uint64_t before_last_reader = bytes_before_[inputs_.count_through(last_reader)];
     const double fraction =
         static_cast<double>(before_last_reader) / static_cast<double>(bytes_before_.back() + 1);
     return static_cast<Expiry>(fraction * index_of(Expiry::last));
@@ -274,7 +278,10 @@ class LayerStep {
           fmt::format("slice {} went from {} states to {} at depth {}, which no sound search does",
                       index_of(output), earlier, record.count, depth_));
     }
-    part_.post(record, worker.store(record, expiry_of(output)));
+    const std::span<const std::uint8_t> bytes = worker.store(record, expiry_of(output));
+    if (context_.communicator.size() > 1) {
+      context_.communicator.post(context_.partition.other_readers(output), record, bytes);
+    }
   }
 
   RecordInfo merge_inputs(SliceWorker& worker, std::size_t task) {
@@ -324,7 +331,6 @@ class LayerStep {
   const std::stop_token& stop_ = context_.setup.options.stop;
   RecordStore& store_ = context_.store;
   WorkerPool& workers_ = context_.workers;
-  const RankPart& part_ = context_.part;
   const std::size_t depth_ = state_.next_depth();
   std::optional<Address> seed_;
 

@@ -7,20 +7,9 @@
 #include <functional>
 #include <optional>
 
-#include "enumerator/cluster/rank_part.hpp"
-#include "enumerator/layout/routes.hpp"
-#include "enumerator/search/worker_pool.hpp"
+#include "enumerator/search/search_context.hpp"
 
 namespace tilecensus {
-
-/// What a step works with.
-struct SearchContext {
-  const SearchSetup& setup;
-  const Routes& routes;
-  RecordStore& store;
-  WorkerPool& workers;
-  const RankPart& part;
-};
 
 /// A step makes these calls one at a time.
 struct StepHooks {

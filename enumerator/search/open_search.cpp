@@ -11,11 +11,18 @@
 namespace tilecensus {
 namespace {
 
-std::string describe_job(const SearchState& state, const SearchOptions& options) {
+/// Throws InputError unless all ranks describe their jobs alike.
+void require_one_job(const SearchState& state, const SearchOptions& options) {
   const std::string depth = options.max_depth ? fmt::format(" to depth {}", *options.max_depth) : "";
-  return fmt::format("a {} of ({}){} {}, with layout ({}) and {} antipodes", state.purpose,
-                     to_string(state.puzzle), depth, options.work_dirs.empty() ? "in memory" : "on disk",
-                     to_string(state.layout), options.antipode_limit);
+  const std::vector<std::string> jobs = options.cluster.communicator().gather_texts(fmt::format(
+      "a {} of ({}){} {}, with layout ({}) and {} antipodes", state.purpose, to_string(state.puzzle), depth,
+      options.work_dirs.empty() ? "in memory" : "on disk", to_string(state.layout), options.antipode_limit));
+  for (std::size_t rank = 1; rank < jobs.size(); ++rank) {
+    if (jobs[rank] != jobs.front()) {
+      throw InputError(
+          fmt::format("rank 0 was asked for {}, but rank {} for {}", jobs.front(), rank, jobs[rank]));
+    }
+  }
 }
 
 DiskStoreOptions disk_options(const SearchSetup& setup, std::vector<std::filesystem::path> folders) {
@@ -60,7 +67,7 @@ bool join_any_other_ranks(const SearchSetup& setup, SearchState& state, RecordSt
 std::unique_ptr<RecordStore> BlockSearch::open_store(SearchOptions options, const SearchSettings& settings) {
   state_.seed = state_.puzzle.goal();
   if (options.cluster.size() > 1) {
-    require_one_job(options.cluster.communicator(), describe_job(state_, options));
+    require_one_job(state_, options);
     options.stop = options.cluster.communicator().share_stop(options.stop);
   }
   setup_ = std::make_unique<SearchSetup>(state_.puzzle, state_.layout, options, settings);

@@ -6,9 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "enumerator/cluster/rank_part.hpp"
 #include "enumerator/forecast/forecast.hpp"
-#include "enumerator/search/search_setup.hpp"
+#include "enumerator/search/search_context.hpp"
 #include "storage/system/machine.hpp"
 #include "storage/system/stopwatch.hpp"
 
@@ -17,8 +16,7 @@ namespace tilecensus {
 /// Keeps a search's times, sizes and estimate up to date in its state, and reports them.
 class ProgressMeter {
  public:
-  ProgressMeter(const SearchSetup& setup, const RecordStore& store, RankPart& part, SearchState& state)
-      : setup_(setup), store_(store), part_(part), state_(state) {}
+  ProgressMeter(const SearchContext& context, SearchState& state) : context_(context), state_(state) {}
 
   /// Books the time and space used since the last call.
   void book() {
@@ -35,25 +33,32 @@ class ProgressMeter {
   /// Books what all ranks spent on the unfinished depth, as it ends, and refits the codings' ratios. Returns
   /// the depth's details. All ranks must call it.
   std::vector<Measurement> pool_costs(const MixReport& own_mix) {
+    const std::vector<RankCosts> costs = gather_costs(own_mix);
     MixReport mix;
-    for (const MixReport& part : part_.communicator().gather<MixReport>({own_mix})) {
+    double sent_bytes = 0;
+    double cpu_seconds = 0;
+    others_usage_ = {};
+    for (const RankCosts& cost : costs) {
       for (const CodingTraits& traits : all_codings) {
-        mix.bytes[traits.coding] += part.bytes[traits.coding];
+        mix.bytes[traits.coding] += cost.mix.bytes[traits.coding];
       }
-      mix.peak_live_bytes += part.peak_live_bytes;
+      mix.peak_live_bytes += cost.mix.peak_live_bytes;
+      sent_bytes += static_cast<double>(cost.sent_bytes);
+      cpu_seconds += cost.cpu_seconds;
+      if (&cost != &costs[context_.communicator.rank()]) {
+        book_other_rank(cost);
+      }
     }
     // The headers of tiny slices say nothing of large ones.
     constexpr double least_telling_bytes = 1e9;
     const auto packed_bytes = static_cast<double>(state_.unfinished.packed_bytes);
     state_.ratios = refit_ratios(state_.ratios, mix.bytes, std::max(packed_bytes, least_telling_bytes));
 
-    book();
-    const SharingCosts sharing = part_.pool_costs(state_.unfinished, state_.usage);
     std::vector<Measurement> details;
-    if (part_.communicator().size() > 1) {
-      details = {{"sent_bytes", static_cast<double>(sharing.sent_bytes)},
-                 {"mean_cpu_s", sharing.mean_cpu_seconds},
-                 {"most_cpu_s", sharing.most_cpu_seconds}};
+    if (costs.size() > 1) {
+      details = {{"sent_bytes", sent_bytes},
+                 {"mean_cpu_s", cpu_seconds / static_cast<double>(costs.size())},
+                 {"most_cpu_s", std::ranges::max(costs, {}, &RankCosts::cpu_seconds).cpu_seconds}};
     }
     for (const CodingTraits& traits : all_codings) {
       if (traits.coding != Coding::packed) {
@@ -107,21 +112,54 @@ class ProgressMeter {
   }
 
  private:
+  /// What one rank spent on a depth.
+  struct RankCosts {
+    DepthReport report;
+    MixReport mix;
+    StoreUsage store;
+    std::uint64_t peak_memory_bytes = 0;
+    std::uint64_t sent_bytes = 0;
+    double cpu_seconds = 0;
+  };
+
+  std::vector<RankCosts> gather_costs(const MixReport& own_mix) {
+    book();
+    const double cpu_before = std::exchange(cpu_at_pooling_, cpu_at_booking_);
+    const std::uint64_t posted_before =
+        std::exchange(posted_at_pooling_, context_.communicator.posted_bytes());
+    return context_.communicator.gather<RankCosts>({{.report = state_.unfinished,
+                                                     .mix = own_mix,
+                                                     .store = context_.store.usage(),
+                                                     .peak_memory_bytes = state_.usage.peak_memory_bytes,
+                                                     .sent_bytes = posted_at_pooling_ - posted_before,
+                                                     .cpu_seconds = cpu_at_pooling_ - cpu_before}});
+  }
+
+  void book_other_rank(const RankCosts& cost) {
+    add_work(state_.unfinished, cost.report);
+    state_.usage.cpu_seconds += cost.cpu_seconds;
+    state_.usage.peak_memory_bytes = std::max(state_.usage.peak_memory_bytes, cost.peak_memory_bytes);
+    others_usage_.bytes += cost.store.bytes;
+    others_usage_.peak_bytes += cost.store.peak_bytes;
+  }
+
   /// Of all ranks.
   [[nodiscard]] std::uint64_t disk_bytes(std::uint64_t StoreUsage::*figure) const {
-    return setup_.resources.medium == Medium::disk ? store_.usage().*figure + part_.others_usage().*figure
+    return setup_.resources.medium == Medium::disk ? context_.store.usage().*figure + others_usage_.*figure
                                                    : 0;
   }
 
-  const SearchSetup& setup_;
-  const RecordStore& store_;
-  RankPart& part_;
+  const SearchContext& context_;
+  const SearchSetup& setup_ = context_.setup;
   SearchState& state_;
   std::optional<StateSpace> space_;
   double next_depth_seconds_ = 0;  ///< an estimate
   Stopwatch since_booking_;
   Stopwatch since_report_;
   double cpu_at_booking_ = process_cpu_seconds();
+  double cpu_at_pooling_ = cpu_at_booking_;
+  std::uint64_t posted_at_pooling_ = context_.communicator.posted_bytes();
+  StoreUsage others_usage_;  ///< what the other ranks' stores held when the last depth ended
 };
 
 }  // namespace tilecensus

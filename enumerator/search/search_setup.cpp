@@ -171,8 +171,8 @@ SearchSetup::SearchSetup(const Puzzle& puzzle, const LayoutSpec& spec, SearchOpt
       budget(divide_memory(layout, schedule, resources, options,
                            component_size.value_or(arrangements(puzzle.goal())))) {}
 
-void MemoryBudget::require_bookkeeping_for(std::uint64_t slices) const {
-  if (slices > most_slices) {
+void MemoryBudget::require_fit(std::uint64_t needed, std::uint64_t capacity) const {
+  if (needed > capacity) {
     throw_slices_too_large();
   }
 }
@@ -182,13 +182,6 @@ void MemoryBudget::throw_slices_too_large() const {
       "the slices of this depth outgrow the memory budget: give it more, up to the {} that a whole search "
       "needs in a work folder",
       format_budget(needed_for_densest)));
-}
-
-void MemoryBudget::throw_cannot_read(Coding coding) const {
-  throw OutOfMemoryError(
-      fmt::format("this search has slices in the {} compression, and no memory to read them: give it more "
-                  "memory or fewer threads; one thread needs {}",
-                  traits_of(coding).compression_name, format_budget(needed_for_costly)));
 }
 
 }  // namespace tilecensus

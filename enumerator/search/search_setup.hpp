@@ -60,9 +60,8 @@ struct MemoryBudget {
   [[nodiscard]] std::size_t all_threads() const { return threads + spare_threads; }
 
   /// These throw OutOfMemoryError, with the budget that would do.
-  void require_bookkeeping_for(std::uint64_t slices) const;
+  void require_fit(std::uint64_t needed, std::uint64_t capacity) const;
   [[noreturn]] void throw_slices_too_large() const;
-  [[noreturn]] void throw_cannot_read(Coding coding) const;
 };
 
 /// Making one touches no file.

@@ -44,13 +44,13 @@ double budget_while_keeping(const SearchState& state, std::size_t period, double
 }
 
 /// The part of the next ball that this rank makes. All of it, if that colour has no ball yet.
-double own_fraction(const SearchSetup& setup, const RankPart& part, const SearchState& state) {
+double own_fraction(const SearchContext& context, const SearchState& state) {
   double own = 0;
   double all = 0;
   for (const auto [slice, states] : state.slice_counts.entries) {
-    const bool counts = setup.schedule.is_output(slice, state.next_depth());
-    const double weight = counts ? slice_weight(setup.layout, states) : 0;
-    own += part.owns(slice) ? weight : 0;
+    const bool counts = context.setup.schedule.is_output(slice, state.next_depth());
+    const double weight = counts ? slice_weight(context.setup.layout, states) : 0;
+    own += context.owns(slice) ? weight : 0;
     all += weight;
   }
   return all > 0 ? own / all : 1;
@@ -80,26 +80,26 @@ StoreBudget::StoreBudget(const SearchSetup& setup, std::optional<std::uint64_t> 
       }
     }
     const std::uint64_t free = file_system.free_bytes(folder);
-    disks_.push_back({folder, limit_bytes ? 0 : reserve_bytes(free, held + setup.options.other_disk_bytes)});
+    reserves_[folder] = limit_bytes ? 0 : reserve_bytes(free, held + setup.options.other_disk_bytes);
     held_bytes_ += held;
-    reserved_bytes_ += disks_.back().reserve_bytes;
+    reserved_bytes_ += reserves_[folder];
   }
   ranks_ = std::max(least_ranks, ranks_here.size());
 }
 
 DiskLimits StoreBudget::limits(std::span<const std::filesystem::path> folders) const {
   DiskLimits limits{.bytes = limit_bytes_, .other_bytes = setup_->options.other_disk_bytes};
-  for (const std::filesystem::path& folder : folders) {
-    const auto disk =
-        std::ranges::find_if(disks_, [&](const Disk& one) { return on_same_disk(one.folder, folder); });
-    limits.reserves.push_back((disk == disks_.end() ? disks_.front() : *disk).reserve_bytes);
+  for (std::size_t index = 0; index < folders.size(); ++index) {
+    const auto disk = std::ranges::find_if(
+        reserves_, [&](const auto& one) { return on_same_disk(one.first, folders[index]); });
+    limits.reserves.at(index) = (disk == reserves_.end() ? reserves_.begin() : disk)->second;
   }
   return limits;
 }
 
 std::uint64_t StoreBudget::usable_bytes() const {
   std::uint64_t bytes = 0;
-  for (const auto& [folder, reserve] : disks_) {
+  for (const auto& [folder, reserve] : reserves_) {
     const std::uint64_t free = setup_->settings.disk.file_system->free_bytes(folder);
     bytes += free == unlimited_bytes ? free : (free - std::min(free, reserve)) / ranks_;
   }
@@ -118,10 +118,10 @@ CodingPolicy StoreBudget::policy(Compression compression, StoreUsage usage, cons
           .live_capacity = live_capacity(static_cast<double>(capacity), medium) / load.held};
 }
 
-MixPlan plan_mix(const SearchSetup& setup, const RankPart& part, const SearchState& state,
-                 const CodingPolicy& policy) {
+MixPlan plan_mix(const SearchContext& context, const SearchState& state, const CodingPolicy& policy) {
+  const SearchSetup& setup = context.setup;
   const auto& [codings, capacity] = policy;
-  const double own_capacity = capacity * part.load().held;
+  const double own_capacity = capacity * context.load.held;
   MixPlan plan{.codings = codings,
                .least_costly_bytes = setup.settings.least_costly_bytes,
                .ratios = state.ratios,
@@ -136,7 +136,7 @@ MixPlan plan_mix(const SearchSetup& setup, const RankPart& part, const SearchSta
       state.keeps_latest_ball()
           ? budget_while_keeping(state, setup.schedule.period(), policy.ball_budget({}))
           : policy.ball_budget(overlap_of(setup.layout, setup.schedule, state.slice_counts));
-  const double fraction = own_fraction(setup, part, state);
+  const double fraction = own_fraction(context, state);
   plan.budget_bytes = fraction * budget;
   plan.packed_bytes = fraction * next_packed_bytes(state.depths);
   return plan;

@@ -4,13 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
-#include <vector>
 
-#include "enumerator/cluster/rank_part.hpp"
 #include "enumerator/forecast/forecast.hpp"
-#include "enumerator/search/search_setup.hpp"
+#include "enumerator/search/search_context.hpp"
 
 namespace tilecensus {
 
@@ -38,21 +37,15 @@ class StoreBudget {
   [[nodiscard]] CodingPolicy policy(Compression compression, StoreUsage usage, const RankLoad& load) const;
 
  private:
-  struct Disk {
-    std::filesystem::path folder;
-    std::uint64_t reserve_bytes = 0;
-  };
-
   const SearchSetup* setup_;
   std::uint64_t limit_bytes_;
-  std::vector<Disk> disks_;
+  std::map<std::filesystem::path, std::uint64_t> reserves_;  ///< by a folder on each disk
   std::uint64_t held_bytes_ = 0;
   std::uint64_t reserved_bytes_ = 0;
   std::size_t ranks_ = 1;
 };
 
 /// One rank's plan for the next depth.
-MixPlan plan_mix(const SearchSetup& setup, const RankPart& part, const SearchState& state,
-                 const CodingPolicy& policy);
+MixPlan plan_mix(const SearchContext& context, const SearchState& state, const CodingPolicy& policy);
 
 }  // namespace tilecensus

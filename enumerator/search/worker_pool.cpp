@@ -27,6 +27,14 @@ SliceOutline outline_of(SliceId slice, ChunkSize size_of_its_like) {
 
 }  // namespace
 
+void add_work(DepthReport& sum, const DepthReport& part) {
+  sum.decoded_bytes += part.decoded_bytes;
+  sum.tasks += part.tasks;
+  sum.kernel_seconds += part.kernel_seconds;
+  sum.codec_seconds += part.codec_seconds;
+  sum.io_seconds += part.io_seconds;
+}
+
 SliceWorker::SliceWorker(const SearchSetup& setup, const CodecTables& tables, RecordStore& store,
                          FreeCores& cores)
     : layout_(tables.layout),
@@ -44,9 +52,7 @@ PackedSlice SliceWorker::load(const RecordInfo& record, std::span<std::uint8_t> 
 }
 
 std::span<const std::uint8_t> SliceWorker::read(const RecordInfo& record) {
-  if (record.stored_bytes > record_.bytes().size()) {
-    budget_.throw_slices_too_large();
-  }
+  budget_.require_fit(record.stored_bytes, record_.bytes().size());
   const Stopwatch reading;
   const std::span<std::uint8_t> bytes = record_.bytes().first(record.stored_bytes);
   store_.read(record.id, bytes);
@@ -59,7 +65,10 @@ PackedSlice SliceWorker::decode(const RecordInfo& record, std::span<const std::u
   const std::scoped_lock core(cores_);
   const Stopwatch watch;
   if (const Coding coding = tagged_coding(bytes); is_costly(coding) && !budget_.allows_costly) {
-    budget_.throw_cannot_read(coding);
+    throw OutOfMemoryError(
+        fmt::format("this search has slices in the {} compression, and no memory to read them: give it more "
+                    "memory or fewer threads; one thread needs {}",
+                    traits_of(coding).compression_name, format_budget(budget_.needed_for_costly)));
   }
   PackedSlice slice = codec_.decode(bytes, buffer).value_or(PackedSlice());
   std::uint64_t states = 0;
@@ -184,10 +193,7 @@ SliceWorker& WorkerPool::worker() {
 
 void WorkerPool::book_seconds(DepthReport& report) {
   for (const std::unique_ptr<SliceWorker>& worker : workers_) {
-    const DepthReport spent = worker ? std::exchange(worker->spent, {}) : DepthReport();
-    report.kernel_seconds += spent.kernel_seconds;
-    report.codec_seconds += spent.codec_seconds;
-    report.io_seconds += spent.io_seconds;
+    add_work(report, worker ? std::exchange(worker->spent, {}) : DepthReport());
   }
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,11 +13,37 @@
 #include "enumerator/codec/slice_codec.hpp"
 #include "enumerator/kernels/vector_kernel.hpp"
 #include "enumerator/search/search_setup.hpp"
-#include "storage/system/free_cores.hpp"
 #include "storage/system/memory_region.hpp"
 #include "storage/system/thread_arena.hpp"
 
 namespace tilecensus {
+
+/// A semaphore, for std::scoped_lock. A thread holds a core while it computes, and leaves it to a spare one
+/// while it waits for the disk.
+class FreeCores {
+ public:
+  explicit FreeCores(std::size_t count) : count_(count) {}
+
+  void lock() {
+    std::unique_lock lock(mutex_);
+    freed_.wait(lock, [&] { return count_ > 0; });
+    --count_;
+  }
+
+  void unlock() {
+    const std::scoped_lock lock(mutex_);
+    ++count_;
+    freed_.notify_one();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  std::size_t count_;
+};
+
+/// Adds up the figures of a depth that threads and ranks share.
+void add_work(DepthReport& sum, const DepthReport& part);
 
 /// One thread's buffers, and the two things that it does with them: load a slice, and make one.
 class SliceWorker {

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <random>
+#include <span>
 #include <utility>
 
 #include "enumerator/codec/coding.hpp"
@@ -80,106 +81,49 @@ void require_as_expected(const Census& census, const KnownSearch& known) {
   }
 }
 
-class SelfTest {
- public:
-  SelfTest(const SelfTestOptions& options, const TestedSearch& search) : options_(options), search_(search) {}
-
-  std::vector<SelfCheck> run() {
-    std::ranges::for_each(options_.work_dirs, require_folder);
-    find_expected_results();
-    for (const Kernel kernel : supported_kernels()) {
-      for (const CodingTraits& coding : all_codings) {
-        const std::string_view codec = coding.coding == Coding::packed ? "none" : coding.compression_name;
-        record(fmt::format("kernel {}, compression {}", to_string(kernel), codec),
-               [&] { check_searches(kernel, coding.compression); });
-      }
-    }
-    for (const std::filesystem::path& work_dir : options_.work_dirs) {
-      const auto record_on_disk = [&](std::string_view what, const auto& check) {
-        record(fmt::format("disk of '{}', {}", work_dir.string(), what),
-               [&] { check(ScratchFolder(nearest_existing(work_dir)).name); });
-      };
-      record_on_disk("writing and reading",
-                     [](const auto& folder) { check_read_back(*posix_file_system(), folder); });
-      record_on_disk("locking", [](const auto& folder) { check_lock(*posix_file_system(), folder); });
-      record_on_disk("resuming a search", [&](const auto& folder) { check_resume(folder); });
-    }
-    return checks_;
+std::vector<KnownSearch> find_expected_results(const SearchOptions& usual) {
+  SearchOptions plain = usual;
+  plain.engine = Engine::plain;
+  std::vector<KnownSearch> known;
+  // With a mirror; with long moves; without parity; and the largest.
+  for (const Puzzle& puzzle : {Puzzle({3, 3}), Puzzle({2, 4}, Topology::plane, Metric::multi_tile),
+                               Puzzle({3, 3}, Topology::torus), Puzzle({2, 5})}) {
+    known.push_back({puzzle, std::nullopt, enumerate(puzzle, plain)});
   }
+  // Blocks have their full size only on boards past the plain search. There all must agree with the
+  // simplest kernel.
+  const Puzzle large({3, 5});
+  SearchOptions simplest = usual;
+  simplest.kernel = Kernel::portable;
+  simplest.max_depth = 16;
+  known.push_back({large, simplest.max_depth, enumerate(large, simplest)});
+  return known;
+}
 
- private:
-  [[nodiscard]] SearchOptions usual_options() const {
-    SearchOptions options;
-    options.threads = options_.threads;
-    options.stop = options_.stop;
-    return options;
+void check_searches(const TestedSearch& search, SearchOptions options, std::span<const KnownSearch> all) {
+  for (const KnownSearch& known : all) {
+    options.max_depth = known.max_depth;
+    require_as_expected(search(known.puzzle, options), known);
   }
+}
 
-  void throw_if_stopped() const {
-    if (options_.stop.stop_requested()) {
-      throw StoppedError("the self-test was stopped");
-    }
+void check_resume(const TestedSearch& search, const SearchOptions& options, const KnownSearch& known) {
+  SearchOptions first_part = options;
+  first_part.max_depth = known.expected.histogram.size() * 2 / 3;
+  first_part.on_warning = nullptr;  // The second part gives the same ones.
+  search(known.puzzle, first_part);
+  verify_run(options.work_dirs);
+  require_as_expected(search(known.puzzle, options), known);
+}
+
+SelfCheck run_check(std::string name, const std::function<void()>& check) {
+  try {
+    check();
+  } catch (const Error& error) {
+    return {.name = std::move(name), .fault = error.what()};
   }
-
-  void find_expected_results() {
-    SearchOptions plain = usual_options();
-    plain.engine = Engine::plain;
-    // With a mirror; with long moves; without parity; and the largest.
-    for (const Puzzle& puzzle : {Puzzle({3, 3}), Puzzle({2, 4}, Topology::plane, Metric::multi_tile),
-                                 Puzzle({3, 3}, Topology::torus), Puzzle({2, 5})}) {
-      known_.push_back({puzzle, std::nullopt, enumerate(puzzle, plain)});
-    }
-    // Blocks have their full size only on boards past the plain search. There all must agree with the
-    // simplest kernel.
-    const Puzzle large({3, 5});
-    SearchOptions simplest = usual_options();
-    simplest.kernel = Kernel::portable;
-    simplest.max_depth = 16;
-    known_.push_back({large, simplest.max_depth, enumerate(large, simplest)});
-    throw_if_stopped();
-  }
-
-  void check_searches(Kernel kernel, Compression compression) const {
-    SearchOptions options = usual_options();
-    options.kernel = kernel;
-    options.compression = compression;
-    for (const KnownSearch& known : known_) {
-      options.max_depth = known.max_depth;
-      require_as_expected(search_(known.puzzle, options), known);
-    }
-  }
-
-  void check_resume(const std::filesystem::path& folder) const {
-    const KnownSearch& known = known_.front();
-    SearchOptions options = usual_options();
-    options.work_dirs = {folder};
-    options.max_depth = known.expected.histogram.size() * 2 / 3;
-    search_(known.puzzle, options);
-    verify_run(options.work_dirs);
-    options.max_depth.reset();
-    options.on_warning = options_.on_warning;
-    require_as_expected(search_(known.puzzle, options), known);
-  }
-
-  void record(std::string name, const std::function<void()>& check) {
-    SelfCheck result{.name = std::move(name), .fault = std::nullopt};
-    try {
-      check();
-    } catch (const Error& error) {
-      result.fault = error.what();
-    }
-    throw_if_stopped();  // A stopped search has too few depths, through no fault.
-    checks_.push_back(result);
-    if (options_.on_check) {
-      options_.on_check(result);
-    }
-  }
-
-  const SelfTestOptions& options_;
-  const TestedSearch& search_;
-  std::vector<KnownSearch> known_;
-  std::vector<SelfCheck> checks_;
-};
+  return {.name = std::move(name), .fault = std::nullopt};
+}
 
 }  // namespace
 
@@ -218,7 +162,47 @@ void check_lock(FileSystem& file_system, const std::filesystem::path& folder) {
 }
 
 std::vector<SelfCheck> self_test(const SelfTestOptions& options, const TestedSearch& search) {
-  return SelfTest(options, search).run();
+  std::ranges::for_each(options.work_dirs, require_folder);
+  SearchOptions usual;
+  usual.threads = options.threads;
+  usual.stop = options.stop;
+  const std::vector<KnownSearch> known = find_expected_results(usual);
+
+  std::vector<SelfCheck> checks;
+  const auto record = [&](std::string name, const std::function<void()>& check) {
+    checks.push_back(run_check(std::move(name), check));
+    if (options.stop.stop_requested()) {  // A stopped search has too few depths, through no fault.
+      throw StoppedError("the self-test was stopped");
+    }
+    if (options.on_check) {
+      options.on_check(checks.back());
+    }
+  };
+  for (const Kernel kernel : supported_kernels()) {
+    for (const CodingTraits& coding : all_codings) {
+      SearchOptions tested = usual;
+      tested.kernel = kernel;
+      tested.compression = coding.compression;
+      const std::string_view codec = coding.coding == Coding::packed ? "none" : coding.compression_name;
+      record(fmt::format("kernel {}, compression {}", to_string(kernel), codec),
+             [&] { check_searches(search, tested, known); });
+    }
+  }
+  usual.on_warning = options.on_warning;
+  for (const std::filesystem::path& work_dir : options.work_dirs) {
+    const auto record_on_disk = [&](std::string_view what, const auto& check) {
+      record(fmt::format("disk of '{}', {}", work_dir.string(), what),
+             [&] { check(ScratchFolder(nearest_existing(work_dir)).name); });
+    };
+    record_on_disk("writing and reading",
+                   [](const auto& folder) { check_read_back(*posix_file_system(), folder); });
+    record_on_disk("locking", [](const auto& folder) { check_lock(*posix_file_system(), folder); });
+    record_on_disk("resuming a search", [&](const auto& folder) {
+      usual.work_dirs = {folder};
+      check_resume(search, usual, known.front());
+    });
+  }
+  return checks;
 }
 
 std::vector<SelfCheck> self_test(const SelfTestOptions& options) {

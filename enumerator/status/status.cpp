@@ -25,6 +25,26 @@ std::optional<std::filesystem::path> unfinished_table(const std::string& owner_s
   return std::nullopt;
 }
 
+/// All but the disk use, to which every rank adds.
+RunStatus status_of(const StoreSnapshot& snapshot) {
+  const auto state = std::make_shared<const SearchState>(state_from_text(snapshot.state));
+  RunStatus status{.puzzle = state->puzzle,
+                   .census = census_of(*state, std::nullopt),
+                   .depths = state->depths,
+                   .progress = progress_of(*state),
+                   .live = snapshot.live,
+                   .ranks = state->ranks,
+                   .table = unfinished_table(state->owner_state, snapshot.folders.front()),
+                   .stored = state,
+                   .disk_limit_bytes = state->disk_limit_bytes,
+                   .out_dir = state->out_dir};
+  if (!state->complete && state->max_depth && *state->max_depth < state->next_depth()) {
+    status.census.outcome = Outcome::depth_reached;
+    status.progress.seconds_left.reset();
+  }
+  return status;
+}
+
 void verify_one_rank(const std::vector<std::filesystem::path>& work_dirs, Verification& verification) {
   DiskStoreOptions disk;
   disk.folders = work_dirs;
@@ -41,7 +61,7 @@ void verify_one_rank(const std::vector<std::filesystem::path>& work_dirs, Verifi
   WorkerPool workers(setup, *store);
 
   const std::vector<RecordInfo> records = store->list();
-  decode_records(workers, records);
+  visit_blocks(workers, records);
   for (const RecordInfo& record : records) {
     const bool is_latest_ball = record.id.set + 1 == state.next_depth() && !state.complete;
     if (is_latest_ball && state.slice_counts[slice_of(record)] != record.count) {
@@ -68,48 +88,28 @@ std::string table_owner_state(const std::filesystem::path& table, const std::fil
   return table.lexically_relative(first_folder).string() + '\n' + table.string();
 }
 
-std::shared_ptr<const StoredRun> read_stored_run(const std::filesystem::path& work_dir) {
-  std::shared_ptr<StoredRun> run;
+std::optional<RunStatus> read_stored_run(const std::filesystem::path& work_dir) {
+  std::optional<RunStatus> status;
   for (const std::size_t rank : ranks_with_folders(work_dir)) {
     const std::optional<StoreSnapshot> snapshot = read_snapshot(rank_folder(work_dir, rank));
     if (!snapshot || snapshot->state.empty()) {
       continue;
     }
-    if (!run) {
-      run = std::make_shared<StoredRun>(
-          StoredRun{.state = state_from_text(snapshot->state), .live = snapshot->live});
-      run->table = unfinished_table(run->state.owner_state, snapshot->folders.front());
+    if (!status) {
+      status = status_of(*snapshot);
     }
-    run->held_bytes += snapshot->usage.bytes;
-    run->state.usage.peak_disk_bytes = std::max(run->state.usage.peak_disk_bytes, snapshot->usage.peak_bytes);
+    status->progress.disk_bytes += snapshot->usage.bytes;
+    std::uint64_t& peak_bytes = status->census.usage.peak_disk_bytes;
+    peak_bytes = std::max(peak_bytes, snapshot->usage.peak_bytes);
   }
-  return run;
+  return status;
 }
 
 std::optional<RunStatus> read_status(const std::filesystem::path& work_dir) {
-  const std::shared_ptr<const StoredRun> run = read_stored_run(work_dir);
-  if (!run) {
-    return std::nullopt;
-  }
-  if (run->state.purpose != run_purpose) {
-    throw InputError(
-        fmt::format("{} holds a {}, which has no histogram to show", work_dir.string(), run->state.purpose));
-  }
-  const SearchState& state = run->state;
-  RunStatus status{.puzzle = state.puzzle,
-                   .census = census_of(state, std::nullopt),
-                   .depths = state.depths,
-                   .progress = progress_of(state),
-                   .live = run->live,
-                   .ranks = state.ranks,
-                   .table = run->table,
-                   .stored = run,
-                   .disk_limit_bytes = state.disk_limit_bytes,
-                   .out_dir = state.out_dir};
-  status.progress.disk_bytes = run->held_bytes;
-  if (!state.complete && state.max_depth && *state.max_depth < state.next_depth()) {
-    status.census.outcome = Outcome::depth_reached;
-    status.progress.seconds_left.reset();
+  std::optional<RunStatus> status = read_stored_run(work_dir);
+  if (status && status->stored->purpose != run_purpose) {
+    throw InputError(fmt::format("{} holds a {}, which has no histogram to show", work_dir.string(),
+                                 status->stored->purpose));
   }
   return status;
 }

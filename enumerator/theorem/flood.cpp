@@ -59,10 +59,10 @@ std::optional<Position> first_missing(const BlockSearch& search) {
   const SearchContext& context = search.context();
   const Layout& layout = context.setup.layout;
   const std::size_t depth = search.state().next_depth() - 1;
-  const Ball ball = context.part.own_ball(depth);
+  const Ball ball = context.own_ball(depth);
   const RecordInfo full{.id = {}, .count = layout.states_per_slice()};
   std::set<Position> missing;
-  for (const SliceId slice : context.part.outputs(depth)) {
+  for (const SliceId slice : context.own_outputs(depth)) {
     if (missing.empty() && ball[slice].count < full.count) {
       visit_gained(context.workers, slice, ball[slice], full, [&](Address address) {
         missing.insert(layout.position(address));
@@ -70,7 +70,7 @@ std::optional<Position> first_missing(const BlockSearch& search) {
       });
     }
   }
-  const std::vector<Position> found = context.part.gather(missing);
+  const std::vector<Position> found = context.gather(missing);
   const auto slice_with = [&](const Position& position) { return layout.address(position).slice; };
   return found.empty() ? std::nullopt : std::optional(std::ranges::min(found, {}, slice_with));
 }
@@ -79,14 +79,14 @@ Tally tally_latest_ball(const BlockSearch& search, const Invariant& invariant) {
   const SearchContext& context = search.context();
   const InvariantPlanes planes(context.setup.layout, invariant);
   std::vector<Tally> by_slice(context.setup.layout.slices());
-  visit_blocks(context.workers, context.part.own_ball(search.state().next_depth() - 1),
+  visit_blocks(context.workers, context.own_ball(search.state().next_depth() - 1).records(),
                [&](SliceId slice, BlockId block, const BlockBits& bits) {
                  by_slice[index_of(slice)] =
                      sum_of(by_slice[index_of(slice)], planes.tally(slice, block, bits));
                });
   const Tally own = std::accumulate(by_slice.begin(), by_slice.end(), Tally{}, sum_of);
   Tally sum{};
-  for (const Tally& part : context.part.communicator().gather<Tally>({own})) {
+  for (const Tally& part : context.communicator.gather<Tally>({own})) {
     sum = sum_of(sum, part);
   }
   return sum;
@@ -138,7 +138,7 @@ std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<In
   const LayoutSpec layout =
       choose_layout(puzzle, {.halve = false, .mirror = false, .variant = options.layout_variant});
   BlockSearch search(puzzle, options, {.purpose = "flood", .layout = layout});
-  FloodState state = flood_from_text(search.owner_state(), puzzle.goal());
+  FloodState state = flood_from_text(search.state().owner_state, puzzle.goal());
   while (state.components.back().size == 0) {
     flood_last(state, search, invariant);
     if (const std::optional<Position> missing = first_missing(search)) {

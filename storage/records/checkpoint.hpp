@@ -17,7 +17,6 @@ enum class FileNumber : std::uint64_t { none = 0, first = 1 };
 constexpr std::uint64_t checkpoint_magic = 0x0a54'504b'4843'4354;  // "TCCHKPT\n"
 constexpr std::uint32_t checkpoint_version = 1;
 constexpr std::uint64_t most_checkpoint_bytes = std::uint64_t{2} << 30;
-constexpr std::size_t most_folders = 16;
 
 struct FrontierFile {
   FileNumber number = FileNumber::none;

@@ -1,6 +1,7 @@
 #include "storage/records/committer.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 namespace tilecensus {
@@ -96,7 +97,7 @@ void Committer::attempt(Lock& lock, std::mutex& turn, const std::function<void()
 
 void Committer::write_checkpoint(Lock& lock) {
   attempt(lock, one_commit_, [&] {
-    last_commit_ = Clock::now();
+    since_commit_.lap();
     if (ledger_.has_changes()) {
       const Ledger::Commit commit = ledger_.begin_commit();
       ledger_.end_commit(commit, write_files(lock, commit));
@@ -169,7 +170,7 @@ void Committer::keep_cleaning_up(const std::stop_token& stop) {
 }
 
 bool Committer::commit_is_due() const {
-  const auto waited = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - last_commit_);
+  const std::chrono::duration<double> waited(since_commit_.seconds());
   return ledger_.has_changes() && (ledger_.commit_is_due() || waited >= options_.commit_interval);
 }
 

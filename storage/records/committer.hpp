@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <functional>
@@ -11,6 +10,7 @@
 #include "storage/records/disk_store.hpp"
 #include "storage/records/file_pool.hpp"
 #include "storage/records/ledger.hpp"
+#include "storage/system/stopwatch.hpp"
 
 namespace tilecensus {
 
@@ -49,8 +49,6 @@ class Committer {
   void rethrow_failure(const Lock& lock) const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void attempt(Lock& lock, std::mutex& turn, const std::function<void()>& step);
   void write_checkpoint(Lock& lock);
   std::uint64_t write_files(Lock& lock, const Ledger::Commit& commit);
@@ -70,7 +68,7 @@ class Committer {
   std::condition_variable_any commit_wanted_;
   std::condition_variable_any cleanup_wanted_;
   std::condition_variable space_freed_;
-  Clock::time_point last_commit_ = Clock::now();
+  Stopwatch since_commit_;
   std::exception_ptr failure_;
   std::jthread committing_;
   std::jthread cleaning_up_;

@@ -11,7 +11,6 @@
 
 #include "storage/records/committer.hpp"
 #include "storage/records/frontier_file.hpp"
-#include "storage/records/open_run.hpp"
 #include "storage/system/checksum.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
@@ -23,13 +22,13 @@ namespace {
 /// could be committed. No I/O happens under the lock.
 class DiskStore final : public RecordStore {
  public:
-  DiskStore(DiskStoreOptions options, OpenRun run)
+  DiskStore(DiskStoreOptions options, const Checkpoint& run, FolderLocks locks)
       : options_(std::move(options)),
-        locks_(std::move(run.locks)),
-        run_(run.checkpoint.run),
-        folders_(run.checkpoint.folders),
-        ledger_(run.checkpoint, options_.least_commit_bytes),
-        pool_(*options_.file_system, run.checkpoint, options_.read_only ? Access::read : Access::write),
+        locks_(std::move(locks)),
+        run_(run.run),
+        folders_(run.folders),
+        ledger_(run, options_.least_commit_bytes),
+        pool_(*options_.file_system, run, options_.read_only ? Access::read : Access::write),
         committer_(options_, mutex_, ledger_, pool_) {}
 
   [[nodiscard]] std::string state() const override {
@@ -37,7 +36,7 @@ class DiskStore final : public RecordStore {
     return ledger_.state();
   }
 
-  void set_state(std::string state) override {
+  void set_state(std::string&& state) override {
     const Lock lock = lock_for_change();
     ledger_.set_state(std::move(state));
   }
@@ -49,13 +48,10 @@ class DiskStore final : public RecordStore {
 
   [[nodiscard]] std::vector<RecordInfo> records_in_file_of(RecordId id) const override {
     const Lock lock(mutex_);
-    const StoredRecord& record = ledger_.records().at(id);
-    if (record.file == FileNumber::none) {
-      return {record.info};
-    }
+    const FileNumber file = ledger_.records().at(id).file;
     std::vector<RecordInfo> infos;
     for (const auto& [other_id, other] : ledger_.records()) {
-      if (other.file == record.file) {
+      if (other.file == file) {
         infos.push_back(other.info);
       }
     }
@@ -166,13 +162,9 @@ class DiskStore final : public RecordStore {
            ledger_.usage().bytes > options_.direct_above_bytes;
   }
 
-  [[nodiscard]] std::uint64_t reserve_in(std::size_t folder) const {
-    return limits_.reserves.empty() ? 0 : limits_.reserves.at(folder);
-  }
-
   [[nodiscard]] std::uint64_t usable_bytes_in(std::size_t folder) const {
     const std::uint64_t free_bytes = options_.file_system->free_bytes(folders_[folder]);
-    return free_bytes - std::min(free_bytes, reserve_in(folder));
+    return free_bytes - std::min(free_bytes, limits_.reserves[folder]);
   }
 
   /// Frees the space of dead files and tails. False if there are none.
@@ -274,12 +266,12 @@ class DiskStore final : public RecordStore {
       throw_file_error(ENOSPC, "write", file.name());
     }
     // So does a disk that is down to its reserve.
-    if (reserve_in(folder) > 0 && claim.new_space_bytes > 0 &&
+    if (limits_.reserves[folder] > 0 && claim.new_space_bytes > 0 &&
         usable_bytes_in(folder) < claim.new_space_bytes + checkpoint_bytes) {
       throw OutOfSpaceError(fmt::format(
           "out of disk space in {}, but for the {} that a run leaves to others: free some space, or give "
           "--disk-limit to let it use that too",
-          folders_[folder].string(), format_size(reserve_in(folder))));
+          folders_[folder].string(), format_size(limits_.reserves[folder])));
     }
   }
 
@@ -307,7 +299,7 @@ class DiskStore final : public RecordStore {
   }
 
   DiskStoreOptions options_;
-  std::vector<std::unique_ptr<FolderLock>> locks_;
+  FolderLocks locks_;
   RunId run_;
   std::vector<std::filesystem::path> folders_;
   DiskLimits limits_;
@@ -321,9 +313,9 @@ class DiskStore final : public RecordStore {
 
 }  // namespace
 
-std::unique_ptr<RecordStore> open_disk_store(const DiskStoreOptions& options) {
-  auto run = open_run(options);
-  return run ? std::make_unique<DiskStore>(options, std::move(*run)) : nullptr;
+std::unique_ptr<RecordStore> make_disk_store(const DiskStoreOptions& options, const Checkpoint& run,
+                                             FolderLocks locks) {
+  return std::make_unique<DiskStore>(options, run, std::move(locks));
 }
 
 }  // namespace tilecensus

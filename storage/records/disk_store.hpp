@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/records/record_store.hpp"
+#include "storage/records/checkpoint.hpp"
 #include "storage/system/machine.hpp"
 
 namespace tilecensus {
@@ -45,6 +45,12 @@ struct DiskStoreOptions {
 /// was put. After any other failure both rethrow it, and the files stay as they are. The destructor does not
 /// commit.
 std::unique_ptr<RecordStore> open_disk_store(const DiskStoreOptions& options);
+
+using FolderLocks = std::vector<std::unique_ptr<FolderLock>>;
+
+/// Its last step, once the folders are locked and hold exactly what the checkpoint says.
+std::unique_ptr<RecordStore> make_disk_store(const DiskStoreOptions& options, const Checkpoint& run,
+                                             FolderLocks locks);
 
 /// A run as of its last commit.
 struct StoreSnapshot {

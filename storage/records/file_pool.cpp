@@ -15,23 +15,19 @@ FilePool::Loan FilePool::open(const FrontierFile& file, bool is_new) {
       const std::filesystem::path path = frontier_path(run_, file);
       handle->file = is_new ? file_system_.create(path) : file_system_.open(path, access_);
     }
+    if (!handle->file && !file_system_.open(label_path(run_, file.folder), Access::read)) {
+      throw StorageError(fmt::format(
+          "the work folder {} has gone: if it was moved or unmounted, resume the run where it is now",
+          run_.folders[file.folder].string()));
+    }
     if (!handle->file) {
-      throw_missing(file);
+      throw_damage(frontier_path(run_, file), "it is missing");
     }
   } catch (...) {
     take_back(handle);
     throw;
   }
   return {handle->file.get(), {this, handle}};
-}
-
-void FilePool::throw_missing(const FrontierFile& file) const {
-  if (!file_system_.open(label_path(run_, file.folder), Access::read)) {
-    throw StorageError(fmt::format(
-        "the work folder {} has gone: if it was moved or unmounted, resume the run where it is now",
-        run_.folders[file.folder].string()));
-  }
-  throw_damage(frontier_path(run_, file), "it is missing");
 }
 
 void FilePool::remove(const FrontierFile& file) {

@@ -43,7 +43,6 @@ class FilePool {
   void check_closes() const;
 
  private:
-  [[noreturn]] void throw_missing(const FrontierFile& file) const;
   HandleList::iterator borrow(FileNumber number);
   void close_handles(FileNumber number);
   void take_back(HandleList::iterator handle);

@@ -26,16 +26,6 @@ class MemoryStore final : public RecordStore {
  public:
   explicit MemoryStore(std::uint64_t limit_bytes) : limit_bytes_(limit_bytes) {}
 
-  [[nodiscard]] std::string state() const override {
-    const std::scoped_lock lock(mutex_);
-    return state_;
-  }
-
-  void set_state(std::string state) override {
-    const std::scoped_lock lock(mutex_);
-    state_ = std::move(state);
-  }
-
   [[nodiscard]] std::vector<RecordInfo> list(std::optional<std::uint32_t> set) const override {
     const std::scoped_lock lock(mutex_);
     return list_records(records_, set);
@@ -104,7 +94,6 @@ class MemoryStore final : public RecordStore {
 
   std::uint64_t limit_bytes_;
   mutable std::mutex mutex_;
-  std::string state_;
   std::map<RecordId, Record> records_;
   StoreUsage usage_;
   std::uint64_t freed_bytes_ = 0;  ///< since memory was last returned to the system

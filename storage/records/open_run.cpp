@@ -1,5 +1,4 @@
-#include "storage/records/open_run.hpp"
-
+// Founds or recovers a run. Every refusal comes before the first change.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "storage/records/disk_store.hpp"
 #include "storage/records/frontier_file.hpp"
 #include "storage/records/run_files.hpp"
 #include "tilecensus/errors.hpp"
@@ -19,7 +19,7 @@ class RunOpener {
  public:
   explicit RunOpener(const DiskStoreOptions& options) : options_(options), disk_(*options.file_system) {}
 
-  std::optional<OpenRun> open() && {
+  std::unique_ptr<RecordStore> open() && {
     const auto paths = resolve_folders();
     lock_and_find_run(paths);
     if (!is_founded()) {
@@ -33,9 +33,9 @@ class RunOpener {
     if (!is_founded()) {
       found_run();
     } else if (!resume_run()) {
-      return std::nullopt;
+      return nullptr;
     }
-    return OpenRun{std::move(run_), std::move(locks_)};
+    return make_disk_store(options_, run_, std::move(locks_));
   }
 
  private:
@@ -200,14 +200,14 @@ class RunOpener {
 
   const DiskStoreOptions& options_;
   FileSystem& disk_;
-  std::vector<std::unique_ptr<FolderLock>> locks_;
+  FolderLocks locks_;
   std::vector<FolderSurvey> folders_;
   Checkpoint run_;
 };
 
 }  // namespace
 
-std::optional<OpenRun> open_run(const DiskStoreOptions& options) {
+std::unique_ptr<RecordStore> open_disk_store(const DiskStoreOptions& options) {
   return RunOpener(options).open();
 }
 

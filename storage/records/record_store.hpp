@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -56,11 +57,13 @@ struct StoreUsage {
   std::uint64_t checkpoint_bytes = 0;
 };
 
+constexpr std::size_t most_folders = 16;
+
 /// What a store on disk must keep to.
 struct DiskLimits {
   std::uint64_t bytes = unlimited_bytes;  ///< for all its files, and `other_bytes`
   std::uint64_t other_bytes = 0;
-  std::vector<std::uint64_t> reserves = {};  ///< for each of its folders in turn, the bytes to leave free
+  std::array<std::uint64_t, most_folders> reserves = {};  ///< by folder, the bytes to leave free
 };
 
 /// Records, and one opaque text that says what they mean. Every method may be called from any thread.
@@ -72,15 +75,15 @@ class RecordStore {
  public:
   virtual ~RecordStore() = default;
 
-  /// Empty in a new store.
-  [[nodiscard]] virtual std::string state() const = 0;
-  virtual void set_state(std::string state) = 0;
+  /// Empty in a new store. It is for whoever reopens the store, so only a durable one keeps it.
+  [[nodiscard]] virtual std::string state() const { return {}; }
+  virtual void set_state(std::string&& /*state*/) {}
 
   /// The records of one set, or else of all, in order of id.
   [[nodiscard]] virtual std::vector<RecordInfo> list(std::optional<std::uint32_t> set) const = 0;
   [[nodiscard]] std::vector<RecordInfo> list() const { return list(std::nullopt); }
 
-  /// The records that must all go before this one's space is free, with itself.
+  /// The records that must all go before this one's space is free, with itself. It must have bytes.
   [[nodiscard]] virtual std::vector<RecordInfo> records_in_file_of(RecordId id) const = 0;
 
   /// Adds a record; `bytes` has info.stored_bytes bytes, perhaps none. It may wait for the disk. The id is

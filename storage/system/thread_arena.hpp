@@ -1,8 +1,11 @@
 #pragma once
 
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+
 #include <cstddef>
 #include <functional>
-#include <memory>
+#include <optional>
 
 namespace tilecensus {
 
@@ -10,16 +13,15 @@ namespace tilecensus {
 class ThreadArena {
  public:
   explicit ThreadArena(std::size_t threads);
-  ~ThreadArena();
 
   /// Runs `job` so that the TBB algorithms in it use these threads.
-  void run(const std::function<void()>& job);
+  void run(const std::function<void()>& job) { arena_.execute(job); }
   /// From 0, for the calling thread. Only within run().
-  static std::size_t thread_index();
+  static std::size_t thread_index() { return tbb::this_task_arena::current_thread_index(); }
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::optional<tbb::global_control> limit_;
+  tbb::task_arena arena_;
 };
 
 }  // namespace tilecensus

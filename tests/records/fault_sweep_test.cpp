@@ -92,7 +92,7 @@ class Life {
           EXPECT_TRUE(reads_back(store, info));
           store.erase(info.id);
         } else {
-          store.set_state(instants_[now + 1].state);
+          store.set_state(std::string(instants_[now + 1].state));
           if (info.id.set != 1) {  // A commit sheds the spares, so one set hands them on to the next.
             store.commit();
             committed_ = now + 1;

@@ -58,13 +58,10 @@ void expect_a_replacement_to_free_space(RecordStore& store, RecordId id, std::ui
 }
 
 void expect_the_contract(RecordStore& store) {
-  EXPECT_EQ(store.state(), "");
-  store.set_state("text");
   put_record(store, {2, 0}, 100);
   put_record(store, {1, 7}, 0);
   put_record(store, {1, 3}, 300'000);
   EXPECT_THROW(put_record(store, {1, 3}, 5), std::invalid_argument);
-  EXPECT_EQ(store.state(), "text");
   EXPECT_EQ(store.list(), (std::vector{info_of({1, 3}, 300'000), info_of({1, 7}, 0), info_of({2, 0}, 100)}));
   expect_all_to_read_back(store);
   expect_a_replacement_to_free_space(store, {2, 0}, 100);
@@ -81,7 +78,11 @@ TEST(MemoryStore, KeepsTheContract) {
   expect_the_contract(*make_memory_store(1 << 20));
 }
 TEST(DiskStore, KeepsTheContract) {
-  expect_the_contract(*Rig().open());
+  const auto store = Rig().open();
+  EXPECT_EQ(store->state(), "");
+  store->set_state("text");
+  expect_the_contract(*store);
+  EXPECT_EQ(store->state(), "text");
 }
 
 TEST(MemoryStore, KeepsItsLimit) {

@@ -115,8 +115,8 @@ TEST(Enumerate, ALimitedDepthStopsWhenItsSlicesOutgrowTheirBookkeeping) {
   SearchOptions options = to_depth(5);
   options.memory_bytes = 256 << 20;
   const SearchSetup setup(Puzzle({3, 6}), choose_layout(Puzzle({3, 6})), options);
-  EXPECT_NO_THROW(setup.budget.require_bookkeeping_for(10'000));
-  EXPECT_THROW(setup.budget.require_bookkeeping_for(1'000'000), OutOfMemoryError);
+  EXPECT_NO_THROW(setup.budget.require_fit(10'000, setup.budget.most_slices));
+  EXPECT_THROW(setup.budget.require_fit(1'000'000, setup.budget.most_slices), OutOfMemoryError);
 }
 
 TEST(Enumerate, TheMirrorChangesNoCountAndNoPosition) {

@@ -94,7 +94,8 @@ DecodedFolder decode_fixture(const std::string& name, Kernel kernel) {
   RunningChecksum positions;
   const std::size_t depth = state.by_blank.size() - 1;
   visit_blocks(
-      workers, stored_ball(*store, layout, depth), [&](SliceId slice, BlockId block, const BlockBits& bits) {
+      workers, stored_ball(*store, layout, depth).records(),
+      [&](SliceId slice, BlockId block, const BlockBits& bits) {
         const auto planes = std::span(bits).first(layout.shape().planes());
         for (const std::size_t index : {depth, index_of(slice), index_of(block)}) {
           add_word(all_bits, index);

@@ -12,7 +12,7 @@
 namespace tilecensus {
 
 struct SelfCheck {
-  std::string name;                  ///< "kernel avx2, codec small"
+  std::string name;                  ///< "kernel avx2, compression small"
   std::optional<std::string> fault;  ///< nothing if it passed
 };
 

@@ -13,7 +13,7 @@
 
 namespace tilecensus {
 
-struct StoredRun;
+struct SearchState;
 
 /// A run as its last commit left it.
 struct RunStatus {
@@ -26,7 +26,7 @@ struct RunStatus {
   /// The distance table that it has begun and not finished.
   std::optional<std::filesystem::path> table = {};
   /// All that was read, so that the library need not read it again.
-  std::shared_ptr<const StoredRun> stored = {};
+  std::shared_ptr<const SearchState> stored = {};
   /// The options of these names that the checkpoint remembers. The folder is absolute.
   std::optional<std::uint64_t> disk_limit_bytes = {};
   std::optional<std::filesystem::path> out_dir = {};

@@ -46,10 +46,10 @@ void require_clear_of_work_folders(const Draft& draft, const SearchOptions& opti
 void require_no_other_owner(const Draft& draft, const SearchOptions& options, FileSystem& file_system) {
   const std::filesystem::path owner = draft.checkpoint() ? draft.owner() : "";
   const auto is_owner = [&](const auto& folder) { return file_system.resolve(folder) == owner; };
-  std::shared_ptr<const StoredRun> run;
+  std::optional<RunStatus> run;
   try {
-    run =
-        owner.empty() || std::ranges::any_of(options.work_dirs, is_owner) ? nullptr : read_stored_run(owner);
+    run = owner.empty() || std::ranges::any_of(options.work_dirs, is_owner) ? std::nullopt
+                                                                            : read_stored_run(owner);
   } catch (const Error&) {
     return;  // Whatever is there, it is no run that can go on.
   }
@@ -100,8 +100,8 @@ bool can_catch_up(const TableWriter& writer, const BlockSearch& search) {
   if (writer.next_depth() != depth) {
     return writer.next_depth() > depth;
   }
-  const Ball ball = search.context().part.own_ball(depth);
-  return !state.complete && std::ranges::all_of(search.context().part.outputs(depth), [&](SliceId slice) {
+  const Ball ball = search.context().own_ball(depth);
+  return !state.complete && std::ranges::all_of(search.context().own_outputs(depth), [&](SliceId slice) {
     return ball[slice].count == state.slice_counts[slice];
   });
 }
@@ -136,7 +136,7 @@ Census write_mapped_body(BlockSearch& search, const TableHeader& header, Draft& 
       return;
     }
     try {
-      writer.add_ball(context.workers, context.part.own_ball(writer.next_depth()));
+      writer.add_ball(context.workers, context.own_ball(writer.next_depth()));
     } catch (const StorageError&) {
       if (can_resume) {
         throw;

@@ -145,7 +145,7 @@ class TableWriter {
   void add_ball(WorkerPool& workers, const Ball& ball) {
     std::vector<SliceBuffer> buffers(workers.budget().all_threads());
     std::ranges::for_each(buffers, [&](SliceBuffer& buffer) { buffer.file = draft_.open(); });
-    visit_blocks(workers, ball, [&](SliceId slice, BlockId block, const BlockBits& bits) {
+    visit_blocks(workers, ball.records(), [&](SliceId slice, BlockId block, const BlockBits& bits) {
       SliceBuffer& buffer = buffers.at(ThreadArena::thread_index());
       if (buffer.slice != slice) {
         write_slice(buffer);
