@@ -4,11 +4,13 @@
 #include <array>
 #include <cstdint>
 #include <iterator>
+#include <numeric>
 #include <optional>
 #include <random>
 #include <utility>
 
 #include "enumerator/layout/patterns.hpp"
+#include "enumerator/puzzle/lists.hpp"
 
 namespace tilecensus {
 namespace {
@@ -26,10 +28,8 @@ Classes groups_in(const std::vector<Tile>& tiles, unsigned variant) {
       groups.emplace_back(std::ranges::count(tiles, *tile), *tile);
     }
   }
-  // std::shuffle differs between libraries, and all ranks of a cluster must make the same layout.
-  std::mt19937 random(variant);
-  for (std::size_t index = 1; variant != 0 && index < groups.size(); ++index) {
-    std::swap(groups[index], groups[random() % (index + 1)]);
+  if (variant != 0) {
+    shuffle_portably(groups, std::mt19937(variant));  // All ranks of a cluster must make the same layout.
   }
   return groups;
 }
@@ -100,13 +100,8 @@ Deal best_deal_to_wide_class(const Classes& groups) {
 }  // namespace
 
 bool allows_wide_class(const Puzzle& puzzle) {
-  for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
-    if (std::ranges::any_of(puzzle.moves(cell),
-                            [](const Move& move) { return move.size() > max_wide_steps; })) {
-      return false;
-    }
-  }
-  return true;
+  const Shape shape = puzzle.shape().value_or(Shape());
+  return puzzle.metric() == Metric::single_tile || std::max(shape.rows, shape.columns) <= max_wide_steps + 1;
 }
 
 Classes alike_classes(const Puzzle& puzzle, const std::vector<Tile>& tiles, unsigned variant) {
@@ -125,19 +120,14 @@ Classes alike_classes(const Puzzle& puzzle, const std::vector<Tile>& tiles, unsi
 std::size_t alike_class_to_fix(const Classes& classes) {
   // At every depth, a slice's bookkeeping takes as long as several blocks take once, for the tables of moves.
   constexpr std::uint64_t weight_of_a_slice = 4;
-  std::vector<std::size_t> sizes;
-  std::ranges::transform(classes, std::back_inserter(sizes), std::ranges::size);
-  sizes.push_back(1);  // the blank
-  const std::uint64_t all_blocks = count_patterns(sizes);
-  sizes.pop_back();
-
   std::vector<std::uint64_t> costs;
   for (std::size_t fixed = 0; fixed < classes.size(); ++fixed) {
-    std::vector<std::size_t> free_sizes = sizes;
-    free_sizes[fixed] = 0;
-    const std::uint64_t blocks = count_patterns(free_sizes);
+    std::vector<std::size_t> sizes = transformed(classes, std::ranges::size);
+    const std::size_t fixed_size = std::exchange(sizes[fixed], 0);
+    const std::uint64_t slices =
+        count_patterns({fixed_size, /*the blank*/ 1, std::reduce(sizes.begin(), sizes.end())});
     const bool is_wide = fixed == wide_class && classes[fixed].front() != classes[fixed].back();
-    costs.push_back(is_wide ? UINT64_MAX : blocks + weight_of_a_slice * (all_blocks / blocks));
+    costs.push_back(is_wide ? UINT64_MAX : count_patterns(sizes) + weight_of_a_slice * slices);
   }
   return std::ranges::min_element(costs) - costs.begin();
 }

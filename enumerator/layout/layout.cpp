@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
-#include <numeric>
 #include <utility>
 
 #include "enumerator/layout/alike_classes.hpp"
+#include "enumerator/puzzle/lists.hpp"
 #include "enumerator/puzzle/symmetries.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -16,13 +16,6 @@ void require_of_layout(bool holds, const char* fault) {
   if (!holds) {
     throw InputError(std::string("the layout does not fit the puzzle: ") + fault);
   }
-}
-
-bool counts_from_zero(std::vector<std::size_t> values, std::size_t size) {
-  std::vector<std::size_t> expected(size);
-  std::iota(expected.begin(), expected.end(), 0);
-  std::ranges::sort(values);
-  return values == expected;
 }
 
 /// With alike tiles, those of a class stand together, and none of them is in another class.
@@ -48,7 +41,8 @@ void require_sound_fixed_classes(const LayoutSpec& spec) {
 /// The number of free cells of each class, once the spec's classes are known to be sound.
 std::vector<std::size_t> checked_free_class_sizes(const Puzzle& puzzle, const LayoutSpec& spec) {
   const Position& goal = puzzle.goal();
-  require_of_layout(counts_from_zero(spec.cell_order, puzzle.cells()), "it must read each cell once");
+  require_of_layout(ascending(spec.cell_order) == indices_below(puzzle.cells()),
+                    "it must read each cell once");
   require_of_layout(spec.classes.size() >= axis_count, "it needs three axes");
   require_of_layout(spec.classes.size() <= max_cells, "it has too many classes");
   require_sound_fixed_classes(spec);
@@ -116,7 +110,7 @@ void Layout::learn_class(std::size_t tile_class) {
   }
   Quartet members = identity_quartet;
   for (std::size_t index = 0; index < std::min(tiles.size(), members.size()); ++index) {
-    members[index] = static_cast<std::uint8_t>(std::ranges::find(tiles, tiles[index]) - tiles.begin());
+    members[index] = static_cast<std::uint8_t>(index_in(tiles, tiles[index]));
     membership_[number(tiles[index])] = {tile_class, members[index]};
   }
   if (tile_class < axis_count) {
@@ -167,16 +161,7 @@ void Layout::learn_mirror() {
 
 PlaceSet Layout::free_places(const SliceKey& key) const {
   const PlaceSet all = (PlaceSet{1} << puzzle_.cells()) - 1;
-  return all & ~key.all_fixed() & ~(PlaceSet{1} << key.blank);
-}
-
-std::optional<std::size_t> Layout::fixed_class_at(const SliceKey& key, Place place) const {
-  for (std::size_t index = 0; index < spec_.fixed_classes.size(); ++index) {
-    if ((key.fixed[index] >> place & 1U) != 0) {
-      return spec_.fixed_classes[index];
-    }
-  }
-  return std::nullopt;
+  return all & ~(key.fixed[0] | key.fixed[1] | key.fixed[2] | PlaceSet{1} << key.blank);
 }
 
 Address Layout::address(const Position& position) const {
@@ -191,9 +176,9 @@ Address Layout::address(const Position& position) const {
       continue;
     }
     const auto [tile_class, member] = membership_[number(position[cell_at(place)])];
-    if (const auto fixed = std::ranges::find(spec_.fixed_classes, tile_class);
-        fixed != spec_.fixed_classes.end()) {
-      key.fixed[fixed - spec_.fixed_classes.begin()] |= PlaceSet{1} << place;
+    if (const std::size_t fixed = index_in(spec_.fixed_classes, tile_class);
+        fixed < spec_.fixed_classes.size()) {
+      key.fixed[fixed] |= PlaceSet{1} << place;
     } else {
       pattern[free_index++] = static_cast<std::uint8_t>(tile_class);
     }
@@ -229,8 +214,11 @@ Position Layout::position(Address address) const {
     if (place == slice_key.blank) {
       continue;
     }
-    const std::optional<std::size_t> fixed_class = fixed_class_at(slice_key, place);
-    const std::size_t tile_class = fixed_class ? *fixed_class : patterns_[address.block][free_index++];
+    const auto* const fixed =
+        std::ranges::find_if(slice_key.fixed, [&](PlaceSet set) { return (set >> place & 1U) != 0; });
+    const std::size_t tile_class = fixed == slice_key.fixed.end()
+                                       ? patterns_[address.block][free_index++]
+                                       : spec_.fixed_classes[fixed - slice_key.fixed.begin()];
     const std::size_t slot = next_slot[tile_class]++;
     if (tile_class == wide_class && wide_orderings_) {
       const Pattern& ordering = (*wide_orderings_)[static_cast<BlockId>(address.bit)];
@@ -272,11 +260,8 @@ Position Layout::mirrored(const Position& position) const {
   if (spec_.mirror.empty()) {
     return position;
   }
-  std::vector<std::uint32_t> numbers(position.cells());
-  for (Cell cell = 0; cell < position.cells(); ++cell) {
-    numbers[spec_.mirror[cell]] = number(tile_images_[number(position[cell])]);
-  }
-  return Position(numbers);
+  return Position(
+      transformed(spec_.mirror, [&](Cell cell) { return number(tile_images_[number(position[cell])]); }));
 }
 
 std::size_t Layout::mirrored_class(std::size_t tile_class) const {

@@ -76,7 +76,6 @@ class Layout {
   void learn_class(std::size_t tile_class);
   void learn_wide_class();
   void learn_mirror();
-  [[nodiscard]] std::optional<std::size_t> fixed_class_at(const SliceKey& key, Place place) const;
 
   Puzzle puzzle_;
   LayoutSpec spec_;

@@ -3,16 +3,18 @@
 #include "enumerator/layout/layout_spec.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <numeric>
+#include <map>
 #include <random>
 
 #include "enumerator/layout/alike_classes.hpp"
 #include "enumerator/layout/block.hpp"
 #include "enumerator/layout/patterns.hpp"
+#include "enumerator/puzzle/lists.hpp"
 #include "enumerator/puzzle/symmetries.hpp"
 #include "tilecensus/rank.hpp"
 
@@ -66,9 +68,7 @@ std::vector<Tile> farthest_first(const Puzzle& puzzle, std::vector<Cell> cells) 
   const auto distances = puzzle.graph().distances_from(puzzle.goal().blank());
   std::ranges::stable_sort(cells, std::greater(), [&](Cell cell) { return distances[cell]; });
   cells.pop_back();  // the blank's own
-  std::vector<Tile> tiles;
-  std::ranges::transform(cells, std::back_inserter(tiles), [&](Cell cell) { return puzzle.goal()[cell]; });
-  return tiles;
+  return transformed(cells, [&](Cell cell) { return puzzle.goal()[cell]; });
 }
 
 /// Every transposition flips the hidden order of the halving pair, so it should be two neighbours that the
@@ -170,25 +170,18 @@ class GroupSearch {
 /// Orders a class of four so that its pairs are compact. With `images`, pairs must mirror to pairs.
 std::vector<Tile> paired(const std::vector<Tile>& tiles, const Spread& spread,
                          const std::vector<Tile>& images) {
-  if (tiles.size() < max_class_size) {
-    return tiles;
-  }
-  std::vector<Tile> best;
-  std::size_t best_cost = std::numeric_limits<std::size_t>::max();
-  for (std::size_t partner = 1; partner < max_class_size; ++partner) {
+  std::map<std::size_t, std::vector<Tile>> by_cost;
+  for (std::size_t partner = 1; tiles.size() == max_class_size && partner < max_class_size; ++partner) {
     std::vector<Tile> order = tiles;
     std::swap(order[1], order[partner]);
-    const auto in_first_pair = [&](Tile tile) { return tile == order[0] || tile == order[1]; };
-    const bool pairs_mirror =
-        images.empty() || in_first_pair(images[number(order[0])]) == in_first_pair(images[number(order[1])]);
+    const auto image_pair = [&](Tile tile) { return index_in(order, images[number(tile)]) / 2; };
     const std::size_t cost =
         spread[number(order[0])][number(order[1])] + spread[number(order[2])][number(order[3])];
-    if (pairs_mirror && cost < best_cost) {
-      best = order;
-      best_cost = cost;
+    if (images.empty() || image_pair(order[0]) == image_pair(order[1])) {
+      by_cost.emplace(cost, order);
     }
   }
-  return best;
+  return by_cost.empty() ? tiles : by_cost.begin()->second;
 }
 
 std::vector<std::vector<Tile>> to_classes(const Groups& groups, const Spread& spread,
@@ -234,8 +227,7 @@ void fix_further_classes(LayoutSpec& spec) {
 
 /// Reading across the short side keeps a move within few places, and a slice's readers near each other.
 std::vector<Cell> reading_order(const Puzzle& puzzle) {
-  std::vector<Cell> order(puzzle.cells());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Cell> order = indices_below(puzzle.cells());
   const std::optional<Shape> shape = puzzle.shape();
   if (shape && shape->rows < shape->columns) {
     std::ranges::stable_sort(order, {}, [&](Cell cell) { return cell % shape->columns; });
@@ -274,21 +266,13 @@ bool LayoutSpec::fixes(std::size_t tile_class) const {
 }
 
 std::vector<std::size_t> LayoutSpec::fixed_class_sizes() const {
-  std::vector<std::size_t> sizes;
-  sizes.reserve(fixed_classes.size());
-  for (const std::size_t tile_class : fixed_classes) {
-    sizes.push_back(classes[tile_class].size());
-  }
-  return sizes;
+  return transformed(fixed_classes, [&](std::size_t tile_class) { return classes[tile_class].size(); });
 }
 
 std::vector<std::size_t> LayoutSpec::free_class_sizes() const {
-  std::vector<std::size_t> sizes;
-  sizes.reserve(classes.size());
-  for (const std::vector<Tile>& members : classes) {
-    sizes.push_back(fixes(sizes.size()) ? 0 : members.size());
-  }
-  return sizes;
+  return transformed(indices_below(classes.size()), [&](std::size_t tile_class) {
+    return fixes(tile_class) ? 0 : classes[tile_class].size();
+  });
 }
 
 LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutOptions& options) {
@@ -331,17 +315,11 @@ LayoutSpec choose_layout(const Puzzle& puzzle, const LayoutOptions& options) {
 std::string to_string(const LayoutSpec& spec) {
   std::string text;
   for (std::size_t index = 0; index < spec.classes.size(); ++index) {
-    std::string tiles;
-    for (const Tile tile : spec.classes[index]) {
-      tiles += fmt::format("{}{}", tiles.empty() ? "" : ",", number(tile));
-    }
-    text += index == 0 ? "" : "; ";
-    text += spec.fixes(index) ? "[" + tiles + "]" : tiles;
+    const std::vector<std::uint32_t> tiles = transformed(spec.classes[index], number);
+    text += fmt::format(fmt::runtime(spec.fixes(index) ? "[{}]; " : "{}; "), fmt::join(tiles, ","));
   }
-  for (std::size_t place = 0; place < spec.cell_order.size(); ++place) {
-    text += fmt::format("{}{}", place == 0 ? "; cells " : ",", spec.cell_order[place] + 1);
-  }
-  return spec.mirror.empty() ? text : text + "; mirror";
+  const std::vector<Cell> cells = transformed(spec.cell_order, [](Cell cell) { return cell + 1; });
+  return fmt::format("{}cells {}{}", text, fmt::join(cells, ","), spec.mirror.empty() ? "" : "; mirror");
 }
 
 }  // namespace tilecensus

@@ -16,17 +16,6 @@ constexpr std::array<Quartet, quartet_count> all_quartets = [] {
   return quartets;
 }();
 
-constexpr SlotPermutation lexicographic_index(const Quartet& quartet) {
-  std::size_t index = 0;
-  for (std::size_t slot = 0; slot < max_class_size; ++slot) {
-    index *= max_class_size - slot;
-    for (std::size_t later = slot + 1; later < max_class_size; ++later) {
-      index += quartet[later] < quartet[slot] ? 1 : 0;
-    }
-  }
-  return static_cast<SlotPermutation>(index);
-}
-
 constexpr auto products = [] {
   std::array<std::array<SlotPermutation, quartet_count>, quartet_count> table{};
   for (std::size_t first = 0; first < quartet_count; ++first) {
@@ -35,7 +24,7 @@ constexpr auto products = [] {
       for (std::size_t slot = 0; slot < max_class_size; ++slot) {
         product[slot] = all_quartets[second][all_quartets[first][slot]];
       }
-      table[first][second] = lexicographic_index(product);
+      table[first][second] = to_slot_permutation(product);
     }
   }
   return table;
@@ -56,10 +45,6 @@ std::size_t number_by_pairs(const Quartet& members) {
 }
 
 }  // namespace
-
-SlotPermutation to_slot_permutation(const Quartet& quartet) {
-  return lexicographic_index(quartet);
-}
 
 SlotPermutation compose(SlotPermutation first, SlotPermutation second) {
   return products[static_cast<std::size_t>(first)][static_cast<std::size_t>(second)];

@@ -26,7 +26,16 @@ inline constexpr Quartet identity_quartet{0, 1, 2, 3};
 /// A quartet by its lexicographic index, read as "the tile in slot s goes to slot quartet[s]".
 enum class SlotPermutation : std::uint8_t { identity = 0 };
 
-SlotPermutation to_slot_permutation(const Quartet& quartet);
+constexpr SlotPermutation to_slot_permutation(const Quartet& quartet) {
+  std::size_t index = 0;
+  for (std::size_t slot = 0; slot < max_class_size; ++slot) {
+    index *= max_class_size - slot;
+    for (std::size_t later = slot + 1; later < max_class_size; ++later) {
+      index += quartet[later] < quartet[slot] ? 1 : 0;
+    }
+  }
+  return static_cast<SlotPermutation>(index);
+}
 
 /// One permutation, then another.
 SlotPermutation compose(SlotPermutation first, SlotPermutation second);

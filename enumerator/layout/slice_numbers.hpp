@@ -29,8 +29,6 @@ inline constexpr std::size_t max_fixed_classes = 3;
 struct SliceKey {
   std::array<PlaceSet, max_fixed_classes> fixed{};  ///< by the layout's fixed classes
   Place blank = 0;
-
-  [[nodiscard]] PlaceSet all_fixed() const { return fixed[0] | fixed[1] | fixed[2]; }
 };
 
 class SliceNumbers {

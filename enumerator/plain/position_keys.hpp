@@ -18,20 +18,13 @@
 #include <span>
 #include <vector>
 
+#include "enumerator/puzzle/lists.hpp"
 #include "enumerator/puzzle/symmetries.hpp"
 
 namespace tilecensus {
 
-/// The different tiles of a goal in ascending order, and so the blank first.
-inline std::vector<Tile> kinds_of_tile(const Position& goal) {
-  std::vector<Tile> kinds(goal.tiles().begin(), goal.tiles().end());
-  std::ranges::sort(kinds);
-  kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
-  return kinds;
-}
-
 inline std::size_t bits_per_cell(const Position& goal) {
-  return std::bit_width(kinds_of_tile(goal).size() - 1);
+  return std::bit_width(different_values(goal.tiles()).size() - 1);
 }
 
 /// The top bit of the last word is never used.
@@ -87,16 +80,13 @@ class PositionKeys {
 
   /// The group must start with the identity.
   PositionKeys(const Puzzle& puzzle, const std::vector<Symmetry>& group)
-      : kinds_(kinds_of_tile(puzzle.goal())),
+      : kinds_(different_values(puzzle.goal().tiles())),
         bits_(bits_per_cell(puzzle.goal())),
         cells_(puzzle.cells()),
         hash_terms_(term(cells_, 0)),
         key_terms_(hash_terms_.size() * group.size()),
         goal_(group.size()) {
     const Position& goal = puzzle.goal();
-    const auto kind_of = [&](Tile tile) -> std::size_t {
-      return std::ranges::find(kinds_, tile) - kinds_.begin();
-    };
     std::vector<std::uint64_t> noise(hash_terms_.size());
     std::ranges::generate(noise, std::mt19937_64());
     for (std::size_t image = 0; image < images(); ++image) {
@@ -104,11 +94,11 @@ class PositionKeys {
       for (Cell cell = 0; cell < cells_; ++cell) {
         const Cell new_cell = group[image][cell];
         for (std::size_t kind = 1; kind < kinds_.size(); ++kind) {
-          const std::size_t new_kind = kind_of(renamed[number(kinds_[kind])]);
+          const std::size_t new_kind = index_in(kinds_, renamed[number(kinds_[kind])]);
           hash_terms_[term(cell, kind)] += noise[term(new_cell, new_kind)];
           key_terms_[term(cell, kind) * images() + image] = key_with(new_cell, new_kind);
         }
-        goal_[image] = goal_[image] ^ key_with(cell, kind_of(goal[cell]));
+        goal_[image] = goal_[image] ^ key_with(cell, index_in(kinds_, goal[cell]));
       }
     }
     link_moves(puzzle);
@@ -148,11 +138,8 @@ class PositionKeys {
   }
 
   [[nodiscard]] Position position_of(const Key& key) const {
-    std::vector<std::uint32_t> numbers(cells_);
-    for (Cell cell = 0; cell < cells_; ++cell) {
-      numbers[cell] = number(kinds_[kind_in(key, field_of(cell))]);
-    }
-    return {numbers, Tiles::alike};
+    const auto number_on = [&](Cell cell) { return number(kinds_[kind_in(key, field_of(cell))]); };
+    return {transformed(indices_below(cells_), number_on), Tiles::alike};
   }
 
  private:
@@ -201,7 +188,7 @@ class PositionKeys {
     return bytes >> field.shift & field_mask_;
   }
 
-  std::vector<Tile> kinds_;
+  std::vector<Tile> kinds_;  ///< the blank first
   std::size_t bits_;
   unsigned field_mask_ = (1U << bits_) - 1;
   std::size_t cells_;

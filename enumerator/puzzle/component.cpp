@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "enumerator/puzzle/labelling.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/rank.hpp"
 
@@ -21,20 +22,6 @@ std::vector<Move> shortest_ways_to(Cell home, const Graph& graph) {
     }
   }
   return ways;
-}
-
-std::size_t first_index(std::span<const Tile> tiles, Tile tile) {
-  return std::ranges::find(tiles, tile) - tiles.begin();
-}
-
-/// Maps each cell to the goal's cell of the tile on it. No two tiles may be alike.
-Permutation displacement(const Position& position, const Position& goal) {
-  std::vector<Cell> images;
-  images.reserve(position.cells());
-  for (const Tile tile : position.tiles()) {
-    images.push_back(first_index(goal.tiles(), tile));
-  }
-  return Permutation(images);
 }
 
 }  // namespace
@@ -55,14 +42,14 @@ Component::Component(const Puzzle& puzzle)
   require_few_cells_if_alike(puzzle);
   std::ranges::sort(rarest_first_, {},
                     [&](Tile tile) { return std::pair(std::ranges::count(goal_.tiles(), tile), tile); });
-  const Position numbered = Position::ordered(goal_.cells(), goal_.blank());
+  const Position numbered = labelled_goal(goal_);
   // Any round trip is a product of these: out along the tree, across one edge, and home along the tree.
   for (const auto& [near_end, far_end] : puzzle.graph().edges()) {
     // The way out starts on the blank's own cell, which moves nothing.
     Move trip(way_home_[near_end].rbegin(), way_home_[near_end].rend());
     trip.push_back(near_end);
     trip.push_back(far_end);
-    round_trips_.add_generator(displacement(walked_home(after(numbered, trip)), numbered));
+    round_trips_.add_generator(Permutation(homes_of(walked_home(after(numbered, trip)), numbered)));
   }
   // The way home pairs the positions with the blank on any one cell with those that have it at home.
   if (is_searchable(puzzle)) {
@@ -81,7 +68,7 @@ std::uint64_t Component::size() const {
 bool Component::contains(const Position& position) const {
   require_same_tiles(position, goal_);
   if (!goal_.has_alike_tiles()) {
-    return round_trips_.contains(displacement(walked_home(position), goal_));
+    return round_trips_.contains(Permutation(homes_of(walked_home(position), goal_)));
   }
   return size_ == arrangements(goal_) || orbit_of(position).least == orbit_of(goal_).least;
 }
@@ -90,7 +77,7 @@ Orbit Component::orbit_of(const Position& position) const {
   const Position at_home = walked_home(position);
   Colouring colouring{};
   for (Cell cell = 0; cell < at_home.cells(); ++cell) {
-    colouring.at(cell) = static_cast<std::uint8_t>(first_index(rarest_first_, at_home[cell]));
+    colouring.at(cell) = static_cast<std::uint8_t>(index_in(rarest_first_, at_home[cell]));
   }
   return round_trips_.orbit_of(colouring);
 }

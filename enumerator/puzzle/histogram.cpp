@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 
+#include "enumerator/puzzle/lists.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -20,10 +21,8 @@ void check_against_itself(const SavedHistogram& histogram, std::string_view whic
     }
   };
   const std::vector<std::uint64_t>& layers = histogram.layers;
-  std::vector<std::uint64_t> sums;
-  for (const std::vector<std::uint64_t>& split : histogram.by_blank) {
-    sums.push_back(std::reduce(split.begin(), split.end()));
-  }
+  const std::vector<std::uint64_t> sums = transformed(
+      histogram.by_blank, [](const auto& split) { return std::reduce(split.begin(), split.end()); });
   require(sums.empty() || sums == layers, "its counts by blank cell do not add up to those by depth");
 
   const std::uint64_t last = layers.empty() ? 0 : layers.back();

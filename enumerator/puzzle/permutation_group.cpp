@@ -17,11 +17,8 @@ Colouring moved_by(const Permutation& permutation, const Colouring& colouring) {
 
 }  // namespace
 
-Permutation::Permutation() {
+Permutation::Permutation(std::span<const Cell> images) {
   std::iota(images_.begin(), images_.end(), 0);
-}
-
-Permutation::Permutation(std::span<const Cell> images) : Permutation() {
   for (Cell cell = 0; cell < images.size(); ++cell) {
     images_.at(cell) = static_cast<std::uint8_t>(images[cell]);
   }

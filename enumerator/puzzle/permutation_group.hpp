@@ -16,10 +16,8 @@ namespace tilecensus {
 /// A one-to-one map of the cells onto themselves.
 class Permutation {
  public:
-  /// The identity.
-  Permutation();
   /// Takes cell i to images[i], and fixes the later cells. The images must be 0..size-1, once each.
-  explicit Permutation(std::span<const Cell> images);
+  explicit Permutation(std::span<const Cell> images = {});
 
   [[nodiscard]] Cell operator()(Cell cell) const { return images_[cell]; }
   /// First `inner`, then this.

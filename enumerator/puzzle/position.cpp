@@ -6,16 +6,11 @@
 #include <optional>
 #include <utility>
 
+#include "enumerator/puzzle/lists.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
 namespace {
-
-std::vector<Tile> sorted_tiles(const Position& position) {
-  std::vector<Tile> tiles(position.tiles().begin(), position.tiles().end());
-  std::ranges::sort(tiles);
-  return tiles;
-}
 
 /// Throws InputError unless the numbers could be those of such tiles.
 bool has_repeated_number(const std::vector<std::uint32_t>& numbers, Tiles tiles) {
@@ -37,8 +32,8 @@ bool has_repeated_number(const std::vector<std::uint32_t>& numbers, Tiles tiles)
   }
   if (repeated && !may_repeat) {
     const auto name = [](std::size_t tile) { return tile == 0 ? "the blank" : fmt::format("tile {}", tile); };
-    const auto missing = std::find(seen.begin(), seen.end(), false) - seen.begin();
-    throw InputError(fmt::format("{} appears twice and {} is missing", name(*repeated), name(missing)));
+    throw InputError(
+        fmt::format("{} appears twice and {} is missing", name(*repeated), name(index_in(seen, false))));
   }
   if (may_repeat && !repeated && std::ranges::max(numbers) > last) {
     throw InputError(fmt::format("no two tiles are alike, so they must be 1 to {}", last));
@@ -98,8 +93,8 @@ void require_same_tiles(const Position& position, const Position& goal) {
   if (!position.has_alike_tiles() && !goal.has_alike_tiles()) {
     return;
   }
-  const std::vector<Tile> found = sorted_tiles(position);
-  const std::vector<Tile> wanted = sorted_tiles(goal);
+  const std::vector<Tile> found = ascending(position.tiles());
+  const std::vector<Tile> wanted = ascending(goal.tiles());
   if (const auto [own, other] = std::ranges::mismatch(found, wanted); own != found.end()) {
     const Tile tile = std::min(*own, *other);
     throw InputError(fmt::format("the position has {} of tile {} but the goal has {}",
@@ -113,13 +108,8 @@ Position arranged_as(const Position& position, const Position& order) {
   if (!position.has_alike_tiles()) {
     return order;
   }
-  const std::vector<Tile> tiles = sorted_tiles(position);
-  std::vector<std::uint32_t> numbers;
-  numbers.reserve(order.cells());
-  for (const Tile place : order.tiles()) {
-    numbers.push_back(number(tiles[number(place)]));
-  }
-  return {numbers, Tiles::alike};
+  const std::vector<Tile> tiles = ascending(position.tiles());
+  return {transformed(order.tiles(), [&](Tile place) { return number(tiles[number(place)]); }), Tiles::alike};
 }
 
 std::string to_string(Shape shape) {

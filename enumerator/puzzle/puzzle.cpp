@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "enumerator/puzzle/lists.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -30,42 +31,28 @@ Graph playable(Graph graph) {
         fmt::format("the graph has {} vertices: it must have 1 to {}", graph.cells(), max_puzzle_cells));
   }
   const auto distances = graph.distances_from(graph.cells() - 1);
-  for (Cell cell = 0; cell < graph.cells(); ++cell) {
-    if (!distances[cell]) {
-      throw InputError(fmt::format(
-          "the graph is not connected: the blank on the last vertex cannot reach vertex {} (counting from 1)",
-          cell + 1));
-    }
+  if (const Cell cell = index_in(distances, std::nullopt); cell < graph.cells()) {
+    throw InputError(fmt::format(
+        "the graph is not connected: the blank on the last vertex cannot reach vertex {} (counting from 1)",
+        cell + 1));
   }
   return graph;
 }
 
-std::vector<std::vector<Move>> single_tile_moves(const Graph& graph) {
-  std::vector<std::vector<Move>> moves(graph.cells());
-  for (Cell blank = 0; blank < graph.cells(); ++blank) {
-    for (const Cell neighbour : graph.neighbours(blank)) {
-      moves[blank].push_back({neighbour});
-    }
-  }
-  return moves;
-}
-
 /// On a flat board, each single step extended as far as it runs straight.
-std::vector<std::vector<Move>> multi_tile_moves(const Graph& graph, Shape shape) {
-  std::vector<std::vector<Move>> moves(graph.cells());
-  for (Cell blank = 0; blank < graph.cells(); ++blank) {
-    for (const Cell neighbour : graph.neighbours(blank)) {
-      const bool along_row = neighbour / shape.columns == blank / shape.columns;
-      const auto in_line = [&](Cell cell) {
-        return cell < shape.cells() && (!along_row || cell / shape.columns == blank / shape.columns);
-      };
-      // A step back wraps round, and so does a cell before the first: it lands far past the last.
-      const Cell step = neighbour - blank;
-      Move move;
-      for (Cell cell = neighbour; in_line(cell); cell += step) {
-        move.push_back(cell);
-        moves[blank].push_back(move);
-      }
+std::vector<Move> multi_tile_moves(Cell blank, const Graph& graph, Shape shape) {
+  std::vector<Move> moves;
+  for (const Cell neighbour : graph.neighbours(blank)) {
+    const bool along_row = neighbour / shape.columns == blank / shape.columns;
+    const auto in_line = [&](Cell cell) {
+      return cell < shape.cells() && (!along_row || cell / shape.columns == blank / shape.columns);
+    };
+    // A step back wraps round, and so does a cell before the first: it lands far past the last.
+    const Cell step = neighbour - blank;
+    Move move;
+    for (Cell cell = neighbour; in_line(cell); cell += step) {
+      move.push_back(cell);
+      moves.push_back(move);
     }
   }
   return moves;
@@ -89,14 +76,16 @@ Puzzle::Puzzle(Shape shape, Topology topology, Metric metric)
       throw InputError(
           fmt::format("the multi-tile metric needs a flat board, not a {}", to_string(topology)));
     }
-    moves_ = multi_tile_moves(graph_, shape);
+    moves_ = transformed(indices_below(cells()),
+                         [&](Cell blank) { return multi_tile_moves(blank, graph_, shape); });
   }
 }
 
-Puzzle::Puzzle(Graph graph)
-    : graph_(playable(std::move(graph))),
-      goal_(Position::ordered(graph_.cells())),
-      moves_(single_tile_moves(graph_)) {}
+Puzzle::Puzzle(Graph graph) : graph_(playable(std::move(graph))), goal_(Position::ordered(graph_.cells())) {
+  for (Cell blank = 0; blank < cells(); ++blank) {
+    moves_.push_back(transformed(graph_.neighbours(blank), [](Cell neighbour) { return Move{neighbour}; }));
+  }
+}
 
 Puzzle Puzzle::with_goal(Position goal) const {
   if (goal.cells() != cells()) {

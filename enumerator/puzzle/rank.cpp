@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "enumerator/puzzle/lists.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -89,8 +90,7 @@ Position unrank(Rank rank, const Position& tiles) {
   if (value >= ways) {
     throw InputError(fmt::format("rank {} is out of range: these tiles have {} positions", value, ways));
   }
-  std::vector<std::uint32_t> numbers(tiles.cells());
-  std::ranges::transform(tiles.tiles(), numbers.begin(), number);
+  std::vector<std::uint32_t> numbers = transformed(tiles.tiles(), number);
   std::ranges::sort(numbers);
   std::uint64_t weight = factorial(tiles.cells());
   value *= weight / ways;

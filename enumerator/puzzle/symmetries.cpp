@@ -9,7 +9,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <utility>
+
+#include "enumerator/puzzle/lists.hpp"
 
 namespace tilecensus {
 namespace {
@@ -21,22 +22,9 @@ std::uint64_t mixed(std::uint64_t colour, std::uint64_t other) {
   return XXH3_64bits_withSeed(&colour, sizeof colour, other);
 }
 
-Colours sorted(Colours colours) {
-  std::ranges::sort(colours);
-  return colours;
-}
-
-std::size_t count_different(const Colours& colours) {
-  Colours list = sorted(colours);
-  return std::unique(list.begin(), list.end()) - list.begin();
-}
-
 bool keeps_edges(const Graph& graph, const Symmetry& images) {
-  std::vector<Edge> edges = graph.edges();
-  for (Edge& edge : edges) {
-    edge = {images[edge.first], images[edge.second]};
-  }
-  return Graph(graph.cells(), edges) == graph;
+  const auto image_of = [&](const Edge& edge) { return Edge(images[edge.first], images[edge.second]); };
+  return Graph(graph.cells(), transformed(graph.edges(), image_of)) == graph;
 }
 
 /// Joins the cells whose tiles are alike.
@@ -74,8 +62,8 @@ struct SymmetrySearch {
     if (swaps_cells) {
       colours[partner] = mixed(colours[partner], 2);
     }
-    for (std::size_t before = 0; before < count_different(colours);) {
-      before = count_different(colours);
+    for (std::size_t before = 0; before < different_values(colours).size();) {
+      before = different_values(colours).size();
       for (const Graph& graph : graphs) {
         Colours around(colours.size());
         for (const auto& [first, second] : graph.edges()) {
@@ -92,7 +80,7 @@ struct SymmetrySearch {
   // NOLINTNEXTLINE(misc-no-recursion): one level for each cell
   void extend(const Colours& sources, const Colours& targets, Symmetry& images,
               std::vector<Symmetry>& found) const {
-    if (sorted(sources) != sorted(targets)) {
+    if (ascending(sources) != ascending(targets)) {
       return;
     }
     const std::size_t cells = sources.size();
@@ -114,14 +102,6 @@ struct SymmetrySearch {
     }
   }
 };
-
-std::size_t count_fixed_cells(const Symmetry& symmetry) {
-  std::size_t fixed = 0;
-  for (Cell cell = 0; cell < symmetry.size(); ++cell) {
-    fixed += symmetry[cell] == cell ? 1 : 0;
-  }
-  return fixed;
-}
 
 }  // namespace
 
@@ -150,7 +130,9 @@ std::vector<Symmetry> find_mirrors(const Puzzle& puzzle, std::size_t most) {
   };
   const SymmetrySearch search{{puzzle.graph()}, most, is_wanted, /*swaps_cells=*/true};
   std::vector<Symmetry> mirrors = search.taking(puzzle.goal().blank(), puzzle.goal().blank());
-  std::ranges::stable_sort(mirrors, {}, count_fixed_cells);
+  std::ranges::stable_sort(mirrors, {}, [](const Symmetry& images) {
+    return std::ranges::count_if(images, [&](Cell cell) { return images[cell] == cell; });
+  });
   return mirrors;
 }
 

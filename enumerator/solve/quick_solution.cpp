@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <utility>
 
-#include "enumerator/solve/labelling.hpp"
+#include "enumerator/puzzle/labelling.hpp"
 #include "enumerator/solve/method.hpp"
 #include "tilecensus/solvability.hpp"
 
@@ -20,13 +19,9 @@ class TileMover {
       : width_(shape.columns),
         graph_(graph),
         position_(position),
-        cell_of_tile_(shape.cells()),
+        cell_of_tile_(homes_of(Position::ordered(shape.cells(), 0), position)),
         is_frozen_(shape.cells()),
-        path_{position.blank()} {
-    for (Cell cell = 0; cell < shape.cells(); ++cell) {
-      cell_of_tile_[number(position[cell])] = cell;
-    }
-  }
+        path_{position.blank()} {}
 
   [[nodiscard]] const Position& position() const { return position_; }
   /// From the blank's first cell on.
@@ -162,9 +157,10 @@ void place_tiles(TileMover& mover, Shape shape, const Position& goal) {
   }
 }
 
-/// The position is solvable. So if its first labelling is not, two alike tiles can exchange their labels.
+/// The position is solvable. So if it is not once its tiles are labelled, two alike tiles can exchange their
+/// labels.
 Position solvable_labelling(const Position& position, Shape shape, const Position& goal) {
-  Position labelling = first_labelling(position, goal);
+  Position labelling = relabelled(position, goal, labelled_goal(goal));
   if (Solvability(shape, labelled_goal(goal)).check(labelling).solvable) {
     return labelling;
   }

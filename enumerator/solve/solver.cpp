@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "enumerator/puzzle/lists.hpp"
 #include "enumerator/solve/method.hpp"
 #include "tilecensus/solvability.hpp"
 
@@ -24,9 +25,7 @@ Position renamed(const Position& position, const Position& goal) {
       names[number(tile)] = ++last_name;
     }
   }
-  std::vector<std::uint32_t> numbers(position.cells());
-  std::ranges::transform(position.tiles(), numbers.begin(), [&](Tile tile) { return names[number(tile)]; });
-  return {numbers, Tiles::alike};
+  return {transformed(position.tiles(), [&](Tile tile) { return names[number(tile)]; }), Tiles::alike};
 }
 
 /// The positions that wait, in their order and by puzzle. Only the latest puzzle's method is kept in memory.

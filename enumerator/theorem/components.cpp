@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
 #include <set>
-#include <vector>
 
 #include "enumerator/layout/layout.hpp"
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/puzzle/labelling.hpp"
 #include "enumerator/search/resources.hpp"
 #include "enumerator/theorem/block_census.hpp"
 #include "enumerator/theorem/cycle_index.hpp"
@@ -41,21 +39,6 @@ void set_counts(ComponentReport& report, const mpz_class& components, const mpz_
   report.exact.component_size = component_size.get_str();
 }
 
-Cell cell_of(const Position& position, std::size_t tile) {
-  const auto tiles = position.tiles();
-  return std::ranges::find(tiles, tile, number) - tiles.begin();
-}
-
-/// The position under the relabelling that turns `from` into `to`. Those two have the blank on one cell.
-Position relabelled(const Position& position, const Position& from, const Position& to) {
-  std::vector<std::uint32_t> numbers;
-  numbers.reserve(position.cells());
-  for (const Tile tile : position.tiles()) {
-    numbers.push_back(number(to[cell_of(from, number(tile))]));
-  }
-  return Position(numbers);
-}
-
 /// For the methods that measure the goal's component alone, and can say what it contains.
 ///
 /// Relabelling the tiles maps components onto components. Swaps of consecutive labels generate every
@@ -70,12 +53,13 @@ ComponentReport report_from(const GoalComponent& component, const mpz_class& siz
   std::vector<Position>& found = report.representatives;
   found.assign(std::min<std::size_t>(limit, 1), goal);
   for (std::size_t next = 0; next < found.size(); ++next) {
-    for (std::size_t tile = goal.cells() - 1; tile >= 2 && found.size() < limit; --tile) {
+    for (std::uint32_t tile = goal.cells() - 1; tile >= 2 && found.size() < limit; --tile) {
       if (options.search.stop.stop_requested()) {
         throw StoppedError("the search for a position in each component was stopped");
       }
       Position candidate = found[next];
-      candidate.exchange(cell_of(candidate, tile - 1), cell_of(candidate, tile));
+      candidate.exchange(index_in(candidate.tiles(), Tile{tile - 1}),
+                         index_in(candidate.tiles(), Tile{tile}));
       const auto shares_component = [&](const Position& known) {
         return component.contains(relabelled(candidate, known, goal));
       };
@@ -144,8 +128,7 @@ CycleIndex cycle_index_of(const PermutationGroup& round_trips, const Position& g
       cycles.push_back(length);
     }
     std::erase(cycles, 0U);
-    std::ranges::sort(cycles);
-    ++group[cycles];
+    ++group[ascending(cycles)];
   }
   return group;
 }
@@ -169,16 +152,9 @@ ComponentReport count_alike_components(const Component& component, const Positio
   return report;
 }
 
-/// A flood makes one search for each component, and refuses to make more than these.
+/// A flood makes one search for each component, and refuses to make more than these. Theory tells their
+/// number, but only to choose a method and to refuse a flood before it starts.
 constexpr std::uint64_t most_flooded_components = 1000;
-
-/// Serves only to choose a method, and to refuse a flood before it starts.
-std::uint64_t searches_in_flood(const Puzzle& puzzle) {
-  if (puzzle.goal().has_alike_tiles()) {
-    return theory_of(puzzle).components.get_ui();
-  }
-  return factorial(puzzle.cells()) / Component(puzzle).size();
-}
 
 /// With alike tiles a block may hold few positions, and then the blocks set the pace.
 bool has_few_blocks(const Puzzle& puzzle, std::uint64_t searches) {
@@ -226,7 +202,8 @@ ComponentReport count_by_blocks(const Puzzle& puzzle, const ComponentOptions& op
 
 ComponentReport count_by_flood(const Puzzle& puzzle, const std::optional<Invariant>& invariant,
                                const ComponentOptions& options) {
-  if (const std::uint64_t searches = searches_in_flood(puzzle); searches > most_flooded_components) {
+  if (const std::uint64_t searches = theory_of(puzzle).components.get_ui();
+      searches > most_flooded_components) {
     throw InputError(fmt::format(
         "a flood takes at most {} components and this puzzle has {}: use the method {}",
         most_flooded_components, searches, puzzle.goal().has_alike_tiles() ? "group" : "blocks or group"));
@@ -292,7 +269,7 @@ ComponentMethod quick_method(const Puzzle& puzzle) {
   }
   // Each search of a flood sweeps what the earlier ones reached. This much admits 3x4.
   constexpr std::uint64_t most_positions_swept = 1'000'000'000;
-  const std::uint64_t searches = searches_in_flood(puzzle);
+  const std::uint64_t searches = theory_of(puzzle).components.get_ui();
   const bool flood_is_quick =
       searches <= most_flooded_components && searches * arrangements(puzzle.goal()) <= most_positions_swept;
   if (puzzle.goal().has_alike_tiles()) {

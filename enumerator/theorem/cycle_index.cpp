@@ -4,15 +4,12 @@
 #include <numeric>
 #include <utility>
 
+#include "enumerator/puzzle/lists.hpp"
+
 namespace tilecensus {
 namespace {
 
 using Sizes = std::vector<std::size_t>;
-
-Sizes ascending(Sizes sizes) {
-  std::ranges::sort(sizes);
-  return sizes;
-}
 
 /// The ways to fill each cycle with tiles of one number, given how many tiles have each.
 std::uint64_t unchanged_arrangements(const Sizes& cycles, const Sizes& tiles) {
@@ -74,11 +71,9 @@ CycleIndex side_by_side(const CycleIndex& first, const CycleIndex& second) {
 }
 
 std::uint64_t count_orbits(const CycleIndex& group, const Position& goal) {
-  Sizes tiles(number(std::ranges::max(goal.tiles())) + 1);
-  for (const Tile tile : goal.tiles()) {
-    tiles[number(tile)] += tile == Tile::blank ? 0 : 1;
-  }
-  std::erase(tiles, 0U);
+  Sizes tiles = transformed(different_values(goal.tiles()),
+                            [&](Tile tile) -> std::size_t { return std::ranges::count(goal.tiles(), tile); });
+  tiles.erase(tiles.begin());  // the blank
   std::uint64_t order = 0;
   std::uint64_t unchanged = 0;
   for (const auto& [cycles, members] : group) {

@@ -85,11 +85,8 @@ Tally tally_latest_ball(const BlockSearch& search, const Invariant& invariant) {
                      sum_of(by_slice[index_of(slice)], planes.tally(slice, block, bits));
                });
   const Tally own = std::accumulate(by_slice.begin(), by_slice.end(), Tally{}, sum_of);
-  Tally sum{};
-  for (const Tally& part : context.communicator.gather<Tally>({own})) {
-    sum = sum_of(sum, part);
-  }
-  return sum;
+  const std::vector<Tally> by_rank = context.communicator.gather<Tally>({own});
+  return std::accumulate(by_rank.begin(), by_rank.end(), Tally{}, sum_of);
 }
 
 /// Steps until the ball stops growing, and returns the tally of all that is reached. On a bipartite graph a

@@ -4,13 +4,14 @@
 #include "tilecensus/solvability.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
-#include <set>
 #include <span>
 
 #include "enumerator/puzzle/component.hpp"
+#include "enumerator/puzzle/lists.hpp"
 #include "enumerator/theorem/wilson.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -55,21 +56,11 @@ struct Finding {
 };
 
 std::vector<Tile> tiles_on(const GraphPart& part, const Position& position) {
-  std::vector<Tile> tiles(part.cells.size());
-  std::ranges::transform(part.cells, tiles.begin(), [&](Cell cell) { return position[cell]; });
-  return tiles;
+  return transformed(part.cells, [&](Cell cell) { return position[cell]; });
 }
 
 std::string tile_list(std::span<const Tile> tiles) {
-  std::string text;
-  for (const Tile tile : without_blank(tiles)) {
-    text += fmt::format("{}{}", text.empty() ? "" : " ", number(tile));
-  }
-  return text;
-}
-
-Cell vertex_with(Tile tile, const std::vector<Tile>& tiles) {
-  return std::ranges::find(tiles, tile) - tiles.begin();
+  return fmt::format("{}", fmt::join(transformed(without_blank(tiles), number), " "));
 }
 
 /// Read round a cycle without the blank, from the tile that gives the least list.
@@ -95,7 +86,7 @@ std::size_t swaps_between(std::vector<Tile> tiles, const std::vector<Tile>& goal
   std::size_t swaps = 0;
   for (Cell vertex = 0; vertex < tiles.size(); ++vertex) {
     if (tiles[vertex] != goal[vertex]) {
-      std::swap(tiles[vertex], tiles[vertex_with(goal[vertex], tiles)]);
+      std::swap(tiles[vertex], tiles[index_in(tiles, goal[vertex])]);
       ++swaps;
     }
   }
@@ -133,12 +124,12 @@ Finding judge_bipartite(const Filling& filling) {
   const std::string theorem =
       filling.subject +
       " is 2-connected, bipartite and not a cycle, so by Wilson's theorem only parity matters.";
-  if (std::set(filling.goal.begin(), filling.goal.end()).size() < filling.goal.size()) {
+  if (different_values(filling.goal).size() < filling.goal.size()) {
     return {true, {theorem, "Swapping two alike tiles flips the parity and changes nothing else."}};
   }
   const std::size_t swaps = swaps_between(filling.here, filling.goal);
-  const auto distances = filling.part.graph.distances_from(vertex_with(Tile::blank, filling.goal));
-  const std::size_t steps = distances[vertex_with(Tile::blank, filling.here)].value_or(0);
+  const auto distances = filling.part.graph.distances_from(index_in(filling.goal, Tile::blank));
+  const std::size_t steps = distances[index_in(filling.here, Tile::blank)].value_or(0);
   const bool is_even = (swaps + steps) % 2 == 0;
   return {is_even,
           {theorem,
@@ -246,12 +237,11 @@ class GraphSolvability {
   [[nodiscard]] Finding judge_theta_zero(const Filling& filling) const {
     const std::vector<Tile> here = without_blank(filling.here);
     std::vector<Cell> cells = filling.part.cells;
-    std::erase(cells, filling.part.cells[vertex_with(Tile::blank, filling.here)]);
+    std::erase(cells, filling.part.cells[index_in(filling.here, Tile::blank)]);
     const auto can_reach_goal = [&](const std::vector<Tile>& tiles) {
-      std::vector<std::uint32_t> numbers;
-      for (Cell cell = 0; cell < puzzle_.cells(); ++cell) {
-        const auto place = std::ranges::find(cells, cell);
-        numbers.push_back(number(place == cells.end() ? puzzle_.goal()[cell] : tiles[place - cells.begin()]));
+      std::vector<std::uint32_t> numbers = transformed(puzzle_.goal().tiles(), number);
+      for (std::size_t place = 0; place < cells.size(); ++place) {
+        numbers[cells[place]] = number(tiles[place]);
       }
       return is_solvable(Position(numbers, Tiles::alike));
     };
@@ -282,11 +272,8 @@ class GraphSolvability {
   }
 
   [[nodiscard]] std::string names_of(const std::vector<Cell>& cells) const {
-    std::string text = cells.size() == 1 ? "cell" : "cells";
-    for (const Cell cell : cells) {
-      text += ' ' + puzzle_.cell_name(cell);
-    }
-    return text;
+    const auto names = transformed(cells, [&](Cell cell) { return puzzle_.cell_name(cell); });
+    return fmt::format("{} {}", cells.size() == 1 ? "cell" : "cells", fmt::join(names, " "));
   }
 
   Puzzle puzzle_;

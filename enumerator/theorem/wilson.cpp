@@ -1,7 +1,8 @@
 #include "enumerator/theorem/wilson.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "enumerator/puzzle/lists.hpp"
 
 namespace tilecensus {
 namespace {
@@ -46,8 +47,7 @@ GraphPart part_on(const std::vector<Cell>& cells, const Graph& whole) {
 }  // namespace
 
 std::vector<GraphPart> parts_of(const Graph& graph) {
-  std::vector<std::vector<Cell>> pieces(1, std::vector<Cell>(graph.cells()));
-  std::iota(pieces.front().begin(), pieces.front().end(), 0);
+  std::vector<std::vector<Cell>> pieces{indices_below(graph.cells())};
   // Take each vertex out in turn. A piece that falls apart is split, and both sides keep the vertex.
   for (Cell cut = 0; cut < graph.cells(); ++cut) {
     std::vector<Edge> edges = graph.edges();
@@ -64,12 +64,7 @@ std::vector<GraphPart> parts_of(const Graph& graph) {
       }
     }
   }
-  std::vector<GraphPart> parts;
-  parts.reserve(pieces.size());
-  for (const std::vector<Cell>& cells : pieces) {
-    parts.push_back(part_on(cells, graph));
-  }
-  return parts;
+  return transformed(pieces, [&](const std::vector<Cell>& cells) { return part_on(cells, graph); });
 }
 
 }  // namespace tilecensus

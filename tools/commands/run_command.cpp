@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <exception>
@@ -14,15 +13,12 @@
 #include "tools/options/search_options.hpp"
 #include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
-#include "tools/output/json.hpp"
 #include "tools/output/own_files.hpp"
 
 namespace tilecensus::tools {
 namespace {
 
 constexpr Option run_format_option{"--format", "NAME", "table (default), csv, json, bfile or oeis"};
-
-enum class RunFormat { table, csv, json, bfile, oeis };
 
 /// Each blank cell is a search of its own.
 std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments, const Puzzle& board, RunFormat format,
@@ -207,23 +203,8 @@ class Run {
   void print_results() const {
     const Census& census = run_.results.front().census;
     const std::span<const std::uint64_t> terms = oeis_data_terms(census.histogram);
-    switch (format_) {
-      case RunFormat::table:
-        print(run_.table(arguments_.has(antipodes_option) ? census.antipodes.size() : usual_antipodes_shown));
-        break;
-      case RunFormat::csv:
-        print(run_.csv());
-        break;
-      case RunFormat::json:
-        print(field_per_line(run_.json()));
-        break;
-      case RunFormat::bfile:
-        print(format_bfile(census.histogram));
-        break;
-      case RunFormat::oeis:
-        print(fmt::format("{}\n", fmt::join(terms, ", ")));
-        break;
-    }
+    print(run_.text(format_,
+                    arguments_.has(antipodes_option) ? census.antipodes.size() : usual_antipodes_shown));
     flush_output();
     if (format_ == RunFormat::oeis && terms.size() < census.histogram.size() &&
         jobs_.front().is_first_rank()) {

@@ -216,7 +216,7 @@ void RunJob::log_depth(const Progress& progress) {
   const auto [headings, values] = log_lines(*progress.finished, progress.details);
   std::ofstream file(log, std::ios::app);
   if (!std::exchange(has_logged_, true)) {
-    file << fmt::format("# {:%FT%TZ}{}{}: {}\n{}\n", fmt::gmtime(std::time(nullptr)), commit_label, commit(),
+    file << fmt::format("# {:%FT%TZ}{}{}: {}\n{}\n", fmt::gmtime(std::time(nullptr)), commit_label, commit,
                         replaced(command_line_, '\n', " "), headings);
   }
   file << values << '\n';

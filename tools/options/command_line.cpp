@@ -110,7 +110,7 @@ A position is written row by row, with 0 for the blank.
 Results go to standard output; progress and errors go to standard error.
 .SH OPTIONS
 )",
-                                 release(), program_summary);
+                                 release, program_summary);
   for (const Option& option : program_options) {
     text += man_entry(option);
   }
@@ -249,7 +249,7 @@ ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std:
   }
 
   CLI::App parser(std::string(program_summary), "tilecensus");
-  const std::string version = fmt::format("tilecensus {} (commit {}, kernel {})\n", release(), commit(),
+  const std::string version = fmt::format("tilecensus {} (commit {}, kernel {})\n", release, commit,
                                           to_string(resolve_kernel(Kernel::automatic)));
   parser.set_version_flag(std::string(version_option.name), version, std::string(version_option.help));
   declare_option(parser, man_page_option);

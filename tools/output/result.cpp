@@ -1,6 +1,7 @@
 #include "tools/output/result.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -84,41 +85,15 @@ std::string numbered_layers(const std::vector<std::uint64_t>& histogram, std::st
   return text;
 }
 
-}  // namespace
-
-Json RunResults::json() const {
-  const Result& first = results.front();
-  Json json = every_blank ? puzzle_fields(first.puzzle, {"schema", "board", "topology", "graph", "metric"})
-                          : census_json(first.puzzle, first.census);
-  if (every_blank) {
-    const auto diameter = largest_radius(results);
-    json["complete"] = diameter.has_value();
-    json["diameter"] = or_null(diameter);
-    for (const auto& [puzzle, census] : results) {
-      json["runs"].push_back(census_json(puzzle, census));
-    }
-  }
-  json["program"] = "tilecensus";
-  json["version"] = release();
-  json["commit"] = commit();
-  json["command"] = command_line;
-  json["cpu"] = or_null(cpu_model());
-  return json;
-}
-
-std::string RunResults::csv() const {
-  std::string text = every_blank ? "blank,depth,states\n" : "depth,states\n";
+std::string csv_by_blank(std::span<const Result> results) {
+  std::string text = "blank,depth,states\n";
   for (const auto& [puzzle, census] : results) {
-    text +=
-        numbered_layers(census.histogram, every_blank ? fmt::format("\"{}\",", blank_name(puzzle)) : "", ',');
+    text += numbered_layers(census.histogram, fmt::format("\"{}\",", blank_name(puzzle)), ',');
   }
   return text;
 }
 
-std::string RunResults::table(std::size_t antipodes_shown) const {
-  if (!every_blank) {
-    return format_table(results.front(), antipodes_shown);
-  }
+std::string table_by_blank(std::span<const Result> results) {
   std::string text = fmt::format("blank  {:>18}  radius  mean distance  antipodes\n", "states");
   for (const auto& [puzzle, census] : results) {
     text += fmt::format("{:>5}  {:>18}  ", blank_name(puzzle), format_count(census.states()));
@@ -134,11 +109,50 @@ std::string RunResults::table(std::size_t antipodes_shown) const {
                      diameter ? std::to_string(*diameter) : "unknown: the search is incomplete");
 }
 
+}  // namespace
+
+Json RunResults::json() const {
+  const Result& first = results.front();
+  Json json = every_blank ? puzzle_fields(first.puzzle, {"schema", "board", "topology", "graph", "metric"})
+                          : census_json(first.puzzle, first.census);
+  if (every_blank) {
+    const auto diameter = largest_radius(results);
+    json["complete"] = diameter.has_value();
+    json["diameter"] = or_null(diameter);
+    for (const auto& [puzzle, census] : results) {
+      json["runs"].push_back(census_json(puzzle, census));
+    }
+  }
+  json["program"] = "tilecensus";
+  json["version"] = release;
+  json["commit"] = commit;
+  json["command"] = command_line;
+  json["cpu"] = or_null(cpu_model());
+  return json;
+}
+
+std::string RunResults::text(RunFormat format, std::size_t antipodes_shown) const {
+  const std::vector<std::uint64_t>& histogram = results.front().census.histogram;
+  switch (format) {
+    case RunFormat::table:
+      return every_blank ? table_by_blank(results) : format_table(results.front(), antipodes_shown);
+    case RunFormat::csv:
+      return every_blank ? csv_by_blank(results) : "depth,states\n" + numbered_layers(histogram, "", ',');
+    case RunFormat::bfile:
+      return numbered_layers(histogram, "", ' ');
+    case RunFormat::oeis:
+      return fmt::format("{}\n", fmt::join(oeis_data_terms(histogram), ", "));
+    case RunFormat::json:
+      break;
+  }
+  return field_per_line(json());
+}
+
 std::map<std::string_view, std::string> RunResults::files() const {
-  std::map<std::string_view, std::string> texts{{csv_file, csv()}};
+  std::map<std::string_view, std::string> texts{{csv_file, text(RunFormat::csv)}};
   const auto& [puzzle, census] = results.front();
   if (!every_blank) {
-    texts[bfile_file] = format_bfile(census.histogram);
+    texts[bfile_file] = text(RunFormat::bfile);
     texts[plot_file] = format_plot(results.front());
   }
   if (!every_blank && census.complete()) {
@@ -176,10 +190,6 @@ std::string format_table(const Result& result, std::size_t antipodes_shown) {
   text += fmt::format("radius         {} (God's number)\n", census.radius().value());
   text += fmt::format("mean distance  {:.3f}\n", census.mean_distance().value());
   return text + antipode_rows(result, antipodes_shown);
-}
-
-std::string format_bfile(const std::vector<std::uint64_t>& histogram) {
-  return numbered_layers(histogram, "", ' ');
 }
 
 std::span<const std::uint64_t> oeis_data_terms(std::span<const std::uint64_t> histogram) {

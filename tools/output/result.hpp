@@ -29,6 +29,8 @@ struct Result {
   Census census;
 };
 
+enum class RunFormat { table, csv, json, bfile, oeis };
+
 /// What one command found: a result, or under --blank all one for each cell that it came to.
 struct RunResults {
   std::vector<Result> results;
@@ -37,8 +39,8 @@ struct RunResults {
 
   /// In the schema of docs/commands.md, with its provenance: the command, this build and this machine.
   [[nodiscard]] Json json() const;
-  [[nodiscard]] std::string csv() const;
-  [[nodiscard]] std::string table(std::size_t antipodes_shown) const;
+  /// A b-file and a DATA line hold only the first result.
+  [[nodiscard]] std::string text(RunFormat format, std::size_t antipodes_shown = usual_antipodes_shown) const;
   /// The texts that --out writes beside the result, by name.
   [[nodiscard]] std::map<std::string_view, std::string> files() const;
 };
@@ -50,8 +52,6 @@ std::set<std::string> blank_folders_in(const std::filesystem::path& folder);
 
 /// The histogram with bars, the totals, and the first antipodes.
 std::string format_table(const Result& result, std::size_t antipodes_shown = usual_antipodes_shown);
-/// The OEIS b-file.
-std::string format_bfile(const std::vector<std::uint64_t>& histogram);
 /// As many terms as fit the DATA field of an OEIS entry.
 std::span<const std::uint64_t> oeis_data_terms(std::span<const std::uint64_t> histogram);
 /// An SVG picture, in a linear and a logarithmic view. It needs at least one layer.

@@ -5,8 +5,8 @@
 namespace tilecensus::tools {
 
 /// "0.2.0".
-std::string_view release();
+extern const std::string_view release;
 /// The commit that was built, with "-dirty" if files differed from it; "unknown" outside a git checkout.
-std::string_view commit();
+extern const std::string_view commit;
 
 }  // namespace tilecensus::tools

@@ -8,10 +8,10 @@
 #include <atomic>
 #include <utility>
 
+#include "enumerator/puzzle/labelling.hpp"
 #include "enumerator/search/resources.hpp"
 #include "enumerator/solve/cache.hpp"
 #include "enumerator/solve/databases/bounded_search.hpp"
-#include "enumerator/solve/labelling.hpp"
 #include "enumerator/solve/method.hpp"
 #include "storage/system/checksum.hpp"
 #include "storage/system/thread_arena.hpp"
@@ -33,6 +33,21 @@ std::size_t tiles_within(const Puzzle& puzzle, std::uint64_t placements) {
   }
   const std::size_t tiles = puzzle.metric() == Metric::single_tile ? placed : placed - 1;
   return std::min({tiles, TileOrders::most_tiles, puzzle.cells() - 1});
+}
+
+/// Every way to tell the alike tiles apart. Each tile in turn keeps its label, or exchanges it with one of
+/// the earlier tiles that are like it.
+std::vector<Position> all_labellings(const Position& position, const Position& goal) {
+  std::vector labellings{relabelled(position, goal, labelled_goal(goal))};
+  for (Cell cell = 0; cell < position.cells(); ++cell) {
+    const std::size_t count = labellings.size();
+    for (Cell earlier = 0; earlier < cell; ++earlier) {
+      for (std::size_t index = 0; index < count && position[earlier] == position[cell]; ++index) {
+        labellings.emplace_back(labellings[index]).exchange(earlier, cell);
+      }
+    }
+  }
+  return labellings;
 }
 
 /// A database's file is this line, and then its entries.

@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "enumerator/puzzle/labelling.hpp"
+
 namespace tilecensus {
 namespace {
 
@@ -57,12 +59,9 @@ std::vector<CellSet> compact_sets(const Distances& distances, std::span<Cell> ce
 std::vector<CellSet> choose_tile_sets(const Puzzle& puzzle, std::size_t size) {
   constexpr std::size_t attempts = 40;
   const Cell blank = puzzle.goal().blank();
-  Distances distances;
-  std::vector<Cell> cells;
-  for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
-    distances.push_back(puzzle.graph().distances_from(cell));
-    cells.push_back(cell);
-  }
+  std::vector<Cell> cells = indices_below(puzzle.cells());
+  const Distances distances =
+      transformed(cells, [&](Cell cell) { return puzzle.graph().distances_from(cell); });
   std::erase(cells, blank);
   std::minstd_rand random;
   std::map<std::size_t, std::vector<CellSet>> by_spread;
@@ -73,10 +72,7 @@ std::vector<CellSet> choose_tile_sets(const Puzzle& puzzle, std::size_t size) {
       sum += spread(distances, cells[index], sets[index / size]);
     }
     by_spread.emplace(sum, sets);
-    // std::shuffle differs between standard libraries.
-    for (std::size_t index = 1; index < cells.size(); ++index) {
-      std::swap(cells[index], cells[random() % (index + 1)]);
-    }
+    shuffle_portably(cells, random);
   }
   std::vector<CellSet> sets = by_spread.begin()->second;
   sets.back() ^= cell_bit(blank);
@@ -111,10 +107,7 @@ CellSet seen_as(const Symmetry& view, CellSet images) {
 Heuristic::Heuristic(const Puzzle& puzzle, std::size_t tiles)
     : views_(views_of(puzzle)),
       board_(puzzle.with_goal(Position::ordered(puzzle.cells(), views_.front()[puzzle.goal().blank()]))),
-      home_of_tile_(puzzle.cells()) {
-  for (Cell cell = 0; cell < puzzle.cells(); ++cell) {
-    home_of_tile_[number(puzzle.goal()[cell])] = cell;
-  }
+      home_of_tile_(homes_of(Position::ordered(puzzle.cells(), 0), puzzle.goal())) {
   std::shared_ptr<const PlacementGraph> graph;
   for (const CellSet home : choose_tile_sets(board_, tiles)) {
     if (!graph || std::popcount(home) != std::popcount(databases_.back().home())) {

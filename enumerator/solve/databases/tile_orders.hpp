@@ -7,11 +7,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
+
+#include "enumerator/layout/patterns.hpp"
 
 namespace tilecensus {
 
@@ -40,15 +41,11 @@ class TileOrders {
  public:
   static constexpr std::size_t most_tiles = 8;
 
-  explicit TileOrders(std::size_t tiles) : paired_tiles_(std::min<std::size_t>(tiles / 2 * 2, 6)) {
-    Sequence sequence{};
-    for (std::size_t tile = 0; tile < tiles; ++tile) {
-      sequence.at(tile) = label_of(tile);
+  explicit TileOrders(std::size_t tiles)
+      : pairs_(std::min<std::size_t>(tiles / 2, 3)), sequences_(class_sizes(tiles)) {
+    for (std::size_t byte = 0; byte < bytes(); ++byte) {
+      images_.push_back(static_cast<Order>(8 * byte));
     }
-    do {
-      images_.push_back(static_cast<Order>(8 * sequences_.size()));
-      sequences_.push_back(sequence);
-    } while (std::ranges::next_permutation(std::span(sequence).first(tiles)).found);
 
     for (std::size_t last = 1; last < tiles; ++last) {
       add_exchange(last - 1);
@@ -63,13 +60,13 @@ class TileOrders {
 
   /// The tiles are numbered from 0.
   [[nodiscard]] Order order_of(std::span<const std::uint8_t> tiles) const {
-    Sequence sequence{};
+    Pattern sequence{};
     unsigned reversed_pairs = 0;
     for (std::size_t index = 0; index < tiles.size(); ++index) {
       const std::uint8_t tile = tiles[index];
-      sequence.at(index) = label_of(tile);
+      sequence.at(index) = static_cast<std::uint8_t>(tile < 2 * pairs_ ? tile / 2 : tile - pairs_);
       // The later tile of a pair decides its bit.
-      const unsigned pair = tile < paired_tiles_ ? 1U << (tile / 2U) : 0;
+      const unsigned pair = tile < 2 * pairs_ ? 1U << (tile / 2U) : 0;
       reversed_pairs = tile % 2 == 0 ? reversed_pairs | pair : reversed_pairs & ~pair;
     }
     return order_of(sequence, reversed_pairs);
@@ -82,27 +79,23 @@ class TileOrders {
   [[nodiscard]] OrderChange unchanged() const { return {images_.data()}; }
 
  private:
-  /// Each tile's pair, or the tile itself if it has none, in order.
-  using Sequence = std::array<std::uint8_t, most_tiles>;
-
-  [[nodiscard]] std::uint8_t label_of(std::size_t tile) const {
-    return static_cast<std::uint8_t>(tile < paired_tiles_ ? tile / 2 : tile);
+  /// Each pair is a class, and so is each other tile.
+  [[nodiscard]] std::vector<std::size_t> class_sizes(std::size_t tiles) const {
+    std::vector<std::size_t> sizes(pairs_, 2);
+    sizes.resize(tiles - pairs_, 1);
+    return sizes;
   }
 
-  [[nodiscard]] Order order_of(const Sequence& sequence, unsigned reversed_pairs) const {
-    const auto key = [](const Sequence& labels) {
-      return __builtin_bswap64(std::bit_cast<std::uint64_t>(labels));
-    };
-    const auto byte = std::ranges::lower_bound(sequences_, key(sequence), {}, key) - sequences_.begin();
-    return static_cast<Order>(8 * byte | reversed_pairs);
+  [[nodiscard]] Order order_of(const Pattern& sequence, unsigned reversed_pairs) const {
+    return static_cast<Order>(8 * index_of(sequences_.block_of(sequence)) | reversed_pairs);
   }
 
   /// Of the tile at an index with the next.
   void add_exchange(std::size_t index) {
     table_starts_.at(index).at(index + 1) = static_cast<std::uint32_t>(images_.size());
     table_starts_.at(index + 1).at(index) = static_cast<std::uint32_t>(images_.size());
-    for (Sequence sequence : sequences_) {
-      std::swap(sequence.at(index), sequence.at(index + 1));
+    for (std::uint32_t byte = 0; byte < bytes(); ++byte) {
+      const Pattern sequence = shifted(sequences_[BlockId{byte}], index, index + 1);
       images_.push_back(
           order_of(sequence, sequence[index] == sequence[index + 1] ? 1U << sequence[index] : 0));
     }
@@ -117,8 +110,8 @@ class TileOrders {
     }
   }
 
-  std::size_t paired_tiles_;
-  std::vector<Sequence> sequences_;  ///< by byte, ascending
+  std::size_t pairs_;
+  Patterns sequences_;  ///< by byte: each tile's class, in order
   std::vector<Order> images_;
   std::array<std::array<std::uint32_t, most_tiles>, most_tiles> table_starts_{};
 };

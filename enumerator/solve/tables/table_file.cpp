@@ -8,6 +8,7 @@
 #include <cstring>
 #include <utility>
 
+#include "enumerator/puzzle/lists.hpp"
 #include "storage/records/fields.hpp"
 #include "tilecensus/errors.hpp"
 
@@ -33,20 +34,13 @@ std::uint32_t table_version_for(const Puzzle& puzzle) {
 }
 
 /// Cells and tiles are stored a byte each.
-template <class Range>
-void write_small_numbers(FieldWriter& fields, const Range& numbers) {
-  std::string bytes(numbers.size(), 0);
-  std::ranges::transform(numbers, bytes.begin(), [](auto value) { return static_cast<char>(value); });
-  fields.text(bytes);
+void write_small_numbers(FieldWriter& fields, const auto& numbers) {
+  fields.bytes(transformed(numbers, [](auto value) { return static_cast<std::uint8_t>(value); }));
 }
 
 template <class Number>
 std::vector<Number> read_small_numbers(FieldReader& fields) {
-  std::vector<Number> numbers;
-  for (const char byte : fields.text()) {
-    numbers.push_back(static_cast<Number>(static_cast<std::uint8_t>(byte)));
-  }
-  return numbers;
+  return transformed(fields.bytes(), [](std::uint8_t byte) { return static_cast<Number>(byte); });
 }
 
 void write_table_puzzle(FieldWriter& fields, const Puzzle& puzzle) {

@@ -67,8 +67,6 @@ inline WordSum sum_of_piece(const Piece& piece, std::span<const std::uint64_t> w
 /// is that of the depth which adds it to its ball. So each depth adds the sum of its ball less that of the
 /// ball a period before to the digits that it has set.
 struct BodyChecksum {
-  using StoredWords = std::array<std::uint64_t, 8>;
-
   std::array<WordSum, 2> by_digit;   ///< of the states in the balls
   std::array<WordSum, 2> by_colour;  ///< of the latest balls
 
@@ -113,12 +111,7 @@ class TableWriter {
       require_format(reached.size() == reached_.size(), "its checkpoint does not fit it");
       reached_ = std::move(reached);
       next_depth_ = fields.u64();
-      checksum_.reset();
-      if (!fields.at_end()) {
-        BodyChecksum::StoredWords words{};
-        std::ranges::generate(words, [&] { return fields.u64(); });
-        checksum_ = std::bit_cast<BodyChecksum>(words);
-      }
+      checksum_ = fields.at_end() ? std::nullopt : std::optional(fields.read<BodyChecksum>());
       return true;
     } catch (const FormatFault& fault) {
       throw_damage(fault.what());
@@ -132,8 +125,7 @@ class TableWriter {
     fields.text(reached_);
     fields.u64(next_depth_);
     if (checksum_) {
-      std::ranges::for_each(std::bit_cast<BodyChecksum::StoredWords>(*checksum_),
-                            [&](std::uint64_t word) { fields.u64(word); });
+      fields.write(*checksum_);
     }
     draft_.commit(std::move(fields).seal());
   }
