@@ -100,7 +100,12 @@ struct Arguments {
   /// The values of the enum are in the order of the option's choices.
   template <typename Enum>
   [[nodiscard]] std::optional<Enum> choice(const Option& option) const {
-    const std::vector<std::string> names = option.choices();
+    return choice<Enum>(option, option.choices());
+  }
+
+  /// Or in that of the library's table of names.
+  template <typename Enum>
+  [[nodiscard]] std::optional<Enum> choice(const Option& option, const auto& names) const {
     const auto parse = [&](std::string_view name) {
       const auto found = name == option.synonym ? names.begin() : std::ranges::find(names, name);
       return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));

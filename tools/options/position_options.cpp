@@ -147,8 +147,8 @@ GivenPositions::GivenPositions(const Arguments& arguments) : arguments_(argument
   } else if (const std::optional<std::string> board = arguments.text(shape_option)) {
     shape_ = parse_shape(*board);
   }
-  by_options_.topology = arguments.choice<Topology>(topology_option);
-  by_options_.metric = arguments.choice<Metric>(metric_option);
+  by_options_.topology = arguments.choice<Topology>(topology_option, topology_names);
+  by_options_.metric = arguments.choice<Metric>(metric_option, metric_names);
   text_ = position_text(arguments);
 }
 

@@ -69,7 +69,7 @@ void read_or_suggest_alike(Tiles tiles, const std::function<bool(Tiles)>& read) 
 Graph graph_from(const Arguments& arguments) {
   arguments.refuse_both(board_option, graph_option);
   arguments.refuse_both(topology_option, graph_option);
-  if (arguments.choice<Metric>(metric_option) == Metric::multi_tile) {
+  if (arguments.choice<Metric>(metric_option, metric_names) == Metric::multi_tile) {
     throw InputError("the multi-tile metric needs a flat board, not a graph");
   }
   const std::string path = arguments.required(graph_option);
@@ -94,8 +94,8 @@ Puzzle board_from(const Arguments& arguments) {
     return Puzzle(graph_from(arguments));
   }
   return Puzzle(parse_shape(arguments.required(board_option)),
-                arguments.choice<Topology>(topology_option).value_or(Topology::plane),
-                arguments.choice<Metric>(metric_option).value_or(Metric::single_tile));
+                arguments.choice<Topology>(topology_option, topology_names).value_or(Topology::plane),
+                arguments.choice<Metric>(metric_option, metric_names).value_or(Metric::single_tile));
 }
 
 Puzzle puzzle_from(const Arguments& arguments) {
