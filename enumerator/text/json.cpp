@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "enumerator/text/decoding.hpp"
 #include "tilecensus/text.hpp"
 
 namespace tilecensus::reading {

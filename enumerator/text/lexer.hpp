@@ -1,8 +1,10 @@
-// From text to statements of typed tokens. Tokens point into the text, so names stay as they were written.
+// From text to statements, fields and typed tokens. Tokens point into the text, so names stay as written.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "enumerator/text/words.hpp"
@@ -67,5 +69,30 @@ class Lexer {
 std::vector<Token> tokens_of(std::string_view text, std::uint32_t line);
 /// Each line by itself, for a table. Throws InputError past 1 MiB.
 std::vector<Statement> lines_of(std::string_view text);
+
+using Fields = std::vector<Tokens>;
+
+/// The text from the first token to the last.
+std::string_view text_of(Tokens tokens);
+/// The text between two tokens.
+std::string_view text_between(const Token& first, const Token& second);
+std::size_t count_of(Kind kind, Tokens tokens);
+bool has_mark(Tokens tokens, char mark);
+std::vector<Token> without_marks(Tokens tokens);
+
+/// The strongest separator outside quotes, or else a space.
+char separator_of(Tokens tokens);
+/// The pieces between the marks, outside quotes and brackets, each without the quotes round it. Empty pieces
+/// count. A space stands for any run of spaces and tabs.
+Fields cut_at(char mark, Tokens tokens);
+
+/// The parts of "1-6-4" or "0->1". A word with any other part, such as a year, has none.
+std::vector<Token> dashed_parts(const Token& word);
+
+/// A line of dashes and the like, which only divides a table.
+bool is_rule(Tokens tokens);
+/// A title has a word, no more numbers than words, and fewer numbers in a row than the `shortest_row` of
+/// data.
+bool is_title(Tokens tokens, std::size_t shortest_row);
 
 }  // namespace tilecensus::reading

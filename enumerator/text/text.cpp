@@ -1,12 +1,50 @@
 #include "tilecensus/text.hpp"
 
+#include <algorithm>
 #include <utility>
 
-#include "enumerator/text/decoding.hpp"
 #include "enumerator/text/json.hpp"
 #include "enumerator/text/positions/reader.hpp"
 
 namespace tilecensus {
+namespace {
+
+/// Takes a command off the text, and gives what it stands for.
+std::string_view take_command(std::string_view& text) {
+  const std::size_t letters = std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyzB", 1), text.size());
+  const std::string_view command = text.substr(0, std::max<std::size_t>(letters, 2));
+  text.remove_prefix(command.size());
+  if (reading::is_one_of(command, {"\\begin", "\\end"})) {
+    while (text.starts_with('{') && reading::contains(text.substr(0, 100), "}")) {
+      text.remove_prefix(text.find('}') + 1);
+    }
+    return command == "\\begin" ? "[" : "]";
+  }
+  if (reading::is_one_of(command,
+                         {"\\circ", "\\square", "\\blacksquare", "\\Box", "\\cdot", "\\bullet", "\\_"})) {
+    return "_";
+  }
+  if (reading::is_one_of(command, {"\\left", "\\right", "\\hline", "\\[", "\\]"})) {
+    return "";
+  }
+  return command == "\\\\" ? "/" : command;
+}
+
+/// The text with LaTeX's matrices as lists in brackets, on the same lines.
+std::string without_latex(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    if (text.starts_with('\\')) {
+      plain += take_command(text);
+    } else {
+      plain += text.starts_with('&') ? "," : reading::trimmed(text.substr(0, 1), "$");
+      text.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
+}  // namespace
 
 Shape parse_shape(std::string_view text) {
   using namespace reading;
@@ -53,7 +91,7 @@ void for_each_position(std::string_view text, std::optional<Shape> board, Tiles 
   using namespace reading;
   Reader reader(board, tiles);
   if (const std::string plain = decoded(text); is_json(plain)) {
-    read_json(plain, reader);
+    for_each_json(plain, [&](const Json& root, std::uint32_t line) { read_objects(root, line, reader); });
   } else {
     read_text(contains(plain, "\\begin{") ? without_latex(plain) : plain, reader);
   }

@@ -1,4 +1,4 @@
-// Small questions about UTF-8 text, and the wording of a refusal.
+// From the bytes of a file to UTF-8, small questions about that text, and the wording of a refusal.
 #pragma once
 
 #include <fmt/format.h>
@@ -9,6 +9,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "tilecensus/errors.hpp"
 
 namespace tilecensus::reading {
 
@@ -42,12 +44,18 @@ std::optional<std::uint64_t> exact_number(std::string_view word);
 std::string excerpt(std::string_view text);
 
 /// Throws InputError("line N: cause").
-[[noreturn]] void reject_line(std::size_t line, std::string_view cause);
-
-template <typename First, typename... Rest>
-[[noreturn]] void reject_line(std::size_t line, fmt::format_string<const First&, const Rest&...> cause,
-                              const First& first, const Rest&... rest) {
-  reject_line(line, fmt::format(cause, first, rest...));
+template <typename... Values>
+[[noreturn]] void reject_line(std::size_t line, fmt::format_string<const Values&...> cause,
+                              const Values&... values) {
+  throw InputError(fmt::format("line {}: {}", line, fmt::format(cause, values...)));
 }
+
+/// libmagic names the encoding, and iconv converts it. Throws InputError for binary data, or past a limit of
+/// size.
+std::string decoded(std::string_view bytes);
+
+/// UTF-8 with "\n" line ends, and without other control characters than tabs. Throws InputError for binary
+/// data.
+std::string cleaned(std::string_view text);
 
 }  // namespace tilecensus::reading

@@ -35,12 +35,23 @@ TEST(AlikeReader, TakesNoNumberForAnExtraOrTheBlank) {
 }
 
 TEST(AlikeReader, DropsNoRowAndTakesNoHeadingForTiles) {
-  for (const char* text :
-       {",0,1,2\n0,5,5,5\n1,6,6,6\n2,7,0,7", "1 2 3\n5 5 5\n6 6 6\n7 0 7", "G G G\n1 1 2\n2 0 2",
-        "#N/A,1,2\n2,0,3\n3,3,1", "not known,1,2\n2,0,3\n3,3,1", "red red red\n1 1 2\n2 0 2",
-        "1 1 2\n2 0 2\n? ? ?", "| - | - |\n| 1 | 1 |\n| 2 | 0 |"}) {
+  for (const char* text : {",0,1,2\n0,5,5,5\n1,6,6,6\n2,7,0,7", "1 2 3\n5 5 5\n6 6 6\n7 0 7",
+                           "G G G\n1 1 2\n2 0 2", "#N/A,1,2\n2,0,3\n3,3,1", "not known,1,2\n2,0,3\n3,3,1",
+                           "red red red\n1 1 2\n2 0 2", "1 1 2\n2 0 2\n? ? ?", "1 1 2\n2 0 2\n#N/A #N/A #N/A",
+                           "1\n1 1 2\n2 0 2", "| - | - |\n| 1 | 1 |\n| 2 | 0 |"}) {
     EXPECT_THROW(read_as(Tiles::alike, text), InputError) << text;
   }
+}
+
+TEST(AlikeReader, DropsAMarginOnlyIfTheSizeIsStated) {
+  for (const std::string text : {"5,5,\n6,0,", ",5,5\n,6,0", "5\t5\t\n6\t0\t", ",\n5,5\n6,0", "5,5\n,\n6,0",
+                                 "5,5\n6,0\n,", "| 5 | 5 | |\n| 6 | 0 | |"}) {
+    EXPECT_TRUE(is_refused([&] { return read_as(Tiles::alike, text); }, "empty row or column")) << text;
+    EXPECT_EQ(read_as(Tiles::alike, "size: 2x2\n" + text), "5 5/6 0;") << text;
+  }
+  EXPECT_EQ(read_as(Tiles::alike, "| | |\n|---|---|\n| 5 | 5 |\n| 6 | |"), "5 5/6 0;");
+  EXPECT_EQ(read_as(Tiles::alike, "5,5\n6,0\n,\n5,6\n5,0"), "5 5/6 0;5 6/5 0;");
+  EXPECT_EQ(read_as(Tiles::alike, "3\n1 1 2\n2 0 1\n3 3 2"), "1 1 2/2 0 1/3 3 2;");
 }
 
 TEST(AlikeReader, AResultSaysThatItsTilesAreAlike) {

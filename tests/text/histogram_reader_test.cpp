@@ -27,6 +27,8 @@ TEST(HistogramReader, ReadsEveryDialectAlike) {
            "0.000000e+00 1.000000e+00\n1.000000e+00 2.404700e+04\n",
            "states\n1\n24,047\n",
            "Depth 0: 1 state\nDepth 1: 24047 states (99%)\nTotal: 24048\n",
+           "Level 0 has 1 nodes\nLevel 1 has 24047 nodes\nMax depth: 1\n",
+           "array([1, 24047])",
            "States by depth\n0: 1\n1: 24,047\n",
            "Total: 24048\ndepth,states\nmoves,\n0,1\n1,24047\n,24048\nSaved 2024-01-02\n",
            "depth,states,depth,states\n0,1,1,24047\n",

@@ -77,7 +77,9 @@ TEST(PositionReader, ReadsListsInCode) {
                "int start[2][3] = {\n  {4, 1, 2},  // top\n  {5, 3, 0},\n};",
                "array([[4., 1., 2.],\n       [5., 3., 0.]], dtype=float32)", "(('4','1','2'),('5','3',' '))",
                "[\n [\n 4,\n 1,\n 2\n ],\n [\n 5,\n 3,\n 0\n ]\n]", R"(["4 1 2", "5 3 0"])"});
-  expect_all_refused("outside the lists", {"[4][1][3]\n[7][ ][5]\n[8][2][6]", "2 3 1 0 (1 x 4)"});
+  expect_all_mean(oblong, {"[4][1][2]\n[5][3][ ]", "  [,1] [,2] [,3]\n[1,] 4 1 2\n[2,] 5 3 0",
+                           "  V1 V2 V3\n1 4 1 2\n2 5 3 NA", ",state\n0,\"[[4, 1, 2], [5, 3, 0]]\""});
+  expect_all_refused("outside the lists", {"2 3 1 0 (1 x 4)"});
 }
 
 TEST(PositionReader, ReadsSpreadsheetsAndTables) {
@@ -103,6 +105,22 @@ TEST(PositionReader, SkipsTitlesLabelsAndNotes) {
                "12 4 1 3 7 0 5 8 2 6", "1. 4 1 3/7 0 5/8 2 6", "```\n4 1 3\n# 2 more\n7 0 5\n8 2 6\n```",
                "id,tiles\n7,\"4,1,3,7,0,5,8,2,6\"", "one that took me a very long time,413705826"});
   expect_all_mean(oblong, {"Saved 1 Feb 2024\n4 1 2\n5 3 0", "4 1 2% top\n5 3 0%bottom"});
+}
+
+TEST(PositionReader, PassesOverHarmlessMentionsOfFacts) {
+  for (const std::string title :
+       {"# goal: sort the tiles", "# target: 50 moves", "# metric: Manhattan distance", "# Goal\n# Sort them",
+        "Target: 50 moves", "Puzzle: 2024", "Puzzle: 8-puzzle", "topology: flat",
+        "=== Puzzle 1 ===", "Can you reach the goal?", "Initial state, easy", "9", "size: 9"}) {
+    EXPECT_EQ(reading_of(title + "\n4 1 3\n7 0 5\n8 2 6"), square) << title;
+  }
+  expect_all_mean(two_squares,
+                  {"413705826\nGoal reached in 22 moves\n012345687", "413705826\nR D L U\n012345687"});
+}
+
+TEST(PositionReader, KeepsAColumnBetweenSlashes) {
+  expect_all_mean("2/3/1/0", {"2/3/1/0"});
+  expect_all_mean("2 3/1 0", {"2\n3\n1\n0", "[[2],[3],[1],[0]]"});
 }
 
 TEST(PositionReader, TellsNotesAndFactsFromRows) {
@@ -186,14 +204,27 @@ TEST(PositionReader, ReadsJsonObjects) {
 TEST(PositionReader, ReadsTheGoalHoweverItIsNamed) {
   expect_all_mean(
       "4 1 2/5 3 0 to 0 1 2/3 4 5",
-      {"Start\n4 1 2\n5 3 0\n\nGoal\n0 1 2\n3 4 5", "4 1 2\n5 3 0\nFinal state:\n0 1 2\n3 4 5",
-       "target = 0 1 2 3 4 5\n4 1 2/5 3 0", "start: 412/530 goal: 012/345", "4 1 2/5 3 0\ngoal: first",
-       "start 4 1 2/5 3 0\ngoal 0 1 2/3 4 5", "# goal: first\n412/530", "412/530 // goal = 012/345",
-       "% goal first\n412/530", "Note: goal: 012/345\n412/530", "int goal[2][3] = {0,1,2,3,4,5};\n412/530",
-       "goal,name,tiles\n012/345,easy,412/530", "position,length\n412/530,5\ngoal: 0 1 2/3 4 5",
+      {"Start\n4 1 2\n5 3 0\n\nGoal\n0 1 2\n3 4 5",
+       "4 1 2\n5 3 0\nFinal state:\n0 1 2\n3 4 5",
+       "target = 0 1 2 3 4 5\n4 1 2/5 3 0",
+       "start: 412/530 goal: 012/345",
+       "4 1 2/5 3 0\ngoal: first",
+       "start 4 1 2/5 3 0\ngoal 0 1 2/3 4 5",
+       "# goal: first\n412/530",
+       "412/530 // goal = 012/345",
+       "% goal first\n412/530",
+       "Note: goal: 012/345\n412/530",
+       "int goal[2][3] = {0,1,2,3,4,5};\n412/530",
+       "goal,name,tiles\n012/345,easy,412/530",
+       "position,length\n412/530,5\ngoal: 0 1 2/3 4 5",
        "{'start': [[4,1,2],[5,3,0]], 'end': [[0,1,2],[3,4,5]]}",
        R"({"initialState": "412/530", "goalState": "012/345"})",
-
+       R"({"start": {"tiles": "412/530"}, "goal": {"name": "a", "board": "2x3", "tiles": "012/345"}})",
+       "412/530\n012/345 (goal)",
+       "# Start\n412/530\n## Goal\n\n012/345",
+       "412/530\n**Goal:**\n012/345",
+       "goal: blank first\n412/530",
+       "Start\n2 3\n4 1 2\n5 3 0\nGoal\n2 3\n0 1 2\n3 4 5",
        R"({"options": {"goal": "first"}, "cases": [{"shuffled": "412/530"}]})"});
 }
 
@@ -216,10 +247,11 @@ TEST(PositionReader, RefusesAGoalThatIsInDoubt) {
                                       "4 1 3 7 0 5 8 2 6 -> 0 1 2 3 4 5 6 7 8", "413705826 012345678",
                                       "413705826 -> 123456780"});
   expect_all_refused("unclear what the goal is",
-                     {"413705826\nGoal reached in 22 moves\n012345687", "413705826\nEND\n012345687",
-                      "4 1 2/5 3 0\n0 1 2/3 4 5 (goal)"});
-  expect_all_refused("is not understood", {R"({"start": "412/530", "goal": {"tiles": "012/345"}})",
-                                           "# goal: sorted\n412/530", "# Goal:\n012/345\n412/530"});
+                     {"413705826\nEND\n012345687", "412/530\nGoal to be reached:\n012/345",
+                      "The goal we want\n012/345\nStart\n412/530", "The goal has the blank first\n412/530",
+                      "# Goal:\n# 0 1 2\n# 3 4 5\n412/530"});
+  expect_all_refused("is not understood", {R"({"start": "412/530", "goal": {"blank": [0, 0]}})",
+                                           "# goal: spiral\n412/530", "# goal: blank top left\n412/530"});
   expect_all_refused("line 1", {"# goal: 1 2 3\n# 4 5 0\n4 1 2\n5 3 0"});
   expect_all_refused("contradicts", {"1 2/3 0\ngoal: 0 1/2 3\ngoal: 1 0/2 3"});
   expect_all_refused("do not alternate", {"1 2/3 0\ngoal: first\n1 2/0 3\ngoal: last\n1 0/2 3"});

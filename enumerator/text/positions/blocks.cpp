@@ -93,10 +93,13 @@ std::optional<Shape> size_of(const Row& row, Tiles tiles) {
 }
 
 bool opens_with_size(Rows rows, Tiles tiles) {
-  if (rows.empty() || !size_of(rows[0], tiles)) {
+  if (rows.empty() || !size_of(rows[0], Tiles::distinct)) {
     return false;
   }
   const bool is_short = rows.size() == 1 || rows[0].filled().size() + 1 < rows[1].filled().size();
+  if (!size_of(rows[0], tiles)) {  // A row of alike tiles, cut down to a 1, would pass for a count.
+    return is_short && rows.size() > 1 && rows[0].filled()[0].number > 1;
+  }
   return is_short || !(run_together(rows) || are_positions(rows));
 }
 
@@ -192,17 +195,17 @@ void refuse_side_by_side(Rows rows) {
   reject_line(rows[0].line, side_by_side);
 }
 
-/// Alike tiles show no fault by themselves, so whatever may be a heading, a size or a second board is
-/// refused.
-void require_plain_alike_grids(Rows rows) {
-  const CellSpan top = rows[0].filled();
-  const Shape rest{rows.size() - 1, top.size()};
-  const bool may_be_heading = counts_up(top) && top[0].number == 1 && rest.rows == rest.columns;
-  if (may_be_heading || (rest.rows > 1 && size_of(rows[0], Tiles::distinct) == rest)) {
-    reject_line(
-        rows[0].line,
-        "the first row may be tiles, a heading or a size: remove it, or put slashes between the rows");
-  }
+/// Whether every row has an empty field at the same end. A table's border is none.
+bool has_empty_column(Rows rows) {
+  const std::ptrdiff_t border = contains(folded(rows[0].line_text), "|") ? 1 : 0;
+  const auto opens = [&](const Row& row) { return &row.filled().front() - &row.cells.front() > border; };
+  const auto closes = [&](const Row& row) { return &row.cells.back() - &row.filled().back() > border; };
+  return std::ranges::all_of(rows, opens) || std::ranges::all_of(rows, closes);
+}
+
+/// Alike tiles show no fault by themselves, so whatever may be a second board is refused. So is what may be a
+/// heading, a size or a margin, unless a stated size settles it.
+void require_plain_alike_grids(Rows rows, bool has_empty_row, std::size_t stated_cells) {
   const std::vector<Rows> grids = grids_in(rows, Tiles::alike);
   for (const Rows grid : grids) {
     if (grids[0].size() > 1 && sorted_numbers(grid) != sorted_numbers(grids[0])) {
@@ -211,23 +214,42 @@ void require_plain_alike_grids(Rows rows) {
                   "between boards");
     }
   }
+  if (grids[0].size() == 1 || position_in(grids[0], Tiles::alike).cells() == stated_cells) {
+    return;
+  }
+  const CellSpan top = rows[0].filled();
+  const Shape rest{rows.size() - 1, top.size()};
+  const bool may_be_heading = counts_up(top) && top[0].number == 1 && rest.rows == rest.columns;
+  if (may_be_heading || (rest.rows > 1 && size_of(rows[0], Tiles::distinct) == rest)) {
+    reject_line(rows[0].line, "this may be tiles, a heading or a size: remove it, or state the size");
+  }
+  if (has_empty_column(rows) || (has_empty_row && grids.size() == 1)) {
+    reject_line(rows[0].line, "an empty row or column may have lost its tiles: remove it, or state the size");
+  }
 }
 
-void add_position(Rows rows, Document& document) {
+/// One tile a line is a list. Between slashes, it is a column.
+void add_position(Rows rows, bool has_slashes, Document& document) {
   const bool names_rows = !rows.back().id.empty() && rows.back().id != rows[0].id;
-  document.add(position_in(rows, document.tiles), rows.size(), rows[0].line, names_rows ? "" : rows[0].id);
+  const Position position = position_in(rows, document.tiles);
+  const bool is_list = position.cells() == rows.size() && !has_slashes;
+  document.add(position, is_list ? 1 : rows.size(), rows[0].line, names_rows ? "" : rows[0].id);
 }
 
-void read_paragraph(Rows rows, Document& document) {
+void read_paragraph(Rows rows, bool has_empty_row, Document& document) {
   // A count and a size may come first.
   for (int sizes = 0; sizes < 2 && opens_with_size(rows, document.tiles); ++sizes) {
-    const Shape size = size_of(rows[0], document.tiles).value_or(Shape());
-    if (rows[0].filled().size() == 1 && rows[0].filled()[0].kind == Kind::number) {
-      document.state_number(size.rows, rows[0].line);
-    } else {
-      document.state_size(size, rows[0].line);
-    }
+    const Row& row = rows[0];
+    const Shape size = size_of(row, Tiles::distinct).value_or(Shape());
     rows = rows.subspan(1);
+    if (document.goal_line != 0) {
+      document.facts().hint = size;  // A goal must match its positions anyway.
+    } else if (row.filled().size() == 1 && row.filled()[0].kind == Kind::number) {
+      document.state_number(size.rows, row.line);
+    } else {
+      document.state_size(size, row.line);
+      break;
+    }
   }
   if (rows.empty()) {
     return;
@@ -236,7 +258,7 @@ void read_paragraph(Rows rows, Document& document) {
   take_words_apart(rows);
   const bool exceeds_board = document.board && rows[0].filled().size() == document.board->cells() + 1;
   if (may_have_extras && document.tiles == Tiles::alike && !document.board) {
-    require_plain_alike_grids(rows);
+    require_plain_alike_grids(rows, has_empty_row, document.expected_cells);
   } else if (may_have_extras && document.tiles == Tiles::distinct &&
              (exceeds_board || !are_positions(rows)) && !take_headings(rows)) {
     if (grids_in(rows, Tiles::distinct)[0].size() == 1) {
@@ -250,7 +272,7 @@ void read_paragraph(Rows rows, Document& document) {
       reject_line(grid.back().line, "the {} rows up to here are not grids of one shape, each with one blank",
                   rows.size());
     }
-    add_position(grid, document);
+    add_position(grid, /*has_slashes=*/false, document);
   }
 }
 
@@ -259,6 +281,8 @@ void read_paragraph(Rows rows, Document& document) {
 void Reader::add_row(Row row) {
   row.follows_gap = std::exchange(is_at_gap_, row.filled().empty());
   if (is_at_gap_) {
+    const bool is_markdown_header = block_.empty() && contains(row.line_text, "|");
+    has_empty_fields_ |= !row.cells.empty() && !is_markdown_header;
     return;
   }
   // A size parts two grids, as a gap does. A row with a hole is as wide as the next.
@@ -285,7 +309,8 @@ void Reader::end_block() {
   if (std::ranges::any_of(paragraphs, is_part_of_grid)) {
     paragraphs = {block_};
   }
-  std::ranges::for_each(paragraphs, [&](Rows rows) { read_paragraph(rows, document); });
+  const bool has_empty_row = std::exchange(has_empty_fields_, false) && paragraphs.size() == 1;
+  std::ranges::for_each(paragraphs, [&](Rows rows) { read_paragraph(rows, has_empty_row, document); });
   block_.clear();
 }
 
@@ -306,7 +331,7 @@ void Reader::add_grid(const Fields& parts, std::string_view id) {
   }
   rows.back().id = rows[0].id;
   take_words_apart(rows);
-  add_position(rows, document);
+  add_position(rows, /*has_slashes=*/true, document);
 }
 
 }  // namespace tilecensus::reading

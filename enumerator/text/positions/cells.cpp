@@ -5,8 +5,6 @@
 #include <limits>
 #include <set>
 
-#include "tilecensus/errors.hpp"
-
 namespace tilecensus::reading {
 namespace {
 
@@ -213,7 +211,7 @@ Position position_in(Rows rows, Tiles tiles) {
            seen.insert(numbers[fault]).second) {
       ++fault;
     }
-    reject_line(rows[fault * rows.size() / numbers.size()].line, error.what());
+    reject_line(rows[fault * rows.size() / numbers.size()].line, "{}", error.what());
   }
 }
 

@@ -1,7 +1,7 @@
 // From tokens to the cells of a row, and from rows to the tiles of a grid.
 #pragma once
 
-#include "enumerator/text/fields.hpp"
+#include "enumerator/text/lexer.hpp"
 #include "tilecensus/position.hpp"
 
 namespace tilecensus::reading {

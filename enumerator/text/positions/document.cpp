@@ -1,22 +1,11 @@
 #include "enumerator/text/positions/document.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <utility>
 
 namespace tilecensus::reading {
 namespace {
-
-bool is_list(Shape shape) {
-  return shape.rows == 1 || shape.columns == 1;
-}
-
-void require_within_limit(Shape shape) {
-  if (std::max(shape.rows, shape.columns) > max_side) {
-    throw InputError(fmt::format("board {0} is too large: the limit is {1}x{1}", to_string(shape), max_side));
-  }
-}
 
 Shape shape_of_list(std::size_t cells, const Facts& known) {
   if (known.rows || known.columns) {
@@ -31,19 +20,10 @@ Shape shape_of_list(std::size_t cells, const Facts& known) {
 
 }  // namespace
 
-std::size_t square_side(std::size_t cells) {
-  return static_cast<std::size_t>(std::sqrt(static_cast<double>(cells)));
-}
-
 void Facts::inherit(const Facts& outer) {
   const auto take = [&](auto... fact) { ((this->*fact = this->*fact ? this->*fact : outer.*fact), ...); };
   take(&Facts::goal, &Facts::rows, &Facts::columns, &Facts::hint, &Facts::topology, &Facts::metric,
        &Facts::graph, &Facts::is_on_graph, &Facts::is_result);
-}
-
-Document::Document(std::optional<Shape> given_board, Tiles given_tiles)
-    : board(given_board), tiles(given_tiles) {
-  require_within_limit(board.value_or(Shape()));
 }
 
 Facts& Document::facts() {
@@ -64,11 +44,10 @@ void Document::state_size(Shape size, std::size_t line) {
 }
 
 void Document::state_number(std::size_t number, std::uint32_t line) {
-  if (pool_.empty() && !opening_number_) {
-    opening_number_ = {.line = line, .shape = {number, number}};
-  } else {
-    state_size({number, number}, line);
+  if (!pool_.empty() || opening_number_) {
+    return state_size({number, number}, line);
   }
+  opening_number_ = {.line = line, .shape = {number, number}};
 }
 
 void Document::within_scope(const std::function<void()>& read) {
@@ -122,10 +101,13 @@ void Document::put_before_positions(Fact Facts::*fact, bool may_follow) {
 
 Shape Document::shape_of(const Grid& grid, const Facts& known) const {
   const std::size_t cells = grid.shape.cells();
-  const Shape shape = is_list(grid.shape) ? board.value_or(shape_of_list(cells, known)) : grid.shape;
+  const Shape shape = grid.shape.rows == 1 ? board.value_or(shape_of_list(cells, known)) : grid.shape;
+  if (std::max(shape.rows, shape.columns) > max_side) {
+    throw InputError(fmt::format("board {0} is too large: the limit is {1}x{1}", to_string(shape), max_side));
+  }
   const auto found = [&] {
-    return is_list(grid.shape) ? std::to_string(cells)
-                               : fmt::format("{} rows of {}", shape.rows, shape.columns);
+    return grid.shape.rows == 1 ? std::to_string(cells)
+                                : fmt::format("{} rows of {}", shape.rows, shape.columns);
   };
   if (board && (shape != board || shape.cells() != cells)) {
     // A graph is read as one row, so the words for one row name no board.
@@ -142,13 +124,12 @@ Shape Document::shape_of(const Grid& grid, const Facts& known) const {
     throw UnknownShapeError(
         fmt::format("line {}: {} cells make no square: put a slash between the rows", grid.line, cells));
   }
-  require_within_limit(shape);
   if (cells == 1 && positions() > 1) {
     reject_line(grid.line,
                 "a single cell stands apart from the positions: remove it, or make it a # comment");
   }
   const Shape goal = known.goal && known.goal->named == nullptr ? known.goal->shape : shape;
-  if (known.goal && (goal.cells() != cells || (goal != shape && !is_list(goal)))) {
+  if (known.goal && (goal.cells() != cells || (goal != shape && goal.rows > 1))) {
     reject_line(known.goal->line, "the goal is {} but the position at line {} is {}", to_string(goal),
                 grid.line, to_string(shape));
   }
@@ -176,8 +157,8 @@ void Document::finish(const std::function<void(WrittenPosition)>& take) {
   }
   if (opening_number_ && opening_number_->shape.rows != positions()) {
     const auto side = static_cast<std::uint32_t>(opening_number_->shape.rows);
-    if (opening.rows.value_or(side) != side ||
-        entries_[0].grid.shape.cells() != opening_number_->shape.cells()) {
+    const std::size_t cells = entries_[0].grid.shape.cells();
+    if (opening.rows.value_or(side) != side || (cells != side && cells != opening_number_->shape.cells())) {
       reject_line(opening_number_->line, "{} is neither the size nor the number of the positions", side);
     }
     opening.rows = opening.columns = side;
@@ -194,6 +175,9 @@ void Document::finish(const std::function<void(WrittenPosition)>& take) {
   for (const Entry& entry : entries_) {
     Facts known = *entry.scope;
     known.inherit(*entry.section);
+    if (known.rows == entry.grid.shape.cells() && known.columns == known.rows) {
+      known.rows = known.columns = std::nullopt;  // The size counts the cells.
+    }
     WrittenPosition written{
         position_of(entry.grid), shape_of(entry.grid, known), entry.grid.line, {}, entry.id};
     written.stated = {

@@ -1,6 +1,7 @@
 // What a text says: its positions in order, and the facts that hold for each.
 #pragma once
 
+#include <cmath>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -10,8 +11,7 @@
 
 namespace tilecensus::reading {
 
-/// A position in the document's pool of tiles, or a goal's name. One row or column is a list, with no shape
-/// yet.
+/// A position in the document's pool of tiles, or a goal's name. One row is a list, with no shape yet.
 struct Grid {
   std::uint32_t line = 0;
   std::uint32_t first_tile = 0;
@@ -39,7 +39,7 @@ struct Facts {
 
 class Document {
  public:
-  Document(std::optional<Shape> board, Tiles tiles);
+  Document(std::optional<Shape> given_board, Tiles given_tiles) : board(given_board), tiles(given_tiles) {}
 
   const std::optional<Shape> board;
   Tiles tiles;
@@ -92,6 +92,8 @@ class Document {
 };
 
 /// The side of the largest square that so many cells fill.
-std::size_t square_side(std::size_t cells);
+inline std::size_t square_side(std::size_t cells) {
+  return static_cast<std::size_t>(std::sqrt(static_cast<double>(cells)));
+}
 
 }  // namespace tilecensus::reading

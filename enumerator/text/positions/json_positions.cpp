@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "enumerator/text/json.hpp"
 #include "enumerator/text/positions/reader.hpp"
-#include "enumerator/text/tables/graph_reader.hpp"
+#include "enumerator/text/tables/table.hpp"
 
 namespace tilecensus::reading {
 namespace {
@@ -41,12 +40,10 @@ struct Members {
       const Name name = name_of(key, line);
       // A flag such as "solved" is no goal, and "wrap": false says nothing.
       if (name.role == Role::result || value.is_null() || value == false ||
-          (value == true && !is_fact(name.role))) {
+          (value == true && !is_fact(name.role)) || (value.is_object() && add_inner(value, name, line))) {
         continue;
       }
-      if (value.is_object() && name.role < Role::ending) {
-        add(value, line);
-      } else if (value.is_array() && !value.empty() && value[0].is_object() && name.role < Role::ending) {
+      if (value.is_array() && !value.empty() && value[0].is_object() && name.role < Role::ending) {
         lists.push_back(&value);
       } else {
         const std::string shown = value.is_array() ? "[...]" : value.dump();
@@ -57,9 +54,24 @@ struct Members {
       }
     }
   }
-};
 
-void read_objects(const Json& value, std::uint32_t line, Reader& reader);
+  /// The tiles in "goal": {"tiles": ...} are the goal. Gives false for a fact that no member states.
+  bool add_inner(const Json& object, Name name, std::uint32_t line) {
+    const std::size_t first = fields.size();
+    add(object, line);
+    bool is_stated = name.role < Role::ending;
+    for (Field& field : std::span(fields).subspan(is_stated ? fields.size() : first)) {
+      const Role role = field.name.role;
+      if (role == Role::position ? !is_size_word(field.value)
+                                 : role == Role::none && names_fact(field.value)) {
+        field.name = name;
+      }
+      is_stated |= field.name.role == (name.role == Role::size ? Role::rows : name.role);
+      field.name = field.name.role == Role::id ? Name{Role::result} : field.name;
+    }
+    return is_stated;
+  }
+};
 
 void read_object(const Json& object, std::uint32_t line, Reader& reader) {
   Document& document = reader.document;
@@ -95,6 +107,8 @@ void read_object(const Json& object, std::uint32_t line, Reader& reader) {
   }
 }
 
+}  // namespace
+
 void read_objects(const Json& value, std::uint32_t line, Reader& reader) {
   if (value.is_object()) {
     reader.within_scope([&] { read_object(value, line, reader); });
@@ -103,12 +117,6 @@ void read_objects(const Json& value, std::uint32_t line, Reader& reader) {
   } else {
     reject_line(line, "the JSON has {} among its objects", excerpt(value.dump()));
   }
-}
-
-}  // namespace
-
-void read_json(std::string_view text, Reader& reader) {
-  for_each_json(text, [&](const Json& root, std::uint32_t line) { read_objects(root, line, reader); });
 }
 
 }  // namespace tilecensus::reading

@@ -15,18 +15,16 @@ using Words = std::vector<std::string>;
 /// The runs of ASCII letters in lower case, also those of "goal_state" and "goalState".
 Words words_in(std::string_view text) {
   Words words;
-  for (char previous = ' '; !text.empty();) {
-    const auto [ascii, size] = first_character(text);
-    const bool is_capital = ascii >= 'A' && ascii <= 'Z';
-    const bool is_letter = is_capital || (ascii >= 'a' && ascii <= 'z');
+  for (char previous = ' '; const char letter : text) {
+    const bool is_capital = letter >= 'A' && letter <= 'Z';
+    const bool is_letter = is_capital || (letter >= 'a' && letter <= 'z');
     if (is_letter && (previous == ' ' || (previous >= 'a' && is_capital))) {
       words.emplace_back();
     }
     if (is_letter) {
-      words.back() += folded(text.substr(0, size));
+      words.back() += folded({&letter, 1});
     }
-    previous = is_letter ? ascii : ' ';
-    text.remove_prefix(size);
+    previous = is_letter ? letter : ' ';
   }
   return words;
 }
@@ -96,7 +94,7 @@ Position snail_goal(Shape shape) {
 
 // A name is one telling word, as in "the goal state", or else a noun without a number.
 Name name_of(std::string_view text, std::size_t line) {
-  const Choices fillers{"the", "is", "of", "enter", "number", "num", "n", "int", "const", "static"};
+  const Choices fillers{"the", "is", "of", "here", "enter", "number", "num", "n", "int", "const", "static"};
   const Choices nouns{"position", "positions", "pos",    "state",         "grid",   "board",
                       "tiles",    "puzzle",    "config", "configuration", "matrix", "array"};
   Words words = words_in(text);
@@ -108,9 +106,16 @@ Name name_of(std::string_view text, std::size_t line) {
   const bool has_noun = std::erase_if(words, [&](auto& word) { return is_one_of(word, nouns); }) > 0;
   const Name name = name_of_word(words.empty() ? noun : words.back());
   if (words.size() > 1 && name.role < Role::topology) {
-    return {mentions(words, {"goal", "goals", "target", "targets"}) ? Role::unclear : Role::none};
+    const bool is_report = mentions(words, {"reached", "found", "distance"}) && !mentions(words, {"be"});
+    return {mentions(words, {"goal", "goals", "target", "targets"}) && !is_report ? Role::unclear
+                                                                                  : Role::none};
   }
   return name.role == Role::ending && has_noun ? Name{Role::goal} : name;
+}
+
+bool suggests_other_rules(std::string_view text) {
+  return mentions(words_in(text), {"first", "top", "upper", "middle", "centre", "center", "snail", "spiral",
+                                   "reverse", "reversed", "multi", "mtm"});
 }
 
 std::optional<Shape> size_in(Tokens tokens) {
@@ -128,6 +133,8 @@ std::optional<Shape> size_in(Tokens tokens) {
       sizes[0].columns = number_at(place - 1);
     } else if (is_one_of(word, {"x", "by"})) {
       sizes.push_back({number_at(place - 1), number_at(place + 1)});
+    } else if (place > 0 && text_between(words[place - 1], words[place]) == "][") {
+      sizes.push_back({number_at(place - 1), number_at(place)});
     } else if (cross <= 4 && word.size() - cross <= 5 && has_only(word, "0123456789x")) {
       sizes.push_back({typed(word.substr(0, cross), 0).number, typed(word.substr(cross + 1), 0).number});
     }

@@ -32,8 +32,10 @@ struct Name {
 
 /// Throws InputError if the words announce the cell of each tile, which would be misread.
 Name name_of(std::string_view text, std::size_t line);
+/// Whether a phrase may describe a goal or a metric other than the default.
+bool suggests_other_rules(std::string_view text);
 
-/// The one size that the tokens mention: "2x3", "2 by 3" or "2 rows, 3 columns".
+/// The one size that the tokens mention: "2x3", "2 by 3", "[2][3]" or "2 rows, 3 columns".
 std::optional<Shape> size_in(Tokens tokens);
 /// The size that the tokens are, with nothing else: "3", "2 3", "2x3" or "2 x 3".
 std::optional<Shape> only_size(Tokens tokens);

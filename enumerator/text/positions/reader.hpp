@@ -1,6 +1,7 @@
 // Text, tables and JSON all come down to records of named values, and those to facts and rows of cells.
 #pragma once
 
+#include "enumerator/text/json.hpp"
 #include "enumerator/text/positions/document.hpp"
 
 namespace tilecensus::reading {
@@ -26,8 +27,6 @@ class Reader {
 
   /// States the facts, and adds the position, for which alone they then hold. Gives false if there is none.
   bool read_record(Record fields, std::uint32_t line, const AddField& add);
-  /// Gives false if the value is not understood.
-  bool state_fact(Role role, Tokens value, std::uint32_t line);
   /// Tiles in any form: a row, rows between slashes, or lists in brackets.
   void add_value(Tokens value, std::string_view id = {}, std::string_view line_text = {});
   void within_scope(const std::function<void()>& read);
@@ -42,6 +41,7 @@ class Reader {
 
   std::vector<Row> block_;
   bool is_at_gap_ = false;
+  bool has_empty_fields_ = false;  ///< as a gap of the block
 };
 
 /// Whether a value that is named as a position or a goal is meant for tiles.
@@ -50,10 +50,7 @@ bool has_tiles(Tokens value);
 bool names_fact(Tokens value);
 
 void read_text(std::string_view text, Reader& reader);
-void read_json(std::string_view text, Reader& reader);
-
-/// The text with LaTeX's matrices as lists in brackets, on the same lines.
-std::string without_latex(std::string_view text);
+void read_objects(const Json& value, std::uint32_t line, Reader& reader);
 
 /// A table whose columns have names.
 class Table {
@@ -68,6 +65,7 @@ class Table {
   std::vector<Field> columns_;
   std::vector<std::size_t> numbered_;  ///< the columns t1, t2, ... in that order
   bool names_position_ = false;
+  bool has_rows_ = false;
 };
 
 }  // namespace tilecensus::reading

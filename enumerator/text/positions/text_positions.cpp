@@ -14,14 +14,15 @@ struct Labelled {
 };
 
 bool is_plain_word(const Token& token) {
-  return token.kind == Kind::word && !has_digit(token.text) && characters_of(token.text).empty();
+  return token.kind == Kind::word && !has_any_of(token.text, "#0123456789") &&
+         characters_of(token.text).empty();
 }
 
 bool has_only_marks(Tokens tokens) {
   return count_of(Kind::mark, tokens) == tokens.size();
 }
 
-/// The length of a label that has no colon: opening words, "(7)", "2x3", or the number in "7 [...]".
+/// The length of a label that has no colon: opening words, "(7)", "[7,]", "2x3", or the 7 in "7 [...]".
 std::size_t bare_label_length(Tokens tokens) {
   const Tokens words(tokens.begin(), std::ranges::find_if_not(tokens, is_plain_word));
   if (tokens.size() == 2 && names_fact(tokens.last(1))) {
@@ -33,8 +34,10 @@ std::size_t bare_label_length(Tokens tokens) {
   if (!words.empty() || tokens.size() == 1) {
     return words.size();
   }
-  if (tokens.size() > 3 && tokens[0].mark == '(' && tokens[2].mark == ')' && tokens[3].mark == 0) {
-    return 3;
+  const std::size_t closing = tokens.size() > 2 && tokens[2].mark == ',' ? 3 : 2;
+  if (tokens.size() > closing + 1 && tokens[0].mark == '(' && tokens[closing].mark == ')' &&
+      tokens[closing + 1].mark == 0) {
+    return closing + 1;
   }
   const bool numbers_list =
       tokens[0].kind == Kind::number && tokens[1].mark == '(' && !is_prose(tokens.subspan(1));
@@ -83,11 +86,9 @@ Tokens note_in(Tokens value) {
   return (is_remark || is_size_word(note)) && has_tiles(tiles) && tiles.back().mark != '/' ? note : Tokens();
 }
 
-/// The bounds in "int a[2][3]", or else a size that the words mention.
-std::optional<Shape> hint_in(Tokens words) {
-  const bool has_bounds = words.size() > 6 && words.back().mark == ')' && only_size(words.last(6));
-  return has_bounds ? only_size(words.last(6)) : size_in(words);
-}
+constexpr std::string_view unclear_goal =
+    "it is unclear what the goal is: put it under 'goal:', not side by side with a start, or remove this "
+    "line";
 
 class TextReader {
  public:
@@ -99,24 +100,48 @@ class TextReader {
       line_ = lexer_.take_statement();
       const std::vector<Token> comment = tokens_of(trimmed(line_.comment, "#%/ "), line_.number);
       const std::vector<Field> facts = facts_in_comment(comment);
+      read_comment_as_heading(comment);
+      const auto start = std::ranges::find_if(line_.tokens, [](auto& token) { return token.mark != ':'; });
+      const Tokens tokens(start, line_.tokens.end());  // as in "=== Title ==="
       const auto read = [&] {
         read_fields(facts);
-        if (!facts.empty()) {
-          reader_.end_block();
-        }
-        read_statement(line_.tokens);
+        reader_.end_block();
+        read_statement(tokens);
       };
-      if (!facts.empty() && has_tiles(line_.tokens)) {
+      if (facts.empty()) {
+        read_statement(tokens);
+      } else if (has_tiles(tokens)) {
         reader_.within_scope(read);
       } else {
         read();
       }
     }
     reader_.end_block();
+    if (doubtful_line_ != 0 && document_.positions() > 1) {
+      reject_line(doubtful_line_, unclear_goal);
+    }
   }
 
  private:
-  /// A comment may also list columns and the like, so a size must be plain to count.
+  /// "# Goal" announces the goal if tiles come next.
+  void read_comment_as_heading(Tokens comment) {
+    const Tokens next = line_.tokens.empty() ? comment : line_.tokens;
+    if (goal_comment_ != 0 && has_tiles(next) && !has_mark(next, ':')) {
+      if (line_.tokens.empty()) {
+        reject_line(goal_comment_, unclear_goal);
+      }
+      reader_.end_block();
+      document_.goal_line = goal_comment_;
+    }
+    if (!next.empty()) {
+      const bool is_heading = line_.tokens.empty() && !has_digit(line_.comment) &&
+                              is_one_of(folded(next[0].text), {"goal", "target"}) &&
+                              name_of(line_.comment, line_.number).role == Role::goal;
+      goal_comment_ = is_heading ? line_.number : 0;
+    }
+  }
+
+  /// A comment may also list columns, an aim or a heuristic, so a value must look like a fact to count.
   std::vector<Field> facts_in_comment(Tokens comment) {
     std::vector<Field> facts;
     if (comment.empty() || read_puzzle_line(comment)) {
@@ -126,27 +151,34 @@ class TextReader {
     suggest_size(size_in(comment));
     for (const auto& [label, value] : labelled_values(comment)) {
       const Name name = name_of(text_of(label), line_.number);
-      const bool is_plain =
-          name.role >= Role::goal ? !value.empty() || has_mark(comment, ':') : only_size(value).has_value();
-      if (is_fact(name.role) && is_plain) {
+      const bool is_meant = names_fact(value) || has_tiles(value) || suggests_other_rules(text_of(value)) ||
+                            (name.role == Role::topology && !value.empty());
+      if (is_fact(name.role) && (name.role >= Role::goal ? is_meant : only_size(value).has_value())) {
         facts.push_back({name, text_of(label), value});
       }
     }
     return facts;
   }
 
+  /// A rule, R's headings, moves or an arrow. Among alike tiles, single dashes and letters may be cells.
+  [[nodiscard]] bool is_divider(Tokens tokens) const {
+    if (count_of(Kind::number, tokens) > 0) {
+      return text_of(tokens).starts_with("[,1]");
+    }
+    const bool are_moves = has_only(folded(line_.text), "udlrv, ") && has_any_of(folded(line_.text), "ulrv");
+    return document_.tiles == Tiles::distinct ? is_rule(tokens) || are_moves
+                                              : is_rule(tokens) && without_marks(tokens)[0].text != "-";
+  }
+
   void read_statement(Tokens tokens) {
     if (has_only_marks(tokens)) {
       if (line_.comment.empty()) {
-        reader_.add_row({});
+        reader_.add_row({cells_of(tokens), line_.number, "", line_.text});
         last_gap_ = line_.number;
       }
       return;
     }
-    // Among alike tiles, single dashes may be cells.
-    const bool is_divider = count_of(Kind::number, tokens) == 0 && is_rule(tokens) &&
-                            (document_.tiles == Tiles::distinct || without_marks(tokens)[0].text != "-");
-    if (is_divider || read_puzzle_line(tokens) || read_answer(tokens) ||
+    if (is_divider(tokens) || read_puzzle_line(tokens) || read_answer(tokens) ||
         (table_ && table_->read_row(line_, last_gap_ + 1 == line_.number, reader_))) {
       return;
     }
@@ -158,7 +190,7 @@ class TextReader {
     }
     std::vector<Field> fields;
     for (const auto& [label, value] : labelled_values(tokens)) {
-      if (!has_only_marks(value)) {
+      if (!has_only_marks(value) && !text_of(tokens).ends_with(":**")) {
         add_fields(label, value, fields);
       } else if (!label.empty()) {
         read_title(label);
@@ -247,6 +279,9 @@ class TextReader {
     const bool may_be_row = document_.tiles == Tiles::alike &&
                             (title[0].kind == Kind::number || (words.size() > 2 && !is_title(title, 2)) ||
                              std::ranges::adjacent_find(words, {}, &Token::text) != words.end());
+    if (role == Role::unclear && suggests_other_rules(text_of(title))) {
+      reject_line(line_.number, unclear_goal);
+    }
     if (may_be_row || (role >= Role::topology && words.size() == 1)) {
       reject_line(line_.number, "{} is no row of tiles or labelled value: make it a # comment",
                   excerpt(line_.text));
@@ -265,14 +300,16 @@ class TextReader {
 
   /// Makes fields of a value, of a note after it, and of a label that is a size or an id.
   void add_fields(Tokens label, Tokens value, std::vector<Field>& fields) {
-    const Name name = name_of(text_of(label), line_.number);
     const Tokens note = note_in(value);
+    const Name noted = name_of(text_of(note), line_.number);
+    const Name name =
+        label.empty() && noted.role == Role::goal ? noted : name_of(text_of(label), line_.number);
     const Tokens tiles = value.first(value.size() - note.size());
     for (const Tokens extra : {label, note}) {
       if (is_size_word(extra)) {
         fields.push_back({{Role::size}, "size", extra});
       } else {
-        suggest_size(hint_in(extra));
+        suggest_size(size_in(extra));
       }
     }
     const bool is_joined = !label.empty() && text_between(label.back(), value[0]).empty();
@@ -280,11 +317,10 @@ class TextReader {
       reject_line(line_.number, "the size {} may give the width first: write 'size: ROWSxCOLUMNS'",
                   text_of(label));
     }
-    if (name.role == Role::position || name.role == Role::goal) {
-      unclear_line_ = 0;
-    }
-    if (name_of(text_of(note), line_.number).role >= Role::unclear) {
+    if (noted.role >= Role::unclear && name.role != Role::goal) {
       unclear_line_ = line_.number;
+    } else if (name.role == Role::position || name.role == Role::goal) {
+      unclear_line_ = 0;
     }
     const bool is_unnamed = name.role == Role::none || name.role == Role::id;
     if (!is_unnamed || (!label.empty() && is_remark(label, tiles))) {
@@ -311,11 +347,7 @@ class TextReader {
 
   void read_fields(const std::vector<Field>& fields) {
     reader_.read_record(fields, line_.number, [&](const Field& field, std::string_view id) {
-      if (unclear_line_ != 0) {
-        reject_line(unclear_line_,
-                    "it is unclear what the goal is: put it under 'goal:', not side by side with a start, "
-                    "or make this line a # comment");
-      }
+      doubtful_line_ = std::max(doubtful_line_, unclear_line_);
       reader_.add_value(field.value, id, line_.text.empty() ? line_.comment : line_.text);
     });
   }
@@ -325,8 +357,10 @@ class TextReader {
   Document& document_;
   Statement line_;
   std::optional<Table> table_;
-  std::size_t last_gap_ = 0;      ///< the line
-  std::size_t unclear_line_ = 0;  ///< of a title that may or may not announce a goal
+  std::size_t last_gap_ = 0;       ///< the line
+  std::size_t unclear_line_ = 0;   ///< of a title that may or may not announce a goal
+  std::size_t doubtful_line_ = 0;  ///< the same, once tiles follow it; a lone position is no goal either way
+  std::size_t goal_comment_ = 0;   ///< the line
 };
 
 }  // namespace

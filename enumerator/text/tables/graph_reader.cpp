@@ -1,10 +1,8 @@
 // Every form of a graph but graph6 gives a list of entries, and perhaps counts that they must match.
-#include "enumerator/text/tables/graph_reader.hpp"
-
 #include <algorithm>
+#include <functional>
 #include <set>
 
-#include "enumerator/text/decoding.hpp"
 #include "enumerator/text/tables/table.hpp"
 #include "tilecensus/text.hpp"
 
@@ -129,9 +127,6 @@ void check_titles(const TextTable& table, const Graph& graph, std::size_t listed
   const auto is_vertex = [](const Token& word) {
     return word.kind == Kind::number && word.number <= max_puzzle_cells;
   };
-  const auto are_vertices = [&](const Token& one, const Token& other) {
-    return is_vertex(one) && is_vertex(other);
-  };
   std::size_t names = 0;
   for (const TableRow& title : table.titles) {
     std::vector<Token> words;  // Of "1/2/2024" and "n/a", only the last part counts.
@@ -148,7 +143,7 @@ void check_titles(const TextTable& table, const Graph& graph, std::size_t listed
                             text_between(words[0], words[1]) == " " &&
                             words[0].text[0] != folded(words[0].text)[0];
     if ((has_name && (++names > 1 || !is_heading)) ||
-        std::ranges::adjacent_find(words, are_vertices) != words.end() ||
+        std::ranges::adjacent_find(words, std::logical_and(), is_vertex) != words.end() ||
         std::ranges::any_of(words, [](const Token& word) { return !dashed_parts(word).empty(); })) {
       reject_edge({{}, title.text, title.number});
     }
@@ -204,11 +199,17 @@ Entries entries_in(const TextTable& table) {
     tokens.insert(tokens.end(), row.tokens.begin(), row.tokens.end());
   }
   Entries entries;
-  // A list of lists, as in code, ends with the bracket that closes it.
-  if (tokens.size() > 2 && tokens[0].mark == '(' && tokens[1].mark == '(' && tokens.back().mark == ')' &&
-      std::ranges::count(tokens, '(', &Token::mark) == std::ranges::count(tokens, ')', &Token::mark)) {
-    Fields items = cut_at(',', Tokens(tokens).subspan(1, tokens.size() - 2));
-    std::erase_if(items, [](Tokens item) { return item.empty(); });
+  // A list of lists, as in code, ends with the bracket that closes it. It may be the argument of a call.
+  const auto is_nested = [](Tokens list) {
+    return list.size() > 2 && list[0].mark == '(' && list[1].mark == '(' && list.back().mark == ')' &&
+           std::ranges::count(list, '(', &Token::mark) == std::ranges::count(list, ')', &Token::mark);
+  };
+  if (is_nested(tokens)) {
+    Fields items{tokens};
+    for (std::size_t depth = 0; depth < 2 && items.size() == 1 && is_nested(items[0]); ++depth) {
+      items = cut_at(has_mark(tokens, ',') ? ',' : ' ', items[0].subspan(1, items[0].size() - 2));
+      std::erase_if(items, std::ranges::empty);
+    }
     std::ranges::for_each(items, [&](Tokens item) { add_entries(item, entries); });
     return entries;
   }
@@ -340,21 +341,30 @@ Graph graph_in_text(std::string_view text) {
   }
 }
 
+Entry entry_in_json(const Json& edge, std::uint32_t line) {
+  Json pair;
+  if (edge.contains("source") && edge.contains("target")) {
+    pair = Json::array({edge["source"], edge["target"]});
+  } else if (edge.is_array() && (edge.size() == 2 || edge.size() == 3)) {
+    pair = Json::array({edge[0], edge[1]});
+  }
+  const std::vector<Token> ends = tokens_in(pair, line);
+  if (ends.size() != 2 || count_of(Kind::number, ends) != 2) {
+    reject_edge({{}, edge.dump(), line});
+  }
+  return {ends, "", line};
+}
+
 }  // namespace
 
 Graph graph_in_json(const Json& object, std::uint32_t line) {
+  if (object.contains("graph") && (object["graph"].contains("edges") || object["graph"].contains("links"))) {
+    return graph_in_json(object["graph"], line);
+  }
   Entries edges;
   for (const char* const name : {"edges", "links", "graph"}) {
     for (const Json& edge : object.contains(name) && object[name].is_array() ? object[name] : Json()) {
-      const bool has_ends = edge.contains("source") && edge.contains("target");
-      const bool is_pair = edge.is_array() && (edge.size() == 2 || edge.size() == 3);
-      const Json pair = is_pair ? Json::array({edge[0], edge[1]}) : Json();
-      const std::vector<Token> ends =
-          tokens_in(has_ends ? Json::array({edge["source"], edge["target"]}) : pair, line);
-      if (ends.size() != 2 || count_of(Kind::number, ends) != 2) {
-        reject_edge({{}, edge.dump(), line});
-      }
-      edges.push_back({ends, "", line});
+      edges.push_back(entry_in_json(edge, line));
     }
   }
   const bool is_one_vertex = edges.empty() && object.value("graph", Json()).is_array();
@@ -377,8 +387,9 @@ tilecensus::Graph tilecensus::read_graph(std::string_view text) {
     return tables::graph_in_text(plain);
   }
   std::optional<Graph> found;
-  for_each_json(plain, [&](const Json& object, std::uint32_t line) {
-    const Graph graph = tables::graph_in_json(object, line);
+  for_each_json(plain, [&](const Json& root, std::uint32_t line) {
+    const Graph graph =
+        tables::graph_in_json(root.is_object() ? root : Json::object({{"edges", root}}), line);
     if (std::exchange(found, graph).value_or(graph) != graph) {
       reject_line(line, "the JSON has a second graph: give one graph a file");
     }

@@ -5,8 +5,6 @@
 #include <map>
 #include <set>
 
-#include "enumerator/text/decoding.hpp"
-#include "enumerator/text/json.hpp"
 #include "enumerator/text/tables/table.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/histogram.hpp"
@@ -56,7 +54,7 @@ void drop_labels(Statement& line) {
       (is_one_of(first, depth_names) && words[1].kind == Kind::number) ||
       (exact_number(first) && line.tokens[1].mark == ':')) {
     std::erase_if(line.tokens, [](const Token& token) {
-      return token.mark == ':' || is_one_of(folded(token.text), depth_names) ||
+      return token.mark == ':' || token.text == "has" || is_one_of(folded(token.text), depth_names) ||
              is_one_of(folded(token.text), states_names);
     });
   }
@@ -121,7 +119,8 @@ SavedHistogram histogram_in_text(std::string_view text) {
     // A printed result ends in its antipodes. A row with no number has units or a remark.
     const bool is_antipode =
         histogram.figures.contains("antipodes") && (row.text[0] == ' ' || contains(row.text, "/"));
-    const bool is_remark = std::ranges::none_of(row.cells, is_numeral) && !has_digit(row.tokens[0].text);
+    const bool is_remark = folded(row.text).starts_with("max") ||
+                           (std::ranges::none_of(row.cells, is_numeral) && !has_digit(row.tokens[0].text));
     if (!histogram.layers.empty() || is_antipode || is_remark) {
       continue;
     }

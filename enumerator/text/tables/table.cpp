@@ -1,7 +1,6 @@
 #include "enumerator/text/tables/table.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace tilecensus::reading::tables {
 namespace {
@@ -39,9 +38,11 @@ TextTable::TextTable(std::vector<Statement> lines, Choices first_names, Choices 
       rows.push_back(row_of(*line, separator));
       continue;
     }
-    if (Tokens tokens = line->tokens; tokens.size() > 2 && tokens[0].kind != Kind::number &&
-                                      tokens[1].mark == ':' && tokens[2].mark == '(') {
-      line->tokens.erase(line->tokens.begin(), line->tokens.begin() + 2);  // The name of a list in code.
+    const Tokens name(line->tokens.begin(), std::ranges::find(line->tokens, '(', &Token::mark));
+    const Tokens list = Tokens(line->tokens).subspan(name.size());
+    if (!name.empty() && !list.empty() && count_of(Kind::number, name) == 0 &&
+        (name.back().mark == ':' || (list.size() > 1 && list[1].mark == '('))) {
+      line->tokens = std::vector(list.begin(), list.end());  // Code names a list, or passes it to a call.
       line->text = text_of(line->tokens);
     }
     separator = separator_of(line->tokens);
@@ -60,8 +61,7 @@ TextTable::TextTable(std::vector<Statement> lines, Choices first_names, Choices 
                !columns_named(row, second_names).empty()) {
       firsts = columns_named(row, first_names);
       seconds = columns_named(row, second_names);
-      const auto last =
-          std::find_if_not(row.cells.rbegin(), row.cells.rend(), std::mem_fn(&std::string::empty));
+      const auto last = std::ranges::find_if_not(row.cells.rbegin(), row.cells.rend(), &std::string::empty);
       headings = static_cast<std::size_t>(row.cells.rend() - last);
     } else {
       titles.push_back(row);
@@ -84,8 +84,9 @@ std::vector<std::pair<std::string, std::string>> TextTable::pairs_in(TableRow ro
   }
   const auto is_number = [](std::string_view cell) { return exact_number(cell).has_value(); };
   if (std::ranges::any_of(std::span(row.cells).subspan(headings), is_number)) {
-    reject_line(row.number, headings > 0 ? "there are more cells than headings: write numbers as plain digits"
-                                         : "with more than two columns, a header must name them");
+    reject_line(row.number, "{}",
+                headings > 0 ? "there are more cells than headings: write numbers as plain digits"
+                             : "with more than two columns, a header must name them");
   }
   return pairs;
 }

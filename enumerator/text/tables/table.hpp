@@ -5,7 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "enumerator/text/fields.hpp"
+#include "enumerator/text/json.hpp"
+#include "enumerator/text/lexer.hpp"
+#include "tilecensus/graph.hpp"
 
 namespace tilecensus::reading::tables {
 
@@ -27,5 +29,8 @@ struct TextTable {
   std::vector<std::size_t> firsts;
   std::vector<std::size_t> seconds;
 };
+
+/// The graph in an object's "edges", "links" or "graph".
+Graph graph_in_json(const Json& object, std::uint32_t line);
 
 }  // namespace tilecensus::reading::tables
