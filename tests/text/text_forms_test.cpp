@@ -54,7 +54,6 @@ TEST(ReadGraph, ReadsEveryForm) {
            "G.add_edges_from([(0, 1), (0, 2),\n (1, 2), (2, 3)])",
            "Graph[{1->2, 1->3, 2->3, 3->4}]",
            "[[0 1]\n [0 2]\n [1 2]\n [2 3]]",
-           R"({"graph": {"edges": [[0, 1], [0, 2], [1, 2], [2, 3]]}})",
            R"([{"source": 0, "target": 1}, [0, 2], [1, 2], [2, 3]])",
            "Cx\n",
            ">>graph6<<Cx",

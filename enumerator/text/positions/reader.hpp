@@ -61,6 +61,8 @@ class Table {
   bool read_row(const Statement& line, bool follows_gap, Reader& reader);
 
  private:
+  void add_row(Fields values, std::uint32_t line, Reader& reader);
+
   char separator_ = ' ';
   std::vector<Field> columns_;
   std::vector<std::size_t> numbered_;  ///< the columns t1, t2, ... in that order

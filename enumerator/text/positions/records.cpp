@@ -265,11 +265,16 @@ bool Table::read_row(const Statement& line, bool follows_gap, Reader& reader) {
     }
     reject_line(line.number, "there are more cells than headings");
   }
+  add_row(values, line.number, reader);
+  return true;
+}
+
+void Table::add_row(Fields values, std::uint32_t line, Reader& reader) {
   values.resize(columns_.size());
   std::vector<Token> tiles;
   for (const std::size_t column : numbered_) {
     const std::string_view text = text_of(std::exchange(values[column], {}));
-    tiles.push_back(text.empty() ? Token{.text = "", .kind = Kind::empty} : typed(text, line.number));
+    tiles.push_back(text.empty() ? Token{.text = "", .kind = Kind::empty} : typed(text, line));
   }
   std::vector<Field> fields;
   for (std::size_t column = 0; column < columns_.size(); ++column) {
@@ -278,22 +283,19 @@ bool Table::read_row(const Statement& line, bool follows_gap, Reader& reader) {
   if (count_of(Kind::empty, tiles) < tiles.size()) {
     fields.push_back({{Role::position, 10}, "", {}});
   }
-  const bool has_position =
-      reader.read_record(fields, line.number, [&](const Field& field, std::string_view id) {
-        if (field.label.empty() && field.value.empty()) {
-          reader.add_row({cells_of(tiles), line.number, id});  // It may be one row of a grid.
-        } else {
-          reader.add_value(field.value, id);
-          reader.end_block();
-        }
-      });
-  if (!has_position && names_position_) {
-    reject_line(line.number, "no column of this row holds a position");
-  }
-  if (!has_position) {
+  const auto add = [&](const Field& field, std::string_view id) {
+    if (field.label.empty() && field.value.empty()) {
+      return reader.add_row({cells_of(tiles), line, id});  // It may be one row of a grid.
+    }
+    reader.add_value(field.value, id);
+    reader.end_block();
+  };
+  if (!reader.read_record(fields, line, add)) {
+    if (names_position_) {
+      reject_line(line, "no column of this row holds a position");
+    }
     columns_.clear();  // A table of facts has one row.
   }
-  return true;
 }
 
 }  // namespace tilecensus::reading

@@ -329,8 +329,8 @@ class TextReader {
       fields.push_back({name, text_of(label), is_fact(name.role) && !has_tiles(tiles) ? value : tiles});
       return;
     }
-    const bool is_code = !label.empty() && (is_joined || contains(text_between(label.back(), value[0]), "="));
-    if (!label.empty() && !is_size_word(label) && !is_code) {
+    const bool is_id = !label.empty() && !is_joined && !contains(text_between(label.back(), value[0]), "=");
+    if (is_id && !is_size_word(label)) {
       fields.push_back({{Role::id}, "id", label, trimmed(text_of(label), "()")});
     }
     fields.push_back({{Role::position}, "", tiles});

@@ -358,9 +358,6 @@ Entry entry_in_json(const Json& edge, std::uint32_t line) {
 }  // namespace
 
 Graph graph_in_json(const Json& object, std::uint32_t line) {
-  if (object.contains("graph") && (object["graph"].contains("edges") || object["graph"].contains("links"))) {
-    return graph_in_json(object["graph"], line);
-  }
   Entries edges;
   for (const char* const name : {"edges", "links", "graph"}) {
     for (const Json& edge : object.contains(name) && object[name].is_array() ? object[name] : Json()) {
