@@ -6,7 +6,6 @@
 #include <set>
 
 #include "enumerator/text/tables/table.hpp"
-#include "tilecensus/errors.hpp"
 #include "tilecensus/histogram.hpp"
 
 namespace tilecensus::reading::tables {
