@@ -97,7 +97,8 @@ std::pair<ExitStatus, std::string> status_and_cause(const std::exception_ptr& fa
   } catch (const CheckError& error) {
     return {ExitStatus::disagreement, error.what()};
   } catch (const OutOfSpaceError& error) {
-    return {ExitStatus::resumable, std::string(error.what()) + "; the run resumes once it has more space"};
+    return {ExitStatus::resumable,
+            std::string(error.what()) + "; run the same command once there is more space"};
   } catch (const StoppedError& error) {
     return {ExitStatus::resumable, error.what()};
   } catch (const std::bad_alloc&) {

@@ -24,7 +24,7 @@ namespace tilecensus {
 namespace {
 
 constexpr std::size_t noise_piece_bytes = std::size_t{4} << 20;
-constexpr std::uint64_t noise_file_bytes = std::uint64_t{64} << 20;
+constexpr std::uint64_t most_noise_bytes = std::uint64_t{64} << 20;
 
 /// Each offset has its own, so that a piece in the wrong place shows.
 std::vector<std::uint8_t> noise_at(std::uint64_t offset) {
@@ -128,6 +128,11 @@ SelfCheck run_check(std::string name, const std::function<void()>& check) {
 }  // namespace
 
 void check_read_back(FileSystem& file_system, const std::filesystem::path& folder) {
+  const std::uint64_t space = usable_bytes(file_system, folder).value_or(most_noise_bytes);
+  const std::uint64_t noise_file_bytes = std::min(most_noise_bytes, space - space % noise_piece_bytes);
+  if (noise_file_bytes == 0) {
+    throw CheckError("the disk is too full to be tested");
+  }
   std::unique_ptr<File> file = file_system.create(folder / "draft");
   file->set_direct(true);
   for (std::uint64_t offset = 0; offset < noise_file_bytes; offset += noise_piece_bytes) {

@@ -26,6 +26,17 @@ test_the_run_fills_the_disk() {
   umount disk
 }
 
+test_a_stop_for_space_prints_the_finished_depths() {
+  expect 75 run 3x4 --work-dir work --disk-limit 1M --format json
+  holds '.outcome == "stopped" and .histogram[0:4] == [1, 2, 4, 9]'
+}
+
+test_the_selftest_fits_a_small_disk() {
+  mount_small 20m
+  expect 0 selftest --work-dir disk
+  umount disk
+}
+
 test_a_job_that_cannot_fit_is_refused() {
   mount_small 4m
   expect 0 plan 2x7 --work-dir disk/work

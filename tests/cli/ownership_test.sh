@@ -209,6 +209,18 @@ test_out_is_no_work_folder_of_another_board() {
   refused "is the work folder of" run 2x2 --out work
 }
 
+test_out_is_no_work_folder_of_another_goal() {
+  expect 0 run 2x3 --work-dir work
+  refused "is the work folder of" run 2x3 --goal first --out work
+  refused "is the work folder of" run 2x3 --blank all --out work
+}
+
+test_a_remembered_out_keeps_its_longer_list_of_antipodes() {
+  expect 0 run 3x3 --work-dir work --out saved
+  expect 0 run --work-dir work --antipodes 1
+  (($(wc -l <saved/antipodes.txt) == 2))
+}
+
 test_every_blanks_folder_is_checked_first() {
   mkdir -p work/blank-1-2
   echo mine >work/blank-1-2/result.json

@@ -149,8 +149,8 @@ void Job::check_disk() const {
     return;
   }
   if (verdict->reserve_bytes > 0) {
-    advice += fmt::format("--disk-limit lets it use the {} that are left to others; ",
-                          format_size(verdict->reserve_bytes));
+    advice += fmt::format("it may use {}, and with a --disk-limit also the {} that are left to others; ",
+                          format_size(verdict->free_bytes), format_size(verdict->reserve_bytes));
   }
   const std::uint64_t free_bytes = verdict->free_bytes + verdict->reserve_bytes;
   // An estimate that a stop has cut short is too rough to refuse a job on.

@@ -144,7 +144,7 @@ class Run {
     }
     std::set<std::string> other_cells = blank_folders_in(*out);
     try {
-      first.require_writable(*out);
+      first.require_writable(*out, run_.every_blank);
       for (const RunJob& job : run_.every_blank ? std::span(jobs_) : std::span<RunJob>()) {
         job.require_writable(*out / blank_folder_name(job.puzzle));
         other_cells.erase(blank_folder_name(job.puzzle));
@@ -188,8 +188,8 @@ class Run {
     if (!out_ || (stop_message_ && can_resume) || run_.results.front().census.histogram.empty()) {
       return;
     }
-    const Earlier earlier =
-        !stop_message_ && arguments_.has(out_option) ? Earlier::replaced : Earlier::spared;
+    const EarlierResult earlier =
+        !stop_message_ && arguments_.has(out_option) ? EarlierResult::replaced : EarlierResult::spared;
     const std::filesystem::path folder = ResultFolder(*out_).save(run_, earlier);
     if (stop_message_) {
       stop_message_ =

@@ -168,11 +168,10 @@ void RunJob::require_distinct_names() const {
   }
 }
 
-void RunJob::require_writable(const std::filesystem::path& out) const {
+void RunJob::require_writable(const std::filesystem::path& out, bool is_for_every_blank) const {
   // A work folder's result must stay that of its run.
   const std::optional<RunStatus> status = is_own_log(out / log_file) ? read_status(out) : std::nullopt;
-  if (status &&
-      (status->puzzle.cells() != puzzle.cells() || status->puzzle.with_goal(puzzle.goal()) != puzzle)) {
+  if (status && (is_for_every_blank || status->puzzle != puzzle)) {
     throw InputError(fmt::format("'{}' is the work folder of ({}): give another --out", out.string(),
                                  to_string(status->puzzle)));
   }
@@ -199,7 +198,15 @@ void RunJob::count_positions() {
       log_depth(progress);
     };
     const auto keep = [&](const Census& census) { result = Result{puzzle, census}; };
-    keep(table_ ? enumerate_with_table(puzzle, logged, *table_, keep) : enumerate(puzzle, logged));
+    try {
+      keep(table_ ? enumerate_with_table(puzzle, logged, *table_, keep) : enumerate(puzzle, logged));
+    } catch (const OutOfSpaceError&) {
+      // The finished depths are printed, as after any other stop.
+      if (const auto stored = result || !is_first_rank() ? std::nullopt : read_status(folders().front())) {
+        keep(stored->census);
+      }
+      throw;
+    }
   });
 }
 

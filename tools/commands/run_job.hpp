@@ -25,7 +25,7 @@ class RunJob : public Job {
   /// the search.
   void require_distinct_names() const;
   /// Throws InputError if the files of --out cannot be written there, or would replace somebody else's.
-  void require_writable(const std::filesystem::path& out) const;
+  void require_writable(const std::filesystem::path& out, bool is_for_every_blank = false) const;
 
   void count_positions();
   /// Writes the result to the work folder, if there is one, unless that would tell less than the folder

@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "tilecensus/errors.hpp"
@@ -41,12 +42,14 @@ bool fits_its_hash(std::string_view text) {
 }
 
 /// Of two results for one puzzle, the one that has gone further is the greater.
-std::pair<std::uint64_t, bool> extent_of(const Json& result) {
-  std::uint64_t states = result.value("states", std::uint64_t{0});
-  for (const Json& run : result.value("runs", Json::array())) {
-    states += extent_of(run).first;
+std::tuple<std::uint64_t, bool, std::size_t> extent_of(const Json& result) {
+  std::uint64_t states = 0;
+  std::size_t antipodes = 0;
+  for (const Json& run : result.value("runs", Json::array({result}))) {
+    states += run.value("states", std::uint64_t{0});
+    antipodes += run.value("antipodes", Json()).size();
   }
-  return {states, result.value("complete", false)};
+  return {states, result.value("complete", false), antipodes};
 }
 
 bool has_same_puzzle(const Json& one, const Json& other) {
@@ -106,9 +109,9 @@ void ResultFolder::replace_result(Json result) const {
   replace_file(path_ / result_file, with_hash(result));
 }
 
-std::filesystem::path ResultFolder::save(const RunResults& run, Earlier earlier) const {
+std::filesystem::path ResultFolder::save(const RunResults& run, EarlierResult earlier) const {
   Json result = run.json();
-  const bool spares = earlier == Earlier::spared;
+  const bool spares = earlier == EarlierResult::spared;
   if (spares && is_taken(path_ / result_file) && !has_same_puzzle(result_, result)) {
     return ResultFolder(path_ / short_name(run.results.front().puzzle)).save(run, earlier);
   }

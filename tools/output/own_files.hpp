@@ -22,7 +22,7 @@ std::optional<std::uint64_t> plain_file_size(const std::filesystem::path& path);
 [[noreturn]] void refuse_users_file(const std::filesystem::path& file, std::string_view option);
 
 /// What becomes of the result that a folder holds already.
-enum class Earlier {
+enum class EarlierResult {
   replaced,
   spared,  ///< if it has gone further, or is of another puzzle; the new result then gets a subfolder
 };
@@ -41,7 +41,7 @@ class ResultFolder {
   /// Writes result.json, and leaves the other files as they are.
   void replace_result(Json result) const;
   /// Writes the files of --out. Returns the folder that then has these depths.
-  [[nodiscard]] std::filesystem::path save(const RunResults& run, Earlier earlier) const;
+  [[nodiscard]] std::filesystem::path save(const RunResults& run, EarlierResult earlier) const;
 
  private:
   void replace_files(Json result, const std::map<std::string_view, std::string>& texts) const;

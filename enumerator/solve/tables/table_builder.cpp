@@ -19,7 +19,7 @@ namespace {
 
 /// Without a layout if a list of the solvable positions is the smaller table.
 TableHeader planned_header(const Puzzle& puzzle, const LayoutSpec& layout) {
-  const std::uint64_t states = Component(puzzle).size();
+  const std::uint64_t states = GoalComponent(puzzle).size();
   const std::uint64_t mapped_bytes = TableMap(puzzle, layout).body_bytes();
   if (states <= most_listed_states && states * list_entry_bytes < mapped_bytes) {
     return {puzzle, std::nullopt, states * list_entry_bytes};
@@ -77,9 +77,10 @@ void require_space(std::uint64_t bytes, const Draft& draft, const SearchOptions&
                                   ? usable_bytes(file_system, draft.folder()).value_or(bytes)
                                   : std::min(limit, file_system.free_bytes(draft.folder()));
   if (space < bytes) {
-    throw InputError(fmt::format(
-        "the table needs {}, but may take only {} in '{}': free some space, or set --disk-limit higher",
-        format_size(bytes), format_size(space), draft.target().parent_path().string()));
+    throw InputError(
+        fmt::format("the table needs {}, but may take only {} in '{}': free some space, or give `run` a "
+                    "higher --disk-limit",
+                    format_size(bytes), format_size(space), draft.target().parent_path().string()));
   }
 }
 
