@@ -159,7 +159,7 @@ bool Forecast::is_fitted_near_peak() const {
   return fitted_probit_ >= least_probit;
 }
 
-Pace Forecast::pace_of(std::span<const DepthReport> measured, std::size_t threads) const {
+MachineSpeed Forecast::pace_of(std::span<const DepthReport> measured, std::size_t threads) const {
   double kernel = prior_seconds;
   double nominal_kernel = prior_seconds;
   double codec = prior_seconds;
@@ -178,7 +178,7 @@ Pace Forecast::pace_of(std::span<const DepthReport> measured, std::size_t thread
           .threads = threads};
 }
 
-double Forecast::slowness(const CodingPolicy& policy, const Pace& pace) const {
+double Forecast::slowness(const CodingPolicy& policy, const MachineSpeed& pace) const {
   constexpr double weight_of_depth_before = 0.8;
   // Depths that take less than this in all tell little about long ones.
   constexpr double telling_seconds = 0.5;
@@ -230,7 +230,7 @@ double Forecast::margin(std::size_t depth) const {
   return std::clamp(least_margin + margin_per_probit * way, least_margin, most_margin);
 }
 
-double Forecast::seconds(std::size_t depth, const CodingPolicy& policy, const Pace& pace) const {
+double Forecast::seconds(std::size_t depth, const CodingPolicy& policy, const MachineSpeed& pace) const {
   const auto cpu_seconds_of = [&](std::size_t ball) {
     const BallCost cost = cost_of(ball);
     const double codec = work_factor_ * mixed(cost.codec_seconds, cost.bytes, policy);
@@ -259,7 +259,8 @@ double Forecast::peak_bytes(const CodingPolicy& policy, std::size_t first) const
   return peak;
 }
 
-double Forecast::total_seconds(const CodingPolicy& policy, const Pace& pace, std::size_t first) const {
+double Forecast::total_seconds(const CodingPolicy& policy, const MachineSpeed& pace,
+                               std::size_t first) const {
   double total = 0;
   for (std::size_t depth = first; depth < depths_; ++depth) {
     total += seconds(depth, policy, pace);

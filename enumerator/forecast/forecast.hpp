@@ -51,7 +51,7 @@ struct DiskRates {
 };
 
 /// How a machine compares with the nominal one.
-struct Pace {
+struct MachineSpeed {
   double kernel_factor = 1;
   double codec_factor = 1;
   double serial_seconds = 0;  ///< for each depth
@@ -71,9 +71,9 @@ class Forecast {
   void keep_balls_from(std::size_t depth) { kept_from_ = depth; }
 
   /// The pace of depths that were coded `small`.
-  [[nodiscard]] Pace pace_of(std::span<const DepthReport> measured, std::size_t threads) const;
+  [[nodiscard]] MachineSpeed pace_of(std::span<const DepthReport> measured, std::size_t threads) const;
   /// How many times longer the latest of the known depths took than the model says.
-  [[nodiscard]] double slowness(const CodingPolicy& policy, const Pace& pace) const;
+  [[nodiscard]] double slowness(const CodingPolicy& policy, const MachineSpeed& pace) const;
 
   [[nodiscard]] std::span<const DepthReport> known() const { return known_; }
   /// Whether the sizes were fitted to a ball that is nearly as large as any.
@@ -89,11 +89,11 @@ class Forecast {
                                   double least_input_bytes = 0) const;
   /// The fraction by which that may be too low.
   [[nodiscard]] double margin(std::size_t depth) const;
-  [[nodiscard]] double seconds(std::size_t depth, const CodingPolicy& policy, const Pace& pace) const;
+  [[nodiscard]] double seconds(std::size_t depth, const CodingPolicy& policy, const MachineSpeed& pace) const;
 
   /// These two cover the depths from `first` on.
   [[nodiscard]] double peak_bytes(const CodingPolicy& policy, std::size_t first = 0) const;
-  [[nodiscard]] double total_seconds(const CodingPolicy& policy, const Pace& pace,
+  [[nodiscard]] double total_seconds(const CodingPolicy& policy, const MachineSpeed& pace,
                                      std::size_t first = 0) const;
 
  private:

@@ -65,7 +65,7 @@ Overlap overlap_of(const Layout& layout, const Schedule& schedule, const SliceCo
 }
 
 StateSpace::StateSpace(const Layout& layout, const Schedule& schedule)
-    : states(Component(layout.puzzle()).size()), colour_states(schedule.period()) {
+    : states(GoalComponent(layout.puzzle()).size()), colour_states(schedule.period()) {
   const std::size_t cells = layout.puzzle().cells();
   const std::uint64_t states_per_cell = states / cells;
   for (Cell cell = 0; cell < cells; ++cell) {

@@ -74,7 +74,7 @@ void BlockSources::add_chunk(Chunk chunk, const Route& route) {
   std::uint8_t* const used_lines = used_lines_.data();
   Source* const sources = sources_.data();
   const std::size_t width = width_;
-  const auto arrive = [=](PackedBlock block, Arrival arrival) {
+  const auto arrive = [=](PackedBlock block, BlockDestination arrival) {
     const std::size_t target = index_of(arrival.block);
     used_lines[target / line_bytes] = 1;
     if (block.occupancy == Occupancy::full()) {
@@ -92,7 +92,7 @@ void BlockSources::add_chunk(Chunk chunk, const Route& route) {
     }
     return;
   }
-  std::array<Arrival, batch> arrivals;
+  std::array<BlockDestination, batch> arrivals;
   for (std::size_t first = 0; first < chunk.blocks.size(); first += batch) {
     const auto blocks = chunk.blocks.subspan(first, std::min(batch, chunk.blocks.size() - first));
     for (std::size_t index = 0; index < blocks.size(); ++index) {

@@ -29,13 +29,13 @@ constexpr std::size_t vote_context(bool inverted, std::size_t most_votes) {
 using CutTable = std::array<Cuts, vote_contexts>;
 
 /// How many sampled states had one number of votes.
-struct Outcomes {
+struct VoteTally {
   std::uint32_t in = 0;
   std::uint32_t out = 0;
 };
 
 /// By context, then by votes.
-using VoteSample = std::array<std::array<Outcomes, vote_range>, vote_contexts>;
+using VoteSample = std::array<std::array<VoteTally, vote_range>, vote_contexts>;
 
 /// A list of voters starts with two strong ones, which have four votes each. The others have one.
 inline constexpr std::size_t strong_voters = 2;

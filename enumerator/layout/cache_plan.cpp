@@ -65,7 +65,7 @@ class CacheSimulation {
 
   /// Without `reuse`, nothing outlives its task, and so memory cannot fragment.
   std::optional<CachePlan> run(std::size_t window, bool reuse) {
-    CachePlan plan{window, std::vector<std::vector<Load>>(needs_.size())};
+    CachePlan plan{window, std::vector<std::vector<CacheLoad>>(needs_.size())};
     for (std::size_t task = 0; task < needs_.size(); ++task) {
       if (task >= window) {
         for (const std::size_t input : needs_[task - window]) {
@@ -112,7 +112,7 @@ class CacheSimulation {
     free_.give_back(std::exchange(inputs_[input].offset, std::nullopt).value_or(0), sizes_[input]);
   }
 
-  bool load(std::size_t input, std::vector<Load>& loads) {
+  bool load(std::size_t input, std::vector<CacheLoad>& loads) {
     std::optional<std::uint64_t> offset = free_.take(sizes_[input]);
     while (!offset && !idle_.empty()) {
       drop(idle_.extract(std::prev(idle_.end())).value().second);

@@ -12,7 +12,7 @@
 
 namespace tilecensus {
 
-struct Load {
+struct CacheLoad {
   std::size_t input = 0;
   std::uint64_t offset = 0;
 };
@@ -21,7 +21,7 @@ struct CachePlan {
   /// Task t may start to load once task t - window and all before it have ended.
   std::size_t window = 0;
   /// By task, what it decodes. Earlier tasks have loaded its other inputs.
-  std::vector<std::vector<Load>> loads;
+  std::vector<std::vector<CacheLoad>> loads;
 };
 
 /// `needs` lists each task's inputs, as indices of `sizes`. The window is narrowed until the plan fits.

@@ -43,7 +43,7 @@ Patterns::Patterns(const std::vector<std::size_t>& class_sizes) {
   } while (std::next_permutation(pattern.begin(), pattern.begin() + length_));
 }
 
-Arrival Patterns::rearranged(BlockId block, const Rearrangement& rearrangement) const {
+BlockDestination Patterns::rearranged(BlockId block, const Rearrangement& rearrangement) const {
   const Pattern& pattern = (*this)[block];
   Pattern slots{};
   Pattern seen{};
@@ -61,7 +61,7 @@ Arrival Patterns::rearranged(BlockId block, const Rearrangement& rearrangement) 
     target_slot[tile_class][slots[source]] = seen[tile_class]++;
   }
 
-  Arrival arrival{block_of(image), rearrangement.of_every_block};
+  BlockDestination arrival{block_of(image), rearrangement.of_every_block};
   for (std::size_t axis = 0; axis < axis_count; ++axis) {
     arrival.reordering.then(axis, to_slot_permutation(target_slot[axis]));
   }

@@ -20,7 +20,7 @@ inline constexpr std::uint64_t most_patterns = std::uint64_t{1} << 22;
 std::uint64_t count_patterns(const std::vector<std::size_t>& class_sizes);
 
 /// Where a block lands, and how its bits are reordered on the way.
-struct Arrival {
+struct BlockDestination {
   BlockId block{};
   Reordering reordering;
 };
@@ -53,7 +53,7 @@ class Patterns {
     return BlockId{id};
   }
 
-  [[nodiscard]] Arrival rearranged(BlockId block, const Rearrangement& rearrangement) const;
+  [[nodiscard]] BlockDestination rearranged(BlockId block, const Rearrangement& rearrangement) const;
 
  private:
   // A remainder tells how many cells of each class are still to come, as one mixed-radix number.

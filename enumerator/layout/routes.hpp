@@ -20,8 +20,8 @@ class Route {
   /// The slice to read. It is one that is stored: never the higher of two mirror images.
   [[nodiscard]] SliceId source() const { return source_; }
 
-  [[nodiscard]] Arrival follow(BlockId block) const {
-    Arrival arrival = mirror_ ? patterns_->rearranged(block, *mirror_) : Arrival{block, {}};
+  [[nodiscard]] BlockDestination follow(BlockId block) const {
+    BlockDestination arrival = mirror_ ? patterns_->rearranged(block, *mirror_) : BlockDestination{block, {}};
     for (const Link* step : steps_) {
       const Link link = step[index_of(arrival.block)];
       arrival.block = BlockId{link.block};

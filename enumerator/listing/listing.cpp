@@ -262,7 +262,7 @@ void Layer::sample(const Visitor& visit, std::uint64_t count, std::uint64_t seed
   std::pmr::monotonic_buffer_resource memory(rest.data(), rest.size());
   std::pmr::vector<Draw> draws(&memory);
 
-  const Shuffle shuffle(size(), seed);
+  const SeededPermutation shuffle(size(), seed);
   for (std::uint64_t done = 0; done < count; done += draws.size()) {
     draws.resize(std::min<std::uint64_t>(batch_draws, count - done));
     workers.run([&] {

@@ -10,10 +10,10 @@ namespace tilecensus {
 /// A pseudo-random order of the numbers below a size, of which any entry can be computed by itself. It is the
 /// "swap-or-not" shuffle: each round pairs the numbers up, and a coin for each pair says whether the two
 /// change places. It uses only integers, so a seed gives the same order on every machine.
-class Shuffle {
+class SeededPermutation {
  public:
   /// The size must be above 0.
-  Shuffle(std::uint64_t size, std::uint64_t seed) : size_(size) {
+  SeededPermutation(std::uint64_t size, std::uint64_t seed) : size_(size) {
     std::mt19937_64 random(seed);
     for (Round& round : rounds_) {
       round.pair_sum = random() % size;

@@ -118,7 +118,8 @@ std::uint64_t memory_use(const JobModel& job, const Forecast& forecast) {
          whole(stored * job.load().held);
 }
 
-std::vector<PlannedDepth> planned_depths(const JobModel& job, const Forecast& forecast, const Pace& pace) {
+std::vector<PlannedDepth> planned_depths(const JobModel& job, const Forecast& forecast,
+                                         const MachineSpeed& pace) {
   const std::span<const DepthReport> known = forecast.known();
   const CodingPolicy policy = job.policy();
   std::vector<PlannedDepth> depths;
@@ -154,7 +155,7 @@ Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t r
   plan.memory_bytes = memory_use(job, forecast);
 
   const SearchState& calibration = job.calibrate(Coding::small, CalibrationLength::full);
-  Pace pace = forecast.pace_of(calibration.depths, std::min(plan.threads, calibration.usage.threads));
+  MachineSpeed pace = forecast.pace_of(calibration.depths, std::min(plan.threads, calibration.usage.threads));
   if (on_disk) {
     plan.verdict = job.judge_disk(forecast);
     if (is_close(*plan.verdict)) {  // The run then begins with a full calibration of its own.
@@ -225,7 +226,7 @@ bool suits_memory(const Puzzle& puzzle, const SearchOptions& options) {
   // At the nominal pace, so that the answer does not change with the machine's load.
   constexpr double most_cpu_seconds = 15;
   if (options.engine == Engine::plain || !is_searchable(puzzle) ||
-      puzzle.cells() <= most_cells_always_short || Component(puzzle).size() <= most_states_always_short) {
+      puzzle.cells() <= most_cells_always_short || GoalComponent(puzzle).size() <= most_states_always_short) {
     return true;
   }
   SearchOptions in_memory = options;
@@ -237,7 +238,7 @@ bool suits_memory(const Puzzle& puzzle, const SearchOptions& options) {
     policy.codings =
         codings_for(options.compression, Medium::memory, is_costly(traits_of(options.compression).coding));
     const Forecast forecast = job.forecast(CalibrationLength::brief);
-    return forecast.total_seconds(policy, Pace()) <= most_cpu_seconds &&
+    return forecast.total_seconds(policy, MachineSpeed()) <= most_cpu_seconds &&
            forecast.peak_bytes(policy) <= static_cast<double>(job.setup().resources.store_bytes);
   } catch (const InputError&) {
     return false;  // The budget is too small for a search in memory, or a search on disk fails as well.

@@ -34,7 +34,7 @@ void require_few_cells_if_alike(const Puzzle& puzzle) {
   }
 }
 
-Component::Component(const Puzzle& puzzle)
+GoalComponent::GoalComponent(const Puzzle& puzzle)
     : goal_(puzzle.goal()),
       way_home_(shortest_ways_to(goal_.blank(), puzzle.graph())),
       rarest_first_(goal_.tiles().begin(), goal_.tiles().end()),
@@ -57,7 +57,7 @@ Component::Component(const Puzzle& puzzle)
   }
 }
 
-std::uint64_t Component::size() const {
+std::uint64_t GoalComponent::size() const {
   if (goal_.cells() > max_searched_cells) {
     throw InputError(
         fmt::format("the puzzle has {} cells: the limit is {} cells", goal_.cells(), max_searched_cells));
@@ -65,7 +65,7 @@ std::uint64_t Component::size() const {
   return size_;
 }
 
-bool Component::contains(const Position& position) const {
+bool GoalComponent::contains(const Position& position) const {
   require_same_tiles(position, goal_);
   if (!goal_.has_alike_tiles()) {
     return round_trips_.contains(Permutation(homes_of(walked_home(position), goal_)));
@@ -73,7 +73,7 @@ bool Component::contains(const Position& position) const {
   return size_ == arrangements(goal_) || orbit_of(position).least == orbit_of(goal_).least;
 }
 
-Orbit Component::orbit_of(const Position& position) const {
+Orbit GoalComponent::orbit_of(const Position& position) const {
   const Position at_home = walked_home(position);
   Colouring colouring{};
   for (Cell cell = 0; cell < at_home.cells(); ++cell) {
@@ -82,7 +82,7 @@ Orbit Component::orbit_of(const Position& position) const {
   return round_trips_.orbit_of(colouring);
 }
 
-Position Component::walked_home(const Position& position) const {
+Position GoalComponent::walked_home(const Position& position) const {
   return after(position, way_home_[position.blank()]);
 }
 

@@ -11,10 +11,10 @@
 namespace tilecensus {
 
 /// The positions that can reach a puzzle's goal. The metric makes no difference.
-class Component {
+class GoalComponent {
  public:
   /// Throws InputError for alike tiles on more than max_cells.
-  explicit Component(const Puzzle& puzzle);
+  explicit GoalComponent(const Puzzle& puzzle);
 
   /// Throws InputError past max_searched_cells.
   [[nodiscard]] std::uint64_t size() const;

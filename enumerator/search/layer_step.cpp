@@ -256,7 +256,7 @@ class LayerStep {
 
   void load(std::size_t task) {
     if (const std::size_t ahead = task + plan_.window + read_ahead_tasks; ahead < tasks_.size()) {
-      for (const Load& coming : plan_.loads[ahead]) {
+      for (const CacheLoad& coming : plan_.loads[ahead]) {
         store_.prefetch(input_at(coming.input).id);
       }
     }
@@ -309,7 +309,7 @@ class LayerStep {
       release_if_unread(input);
     }
     erase_released_inputs();
-    for (const Load& load : plan_.loads[task]) {
+    for (const CacheLoad& load : plan_.loads[task]) {
       state_.unfinished.decoded_bytes += input_at(load.input).stored_bytes;
     }
     ++state_.unfinished.tasks;

@@ -80,7 +80,7 @@ class ProgressMeter {
       space_.emplace(setup_.layout, setup_.schedule);
     }
     const Forecast forecast(*space_, state_.depths, setup_.options.max_depth);
-    const Pace pace{.threads = state_.usage.threads};
+    const MachineSpeed pace{.threads = state_.usage.threads};
     const double slowness = forecast.slowness(policy, pace);
     const std::size_t next = state_.next_depth();
     next_depth_seconds_ = next < forecast.depths() ? slowness * forecast.seconds(next, policy, pace) : 0;

@@ -166,7 +166,7 @@ SearchSetup::SearchSetup(const Puzzle& puzzle, const LayoutSpec& spec, SearchOpt
       layout(puzzle, spec),
       schedule(layout),
       component_size(settings.purpose == run_purpose || settings.purpose == listing_purpose
-                         ? std::optional(Component(puzzle).size())
+                         ? std::optional(GoalComponent(puzzle).size())
                          : std::nullopt),
       budget(divide_memory(layout, schedule, resources, options,
                            component_size.value_or(arrangements(puzzle.goal())))) {}

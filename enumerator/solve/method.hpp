@@ -11,7 +11,7 @@
 namespace tilecensus {
 
 /// A position, and what is known of it so far.
-struct Task {
+struct PendingPosition {
   Position position;
   Answer answer = {};
   /// The depth at which a search is wide enough for the threads to part.
@@ -24,19 +24,19 @@ enum class Effort {
 };
 
 /// Solves the positions of one puzzle. The options that it is made with must outlive it.
-class Method {
+class SolveMethod {
  public:
-  Method(Puzzle puzzle, const SolverOptions& options) : puzzle_(std::move(puzzle)), options_(options) {}
-  Method(const Method&) = delete;
-  Method& operator=(const Method&) = delete;
-  virtual ~Method() = default;
+  SolveMethod(Puzzle puzzle, const SolverOptions& options) : puzzle_(std::move(puzzle)), options_(options) {}
+  SolveMethod(const SolveMethod&) = delete;
+  SolveMethod& operator=(const SolveMethod&) = delete;
+  virtual ~SolveMethod() = default;
 
   [[nodiscard]] const Puzzle& puzzle() const { return puzzle_; }
 
   /// The positions must be solvable. Any thread may call `on_solved`, and no task is touched after that call.
   /// A stop request ends this early, or with StoppedError.
-  virtual void solve(std::span<Task* const> tasks, Effort effort,
-                     const std::function<void(Task&)>& on_solved) = 0;
+  virtual void solve(std::span<PendingPosition* const> tasks, Effort effort,
+                     const std::function<void(PendingPosition&)>& on_solved) = 0;
 
  protected:
   const Puzzle puzzle_;
@@ -45,8 +45,9 @@ class Method {
 
 /// Whether a distance table takes only seconds to build.
 bool suits_a_table(const Puzzle& puzzle);
-std::unique_ptr<Method> make_table_method(const Puzzle& puzzle, const SolverOptions& options);
-std::unique_ptr<Method> make_table_method(const std::filesystem::path& saved, const SolverOptions& options);
+std::unique_ptr<SolveMethod> make_table_method(const Puzzle& puzzle, const SolverOptions& options);
+std::unique_ptr<SolveMethod> make_table_method(const std::filesystem::path& saved,
+                                               const SolverOptions& options);
 
 /// Tests lower these.
 struct DatabaseSizes {
@@ -57,8 +58,8 @@ struct DatabaseSizes {
 };
 
 /// Throws InputError if the memory budget does not hold the small databases.
-std::unique_ptr<Method> make_database_method(const Puzzle& puzzle, const SolverOptions& options,
-                                             DatabaseSizes sizes = {});
+std::unique_ptr<SolveMethod> make_database_method(const Puzzle& puzzle, const SolverOptions& options,
+                                                  DatabaseSizes sizes = {});
 
 /// Throws CheckError unless each move is legal, and they take the position to the goal.
 void replay(const Solution& solution, Position position, const Position& goal, const Graph& graph,

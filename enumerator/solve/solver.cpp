@@ -59,7 +59,7 @@ class BatchingQueue final : public SolverQueue {
     }
     const Position goal = table_puzzle_ ? puzzle.goal() : renamed(puzzle.goal(), puzzle.goal());
     const Group& group = goal == puzzle.goal() ? group_of(puzzle) : group_of(puzzle.with_goal(goal));
-    Task task{table_puzzle_ ? position : renamed(position, puzzle.goal())};
+    PendingPosition task{table_puzzle_ ? position : renamed(position, puzzle.goal())};
     const bool solvable = task.answer.solvable = group.solvability.check(task.position).solvable;
     entries_.push_back({std::move(task), std::move(on_answer), solvable ? &group : nullptr});
     answered_ += solvable ? 0 : 1;
@@ -92,7 +92,7 @@ class BatchingQueue final : public SolverQueue {
     Solvability solvability;
   };
 
-  struct Entry : Task {
+  struct Entry : PendingPosition {
     OnAnswer on_answer;
     const Group* waits_in = nullptr;  ///< null once its answer is final
   };
@@ -104,7 +104,7 @@ class BatchingQueue final : public SolverQueue {
 
   void solve(const Group& group, Effort effort) {
     const Puzzle& puzzle = group.puzzle;
-    std::vector<Task*> tasks;
+    std::vector<PendingPosition*> tasks;
     for (Entry& entry : entries_) {
       if (entry.waits_in == &group) {
         tasks.push_back(&entry);
@@ -118,7 +118,7 @@ class BatchingQueue final : public SolverQueue {
       method_ = suits_a_table(puzzle) ? make_table_method(puzzle, options_)
                                       : make_database_method(puzzle, options_);
     }
-    method_->solve(tasks, effort, [&](Task& task) {
+    method_->solve(tasks, effort, [&](PendingPosition& task) {
       replay(task.answer.solution.value(), task.position, puzzle.goal(), puzzle.graph(), puzzle.metric());
       task.answer.lower_bound = task.answer.solution.value().size();
       const std::scoped_lock one_at_a_time(mutex_);
@@ -141,7 +141,7 @@ class BatchingQueue final : public SolverQueue {
   std::optional<Puzzle> table_puzzle_;
   std::deque<Entry> entries_;
   std::deque<Group> groups_;
-  std::unique_ptr<Method> method_;
+  std::unique_ptr<SolveMethod> method_;
   std::size_t added_ = 0;
   std::size_t answered_ = 0;
   std::mutex mutex_;

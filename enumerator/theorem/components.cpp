@@ -43,8 +43,8 @@ void set_counts(ComponentReport& report, const mpz_class& components, const mpz_
 ///
 /// Relabelling the tiles maps components onto components. Swaps of consecutive labels generate every
 /// relabelling, so a search over those swaps, which keeps only what is new, meets every component.
-template <typename GoalComponent>
-ComponentReport report_from(const GoalComponent& component, const mpz_class& size, const Position& goal,
+template <typename Members>
+ComponentReport report_from(const Members& component, const mpz_class& size, const Position& goal,
                             const ComponentOptions& options) {
   const std::size_t limit = options.representative_limit;
   const mpz_class components = components_of_size(size, goal.cells());
@@ -82,7 +82,7 @@ constexpr std::uint64_t most_listed_round_trips = 1'000'000;
 ///
 /// Swaps of two tiles lead from any position to any other. A round trip turns a swap into another swap, so it
 /// is enough to try them all on one position of each component.
-bool list_components(const Component& component, const Position& goal, std::size_t limit,
+bool list_components(const GoalComponent& component, const Position& goal, std::size_t limit,
                      ComponentReport& report) {
   std::set<Colouring> known;
   std::uint64_t left = arrangements(goal);
@@ -134,7 +134,8 @@ CycleIndex cycle_index_of(const PermutationGroup& round_trips, const Position& g
 }
 
 /// With alike tiles, components may differ in size. It lists up to `limit` representatives.
-ComponentReport count_alike_components(const Component& component, const Position& goal, std::size_t limit) {
+ComponentReport count_alike_components(const GoalComponent& component, const Position& goal,
+                                       std::size_t limit) {
   ComponentReport report;
   if (list_components(component, goal, std::max(limit, most_listed_components), report)) {
     set_counts(report, report.representatives.size(), component.size());
@@ -180,7 +181,7 @@ void require_whole_cover(const std::vector<FloodedComponent>& flooded, const Pos
 }
 
 ComponentReport count_by_group(const Puzzle& puzzle, const ComponentOptions& options) {
-  const Component component(puzzle);
+  const GoalComponent component(puzzle);
   if (puzzle.goal().has_alike_tiles()) {
     return count_alike_components(component, puzzle.goal(), options.representative_limit);
   }

@@ -277,7 +277,7 @@ class GraphSolvability {
   }
 
   Puzzle puzzle_;
-  Component component_;
+  GoalComponent component_;
   std::vector<GraphPart> parts_;
 };
 

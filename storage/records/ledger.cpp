@@ -189,7 +189,7 @@ bool Ledger::can_reclaim() const {
 }
 
 bool Ledger::is_overfull() const {
-  const Pacing sizes = pacing();
+  const CommitPacing sizes = pacing();
   const bool cleanups_lag = cleanup_bytes_ > 0 && bytes_ > sizes.shed_above + sizes.step / 4;
   return cleanups_lag ||
          (spares_.empty() && dead_bytes_ + cleanup_bytes_ >= sizes.step && bytes_ > sizes.wait_above);
@@ -244,7 +244,7 @@ Ledger::ExpiryGroup Ledger::group_of(RecordId id, Expiry expiry) const {
   return {.set = id.set, .ranges = ranges, .range = static_cast<std::uint64_t>(expiry) * ranges / expiries};
 }
 
-Pacing Ledger::pacing() const {
+CommitPacing Ledger::pacing() const {
   return pacing_for(head_.peak_live_bytes, checkpoint_bytes_, least_commit_bytes_);
 }
 
@@ -316,7 +316,7 @@ void Ledger::add_cleanup(const Cleanup& cleanup) {
 
 /// Gives up what is least likely to be overwritten soon: idle tails, then spares, then any tails.
 void Ledger::shed_excess() {
-  const Pacing sizes = pacing();
+  const CommitPacing sizes = pacing();
   const auto exceeds = [&](std::uint64_t bound) { return bytes_ - cleanup_bytes_ > bound; };
   const auto shed_tails = [&](std::uint64_t bound, std::uint64_t least_idle_bytes) {
     for (auto next = files_.begin(); next != files_.end() && exceeds(bound); ++next) {

@@ -108,7 +108,7 @@ class Ledger {
   };
 
   [[nodiscard]] ExpiryGroup group_of(RecordId id, Expiry expiry) const;
-  [[nodiscard]] Pacing pacing() const;
+  [[nodiscard]] CommitPacing pacing() const;
   void update_head_records();
   void release(LiveFile& live);
   void withdraw(const LiveFile& live);

@@ -7,15 +7,15 @@ namespace tilecensus {
 
 /// The sizes by which the disk store trades space for time. All follow from the most that the records ever
 /// took, because a run needs that much disk anyway.
-struct Pacing {
+struct CommitPacing {
   std::uint64_t step = 0;        ///< is written, or dies, between two commits
   std::uint64_t file_bytes = 0;  ///< fill a new file
   std::uint64_t wait_above = 0;  ///< with more in the files, writers wait for dead files
   std::uint64_t shed_above = 0;  ///< with more in the files, spares and tails are given up
 };
 
-constexpr Pacing pacing_for(std::uint64_t peak_live_bytes, std::uint64_t checkpoint_bytes,
-                            std::uint64_t least_step) {
+constexpr CommitPacing pacing_for(std::uint64_t peak_live_bytes, std::uint64_t checkpoint_bytes,
+                                  std::uint64_t least_step) {
   // A commit's fixed cost is small beside writing an ample step, so large sets afford more commits.
   constexpr std::uint64_t ample_step = std::uint64_t{48} << 20;
   constexpr std::uint64_t least_steps_per_set = 40;

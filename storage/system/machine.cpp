@@ -44,7 +44,7 @@ void tighten(CgroupLimits& limits, const std::filesystem::path& group) {
   for (const std::uint64_t most : leading_numbers(group / "pids.max")) {
     const std::vector<std::uint64_t> current = leading_numbers(group / "pids.current");
     const std::size_t spare = most - std::min(most, current.empty() ? 0 : current.front());
-    limits.spare_threads = std::min(spare, limits.spare_threads.value_or(spare));
+    limits.startable_threads = std::min(spare, limits.startable_threads.value_or(spare));
   }
 }
 
@@ -75,14 +75,14 @@ std::size_t count_threads_that_start(std::size_t most) {
 
 /// `ulimit -u` counts all threads of the user, even in other containers, and the system does not tell their
 /// number. So unless the threads of all users together are far below it, only a trial can tell.
-std::size_t spare_threads() {
+std::size_t startable_threads() {
   const std::size_t plenty = std::size_t{16} * std::max(2U, std::thread::hardware_concurrency());
   struct sysinfo system {};
   sysinfo(&system);
   const rlim_t limit = soft_limit(RLIMIT_NPROC);
   const std::size_t spare =
       limit > system.procs + plenty ? limit - system.procs : count_threads_that_start(plenty);
-  return std::min(spare, cgroup_limits().spare_threads.value_or(spare));
+  return std::min(spare, cgroup_limits().startable_threads.value_or(spare));
 }
 
 }  // namespace
@@ -116,7 +116,7 @@ std::size_t allowed_threads() {
   constexpr std::size_t background_threads = 4;  // two of the store, one of a cluster, one for signals
   constexpr std::size_t runtimes = 2;            // TBB and OpenMP each keep their threads once started
   // Counted once, or those idle threads would count against their own reuse.
-  static const std::size_t spare = spare_threads();
+  static const std::size_t spare = startable_threads();
   const std::size_t workers = (spare - std::min(spare, background_threads)) / runtimes;
   return std::clamp<std::size_t>(half_the_address_space() / stack_and_arena_bytes, 1, 1 + workers);
 }

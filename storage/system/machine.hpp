@@ -10,8 +10,8 @@ namespace tilecensus {
 
 struct CgroupLimits {
   std::optional<std::uint64_t> memory_bytes;
-  std::optional<std::size_t> cpus;           ///< the CPU quota, rounded up
-  std::optional<std::size_t> spare_threads;  ///< how many more may start
+  std::optional<std::size_t> cpus;               ///< the CPU quota, rounded up
+  std::optional<std::size_t> startable_threads;  ///< how many more may start
 };
 
 /// The tightest limits of this process's cgroup and its ancestors, version 1 or 2. Tests pass a mock root.

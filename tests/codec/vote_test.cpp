@@ -62,7 +62,7 @@ class RandomSlice {
         turn({cells[first], cells[(first + 1) % 4], cells[(first + 2) % 4]}, 1, true);
       }
     }
-    Outcomes& outcomes = sample[vote_context(false, most)][votes];
+    VoteTally& outcomes = sample[vote_context(false, most)][votes];
     ++(holds(own) ? outcomes.in : outcomes.out);
   }
 

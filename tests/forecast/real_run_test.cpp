@@ -45,7 +45,7 @@ TEST(Complete4x4, IsForetoldFromItsFirstDepths) {
     const Forecast forecast = forecast_from(std::span(real).first(known));
     EXPECT_NEAR(forecast.peak_bytes(policy) / 77.3e9, 1, 0.05);
     EXPECT_NEAR(forecast.ball_bytes(52, policy) / static_cast<double>(real[52].ball_bytes), 1, 0.05);
-    EXPECT_NEAR(busy_fraction * forecast.total_seconds(policy, Pace()) / 16'628, 1, 0.15);
+    EXPECT_NEAR(busy_fraction * forecast.total_seconds(policy, MachineSpeed()) / 16'628, 1, 0.15);
   }
 }
 

@@ -23,7 +23,7 @@ std::size_t replay(const CachePlan& plan, const Needs& needs, const std::vector<
     for (std::size_t other = task - std::min(task, plan.window - 1); other < task; ++other) {
       in_use.insert(needs[other].begin(), needs[other].end());
     }
-    for (const Load& load : plan.loads[task]) {
+    for (const CacheLoad& load : plan.loads[task]) {
       EXPECT_LE(load.offset + sizes[load.input], capacity);
       EXPECT_FALSE(in_use.contains(load.input));
       std::erase_if(held, [&](const auto& other) {

@@ -57,7 +57,7 @@ TEST(Layout, HalvesOnlyBipartiteGraphsAndOnlyWhenAsked) {
 TEST(Layout, HalvedAddressesAreExactlyTheComponent) {
   const Puzzle puzzle = Puzzle({2, 3}).with_goal(Position({2, 1, 3, 0, 4, 5}));
   const Layout layout(puzzle, choose_layout(puzzle));
-  const Component component(puzzle);
+  const GoalComponent component(puzzle);
   std::set<Position> seen;
   for (std::uint64_t index = 0; index < factorial(6); ++index) {
     const Position position = layout.position(layout.address(unrank(Rank{index}, 6)));

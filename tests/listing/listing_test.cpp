@@ -230,7 +230,7 @@ TEST(Sample, EveryPositionIsAsLikelyInMirroredSlicesAsInSymmetricOnes) {
 TEST(Sample, EveryOrderOfAShuffleIsAsLikely) {
   std::map<std::vector<std::uint64_t>, std::size_t> counts;
   for (std::uint64_t seed = 0; seed < 6000; ++seed) {
-    const Shuffle shuffle(5, seed);
+    const SeededPermutation shuffle(5, seed);
     ++counts[{shuffle[0], shuffle[1], shuffle[2], shuffle[3], shuffle[4]}];
   }
   EXPECT_EQ(counts.size(), 120);
@@ -239,7 +239,7 @@ TEST(Sample, EveryOrderOfAShuffleIsAsLikely) {
 
 TEST(Sample, NeighboursInAHugeShuffleAreIndependent) {
   constexpr std::uint64_t sixteenth = 49'012'224'288;  // About that of the widest layer of 4x4.
-  const Shuffle shuffle(16 * sixteenth, 1);
+  const SeededPermutation shuffle(16 * sixteenth, 1);
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::size_t> counts;
   for (std::uint64_t pair = 0; pair < 12'800; ++pair) {
     ++counts[{shuffle[2 * pair] / sixteenth, shuffle[2 * pair + 1] / sixteenth}];

@@ -55,7 +55,7 @@ TEST(Forecast, AddsUpToTheComponentFromAnyNumberOfDepths) {
       const Forecast forecast(look.space, std::span(look.depths).first(known), std::nullopt);
       EXPECT_NEAR(foretold_states(forecast), static_cast<double>(look.space.states), 0.01);
       EXPECT_LE(forecast.peak_bytes(only(Coding::small)), forecast.peak_bytes(only(Coding::fast)));
-      EXPECT_LT(forecast.total_seconds(only(Coding::small), Pace()), 1);
+      EXPECT_LT(forecast.total_seconds(only(Coding::small), MachineSpeed()), 1);
     }
   }
 }
@@ -86,11 +86,11 @@ TEST(Forecast, AutomaticCompressionTakesTheRoomAndSavesTime) {
   EXPECT_DOUBLE_EQ(forecast.peak_bytes(within(least / 2)), least);
   EXPECT_DOUBLE_EQ(forecast.peak_bytes(within(2 * most)), most);
 
-  double seconds = forecast.total_seconds(only(Coding::voted), Pace());
+  double seconds = forecast.total_seconds(only(Coding::voted), MachineSpeed());
   for (const double fraction : {0.1, 0.5, 0.9}) {
     const double space = std::lerp(least, most, fraction);
     EXPECT_NEAR(forecast.peak_bytes(within(space)) / space, 1, 0.1);
-    const double before = std::exchange(seconds, forecast.total_seconds(within(space), Pace()));
+    const double before = std::exchange(seconds, forecast.total_seconds(within(space), MachineSpeed()));
     EXPECT_LT(seconds, before);
   }
 }

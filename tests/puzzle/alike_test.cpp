@@ -31,7 +31,11 @@ TEST(AlikeTiles, AreHeldAgainstTheGoalAndPutInOrder) {
         require_same_tiles(position, alike({3, 3, 7, 0}));
       },
       "has 1 of tile 3 but the goal has 2"));
-  EXPECT_TRUE(is_refused([&] { return Component(Puzzle({2, 2})).contains(position); }, "has 0 of tile 1"));
+  EXPECT_TRUE(is_refused(
+      [&] {
+        return GoalComponent(Puzzle({2, 2})).contains(position);
+      },
+      "has 0 of tile 1"));
 }
 
 TEST(AlikeTiles, RanksCountTheArrangementsInOrder) {
@@ -53,7 +57,7 @@ TEST(AlikeTiles, RanksCountTheArrangementsInOrder) {
 TEST(AlikeTiles, TheComponentIsWhatASearchReaches) {
   for (const Puzzle& puzzle : small_alike_puzzles(1, 2)) {
     SCOPED_TRACE(to_string(puzzle));
-    const Component component(puzzle);
+    const GoalComponent component(puzzle);
     const auto reached = all_distances(puzzle);
     ASSERT_EQ(component.size(), reached.size());
     const std::uint64_t all = arrangements(puzzle.goal());
@@ -66,9 +70,9 @@ TEST(AlikeTiles, TheComponentIsWhatASearchReaches) {
 
 TEST(AlikeTiles, TwoOfThemPutAllOfAFlatBoardInReach) {
   const Puzzle loyd = Puzzle({4, 4}).with_goal(alike({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 14, 0}));
-  EXPECT_EQ(Component(loyd).size(), 10'461'394'944'000);
+  EXPECT_EQ(GoalComponent(loyd).size(), 10'461'394'944'000);
   const Puzzle fringe = loyd.with_goal(alike({0, 1, 1, 3, 1, 1, 1, 7, 1, 1, 1, 11, 12, 13, 14, 15}));
-  EXPECT_EQ(Component(fringe).size(), 518'918'400);
+  EXPECT_EQ(GoalComponent(fringe).size(), 518'918'400);
   EXPECT_TRUE(short_name(fringe).starts_with("4x4-alike-"));
   EXPECT_NE(short_name(fringe), short_name(loyd));
 }

@@ -28,7 +28,7 @@ Permutation of_cycles(const std::vector<std::vector<Cell>>& cycles) {
 
 void expect_component_equals_search(const Puzzle& puzzle) {
   const auto reached = all_distances(puzzle);
-  const Component component(puzzle);
+  const GoalComponent component(puzzle);
   EXPECT_EQ(component.size(), reached.size()) << to_string(puzzle);
   for (std::uint64_t index = 0; index < factorial(puzzle.cells()); ++index) {
     const Position position = unrank(Rank{index}, puzzle.cells());
@@ -62,7 +62,7 @@ TEST(PermutationGroup, ReachesEveryPermutationOfSixteenCells) {
   EXPECT_TRUE(group.contains(swap));
 }
 
-TEST(Component, EqualsASearchOnSmallBoards) {
+TEST(GoalComponent, EqualsASearchOnSmallBoards) {
   for (const Shape shape : {Shape{1, 1}, Shape{1, 2}, Shape{1, 5}, Shape{2, 2}, Shape{2, 3}, Shape{3, 2}}) {
     for (const Topology topology : {Topology::plane, Topology::cylinder, Topology::torus, Topology::mobius}) {
       expect_component_equals_search(Puzzle(shape, topology));
@@ -71,7 +71,7 @@ TEST(Component, EqualsASearchOnSmallBoards) {
   expect_component_equals_search(Puzzle({2, 3}, Topology::plane, Metric::multi_tile));
 }
 
-TEST(Component, EqualsASearchOnRandomGraphsAndGoals) {
+TEST(GoalComponent, EqualsASearchOnRandomGraphsAndGoals) {
   constexpr std::size_t cells = 6;
   std::mt19937 random(1);
   for (std::size_t trial = 0; trial < 40; ++trial) {
@@ -88,9 +88,9 @@ TEST(Component, EqualsASearchOnRandomGraphsAndGoals) {
   }
 }
 
-TEST(Component, LeavesOutLoydsPosition) {
+TEST(GoalComponent, LeavesOutLoydsPosition) {
   const Puzzle puzzle(Shape{4, 4});
-  const Component component(puzzle);
+  const GoalComponent component(puzzle);
   Position loyd = puzzle.goal();
   loyd.exchange(13, 14);
   EXPECT_EQ(component.size(), 10'461'394'944'000);

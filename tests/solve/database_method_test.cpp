@@ -30,10 +30,10 @@ std::vector<Solution> solutions_of(const Puzzle& puzzle, const std::vector<Posit
   const auto method = make_database_method(puzzle, options, sizes);
   std::vector<Solution> solutions;
   for (const Position& position : positions) {
-    Task task{position};
+    PendingPosition task{position};
     for (const Effort effort : {Effort::little, Effort::any}) {
       if (!task.answer.solution) {
-        method->solve(std::array{&task}, effort, [](Task&) {});
+        method->solve(std::array{&task}, effort, [](PendingPosition&) {});
       }
     }
     solutions.push_back(task.answer.solution.value());
@@ -118,9 +118,9 @@ TEST(DatabaseMethod, AStopLeavesATrueLowerBound) {
     }
   };
   const SolverOptions options{.on_note = [](auto&) {}, .on_progress = stop_at_27, .stop = stop.get_token()};
-  Task task{positions[0]};
+  PendingPosition task{positions[0]};
   make_database_method(puzzle, options, {.small_placements = 9, .large_placements = 9})
-      ->solve(std::array{&task}, Effort::any, [](Task&) { FAIL(); });
+      ->solve(std::array{&task}, Effort::any, [](PendingPosition&) { FAIL(); });
   EXPECT_FALSE(task.answer.solution);
   EXPECT_EQ(task.answer.lower_bound, 27);
 }

@@ -89,8 +89,8 @@ TEST_F(DistanceTableTest, AgreesWithTheSearchOnASampleOfThreeByFour) {
   const auto search = make_database_method(puzzle, options, {.large_placements = 100'000});
   std::mt19937 random(1);
   for (std::size_t moves = 1000; moves < 1012; ++moves) {
-    Task task{scrambled_position(puzzle, moves, random)};
-    search->solve(std::array{&task}, Effort::any, [](Task&) {});
+    PendingPosition task{scrambled_position(puzzle, moves, random)};
+    search->solve(std::array{&task}, Effort::any, [](PendingPosition&) {});
     EXPECT_EQ(table.solve(task.position), task.answer.solution) << puzzle.format(task.position);
   }
 }

@@ -46,13 +46,13 @@ TEST(CgroupLimits, SpareThreadsAreThoseOfTheFullestAncestor) {
                             {"sys/fs/cgroup/jobs/pids.current", "97"},
                             {"sys/fs/cgroup/jobs/mine/pids.max", "20"},
                             {"sys/fs/cgroup/jobs/mine/pids.current", "1"}})
-                .spare_threads,
+                .startable_threads,
             3U);
   // A limit may be lowered below what is running.
   EXPECT_EQ(limits_of_mock({{"proc/self/cgroup", "8:pids:/"},
                             {"sys/fs/cgroup/pids/pids.max", "4"},
                             {"sys/fs/cgroup/pids/pids.current", "9"}})
-                .spare_threads,
+                .startable_threads,
             0U);
 }
 

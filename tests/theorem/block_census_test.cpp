@@ -50,7 +50,7 @@ TEST(BlockCensus, FindsTheSamePositionsWithClassesOfEverySize) {
   for (const Puzzle& puzzle : {Puzzle({2, 3}), Puzzle({3, 2}, Topology::plane, Metric::multi_tile),
                                Puzzle({1, 7}, Topology::cylinder), triangle_and_square,
                                theta_zero().with_goal(unrank(Rank{1234}, 7))}) {
-    const Component expected(puzzle);
+    const GoalComponent expected(puzzle);
     for (std::size_t class_size = 1; class_size <= ClassIndex::largest_class; ++class_size) {
       const BlockCensus census(puzzle, class_size, with_resources(1));
       EXPECT_EQ(census.size(), expected.size()) << to_string(puzzle);

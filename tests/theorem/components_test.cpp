@@ -29,7 +29,7 @@ ComponentReport count_with(ComponentMethod method, const Puzzle& puzzle) {
 
 void expect_each_in_a_component_of_its_own(const Puzzle& puzzle, const std::vector<Position>& positions) {
   for (const Position& position : positions) {
-    const Component component(puzzle.with_goal(position));
+    const GoalComponent component(puzzle.with_goal(position));
     const auto is_member = [&](const Position& other) { return component.contains(other); };
     EXPECT_EQ(std::ranges::count_if(positions, is_member), 1) << puzzle.format(position);
   }
@@ -52,7 +52,7 @@ TEST_P(EachMethod, AgreesWithTheoryAndShowsEachComponent) {
     SCOPED_TRACE(to_string(puzzle));
     const ComponentReport report = count_with(GetParam(), puzzle);
     EXPECT_EQ(report.disagreements, Lines{});
-    EXPECT_EQ(report.component_size, Component(puzzle).size());
+    EXPECT_EQ(report.component_size, GoalComponent(puzzle).size());
     ASSERT_EQ(report.representatives.size(), std::min<std::uint64_t>(report.components, 10));
     EXPECT_EQ(report.representatives.front(), puzzle.goal());
     expect_each_in_a_component_of_its_own(puzzle, report.representatives);

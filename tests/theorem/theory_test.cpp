@@ -12,7 +12,7 @@ namespace tilecensus {
 namespace {
 
 void expect_prediction_matches_group(const Puzzle& puzzle) {
-  EXPECT_EQ(theory_of(puzzle).components.get_ui() * Component(puzzle).size(), factorial(puzzle.cells()))
+  EXPECT_EQ(theory_of(puzzle).components.get_ui() * GoalComponent(puzzle).size(), factorial(puzzle.cells()))
       << to_string(puzzle);
 }
 

@@ -23,7 +23,7 @@ struct WeightedOutcomes {
   std::int64_t out;
 };
 
-inline WeightedOutcomes with_prior(Outcomes outcomes, std::int64_t votes, std::int64_t most_votes) {
+inline WeightedOutcomes with_prior(VoteTally outcomes, std::int64_t votes, std::int64_t most_votes) {
   const std::int64_t for_it = 1 + 4 * votes * votes;
   const std::int64_t against_it = 1 + 4 * (most_votes - votes) * (most_votes - votes);
   const std::int64_t prior = prior_states * parts_of_a_state;

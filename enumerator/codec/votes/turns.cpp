@@ -132,8 +132,8 @@ Turn Turns::built(Table& table, Choose choose) const {
     for (std::uint32_t index = 0; index < patterns_.size(); ++index) {
       const BlockId block{index};
       const auto [first, second, third] = choose(patterns_[block]);
-      const Arrival forward = patterns_.rearranged(block, passed_round({first, second, third}));
-      const Arrival backward = patterns_.rearranged(block, passed_round({first, third, second}));
+      const BlockDestination forward = patterns_.rearranged(block, passed_round({first, second, third}));
+      const BlockDestination backward = patterns_.rearranged(block, passed_round({first, third, second}));
       table.origins[index_of(forward.block)][0] = {block, forward.reordering};
       table.origins[index_of(backward.block)][1] = {block, backward.reordering};
     }

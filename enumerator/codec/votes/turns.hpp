@@ -22,13 +22,13 @@ using Triple = std::array<std::uint8_t, 3>;
 std::vector<Triple> choose_turns(const Layout& layout, SliceId slice, std::size_t most);
 
 /// The block whose states a turn brings to another, and how its bits are reordered on the way.
-struct Origin {
+struct VoterBlock {
   BlockId block{};
   Reordering reordering;
 };
 
 /// For the two directions.
-using Origins = std::array<Origin, 2>;
+using Origins = std::array<VoterBlock, 2>;
 
 /// By the block that a turn leads to.
 using Turn = std::span<const Origins>;

@@ -80,15 +80,15 @@ class UnpackedSlice {
 
   /// Finds the earlier blocks that a turn leads from, and notes which lie far back.
   void find_voters(BlockId block, Found& found) const {
-    const auto voter_of = [&](Origin origin) {
+    const auto voter_of = [&](VoterBlock origin) {
       return Voter{blocks_[index_of(origin.block)], origin.reordering};
     };
     const Voter nobody{&empty_, {}};
     auto& list = found.voters.list;
     std::size_t votes = 0;
     for (std::size_t direction = 0; direction < strong_voters; ++direction) {
-      const Origin origin =
-          strong_turn_.empty() ? Origin{block, {}} : strong_turn_[index_of(block)][direction];
+      const VoterBlock origin =
+          strong_turn_.empty() ? VoterBlock{block, {}} : strong_turn_[index_of(block)][direction];
       list[direction] = origin.block < block ? voter_of(origin) : nobody;
       votes += origin.block < block ? strong_votes : 0;
     }
@@ -109,7 +109,7 @@ class UnpackedSlice {
     std::uint32_t far = (1U << strong_voters) - 1;
     for (; earlier != 0 && plain < most_plain_voters; earlier &= earlier - 1) {
       const auto bit = static_cast<std::size_t>(std::countr_zero(earlier));
-      const Origin origin = turns_[bit / 2][index_of(block)][bit % 2];
+      const VoterBlock origin = turns_[bit / 2][index_of(block)][bit % 2];
       const std::size_t place = strong_voters + plain++;
       list[place] = voter_of(origin);
       far |= static_cast<std::uint32_t>(index_of(origin.block) + near_blocks < index_of(block)) << place;

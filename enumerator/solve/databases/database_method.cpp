@@ -82,10 +82,10 @@ CacheEntry cache_entry_of(const Puzzle& board, PatternDatabase& database) {
   return {fmt::format("tilecensus-{}-{:x}.database", short_name(board), database.home()), read};
 }
 
-class DatabaseMethod final : public Method {
+class DatabaseMethod final : public SolveMethod {
  public:
   DatabaseMethod(const Puzzle& puzzle, const SolverOptions& options, DatabaseSizes sizes)
-      : Method(puzzle, options),
+      : SolveMethod(puzzle, options),
         labelled_(puzzle.with_goal(labelled_goal(puzzle.goal()))),
         solvability_(labelled_),
         sizes_(sizes),
@@ -101,9 +101,9 @@ class DatabaseMethod final : public Method {
     }
   }
 
-  void solve(std::span<Task* const> tasks, Effort effort,
-             const std::function<void(Task&)>& on_solved) override {
-    std::vector<Task*> open(tasks.begin(), tasks.end());
+  void solve(std::span<PendingPosition* const> tasks, Effort effort,
+             const std::function<void(PendingPosition&)>& on_solved) override {
+    std::vector<PendingPosition*> open(tasks.begin(), tasks.end());
     if (effort == Effort::any && !has_large_) {
       build_large();
       // The easy positions come first, so that a stop finds them answered.
@@ -177,7 +177,8 @@ class DatabaseMethod final : public Method {
 
   /// Each thread takes the next task, and sets it to null if it solves it. One that finds none left helps
   /// with the others'.
-  void search(std::span<Task*> tasks, Effort effort, const std::function<void(Task&)>& on_solved) {
+  void search(std::span<PendingPosition*> tasks, Effort effort,
+              const std::function<void(PendingPosition&)>& on_solved) {
     // A thread that fails stops the others first: TBB skips their work, and they must not take it for done.
     std::stop_source stop;
     const std::stop_callback pass_on(options_.stop, [&] { stop.request_stop(); });
@@ -208,7 +209,7 @@ class DatabaseMethod final : public Method {
 
   /// IDA*: searches all labellings for a solution of one length after another, from the least that the
   /// databases allow. Says whether it found one. Otherwise it has only raised the lower bound.
-  bool deepen(Task& task, Effort effort, std::size_t tasks, const std::stop_token& stop) {
+  bool deepen(PendingPosition& task, Effort effort, std::size_t tasks, const std::stop_token& stop) {
     const auto is_wide = [&](std::uint64_t width) { return width >= resources_.threads * split_nodes; };
     // If distances alternate, every bound has the parity of the distance.
     const std::size_t step = heuristic_.value().databases().front().graph().alternates() ? 2 : 1;
@@ -259,8 +260,8 @@ class DatabaseMethod final : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> make_database_method(const Puzzle& puzzle, const SolverOptions& options,
-                                             DatabaseSizes sizes) {
+std::unique_ptr<SolveMethod> make_database_method(const Puzzle& puzzle, const SolverOptions& options,
+                                                  DatabaseSizes sizes) {
   return std::make_unique<DatabaseMethod>(puzzle, options, sizes);
 }
 

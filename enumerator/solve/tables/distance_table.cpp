@@ -134,7 +134,7 @@ DistanceTable::DistanceTable(std::filesystem::path path, std::uint64_t kept_byte
     throw_table_damage(path_, error.what());
   }
   if (header_.body_bytes !=
-      (map_ ? map_->body_bytes() : Component(header_.puzzle).size() * list_entry_bytes)) {
+      (map_ ? map_->body_bytes() : GoalComponent(header_.puzzle).size() * list_entry_bytes)) {
     throw_table_damage(path_, "its size does not fit its puzzle");
   }
   list_.resize(map_ ? 0 : header_.body_bytes / list_entry_bytes);

@@ -19,17 +19,17 @@ std::unique_ptr<DistanceTable> open_table(const std::filesystem::path& path, con
                                          Resources(options.threads, options.memory_bytes).memory_bytes / 4);
 }
 
-class TableMethod final : public Method {
+class TableMethod final : public SolveMethod {
  public:
-  TableMethod(const Puzzle& puzzle, const SolverOptions& options) : Method(puzzle, options) {
+  TableMethod(const Puzzle& puzzle, const SolverOptions& options) : SolveMethod(puzzle, options) {
     find_in_cache(options_, entry_that_solves(puzzle_.goal()));
   }
   TableMethod(std::unique_ptr<DistanceTable> saved, const SolverOptions& options)
-      : Method(saved->header().puzzle, options), table_(std::move(saved)), is_saved_(true) {}
+      : SolveMethod(saved->header().puzzle, options), table_(std::move(saved)), is_saved_(true) {}
 
-  void solve(std::span<Task* const> tasks, Effort effort,
-             const std::function<void(Task&)>& on_solved) override {
-    for (Task* const task : tasks) {
+  void solve(std::span<PendingPosition* const> tasks, Effort effort,
+             const std::function<void(PendingPosition&)>& on_solved) override {
+    for (PendingPosition* const task : tasks) {
       throw_if_stopped(options_.stop);
       std::optional<Solution>& solution = task->answer.solution;
       solution = solve_from_table(task->position);
@@ -135,15 +135,16 @@ class TableMethod final : public Method {
 
 bool suits_a_table(const Puzzle& puzzle) {
   constexpr std::uint64_t most_arrangements = 1'000'000'000;
-  return puzzle.cells() <= max_cells &&
-         (arrangements(puzzle.goal()) <= most_arrangements || Component(puzzle).size() <= most_listed_states);
+  return puzzle.cells() <= max_cells && (arrangements(puzzle.goal()) <= most_arrangements ||
+                                         GoalComponent(puzzle).size() <= most_listed_states);
 }
 
-std::unique_ptr<Method> make_table_method(const Puzzle& puzzle, const SolverOptions& options) {
+std::unique_ptr<SolveMethod> make_table_method(const Puzzle& puzzle, const SolverOptions& options) {
   return std::make_unique<TableMethod>(puzzle, options);
 }
 
-std::unique_ptr<Method> make_table_method(const std::filesystem::path& saved, const SolverOptions& options) {
+std::unique_ptr<SolveMethod> make_table_method(const std::filesystem::path& saved,
+                                               const SolverOptions& options) {
   return std::make_unique<TableMethod>(open_table(saved, options), options);
 }
 

@@ -27,7 +27,7 @@ inline constexpr std::uint64_t all_states = ~std::uint64_t{0};
 inline constexpr std::size_t piece_words = 4096;
 
 /// A string of bits is read, written and summed in pieces.
-struct Piece {
+struct TablePiece {
   std::size_t number;  ///< among those of all slices
   std::size_t first_word;
   std::size_t states;
@@ -53,7 +53,7 @@ inline constexpr auto word_weights = [] {
   return weights;
 }();
 
-inline WordSum sum_of_piece(const Piece& piece, std::span<const std::uint64_t> words) {
+inline WordSum sum_of_piece(const TablePiece& piece, std::span<const std::uint64_t> words) {
   WordSum sum = 0;
   for (std::size_t word = 0; word < words.size(); ++word) {
     sum += WordSum{words[word]} * word_weights[word];
@@ -170,7 +170,7 @@ class TableWriter {
     for (const SliceId slice : map_.slices()) {
       const std::uint64_t copies = layout.mirrored(slice) == slice ? 1 : 2;
       const std::size_t colour = layout.is_odd(layout.blank_cell(slice)) ? map_.period() - 1 : 0;
-      for (const Piece& piece : pieces_of(slice)) {
+      for (const TablePiece& piece : pieces_of(slice)) {
         for (std::size_t digit = 0; digit < map_.digits(); ++digit) {
           read_piece(*file, offset_of(slice, piece, digit), piece, words);
           std::ranges::for_each(
@@ -200,11 +200,11 @@ class TableWriter {
         draft_.folder().string(), fault));
   }
 
-  [[nodiscard]] std::vector<Piece> pieces_of(SliceId slice) const {
+  [[nodiscard]] std::vector<TablePiece> pieces_of(SliceId slice) const {
     constexpr std::size_t piece_states = 64 * piece_words;
     const std::size_t states = map_.layout().states_per_slice();
     const std::size_t count = (states + piece_states - 1) / piece_states;
-    std::vector<Piece> pieces(count);
+    std::vector<TablePiece> pieces(count);
     for (std::size_t index = 0; index < count; ++index) {
       pieces[index] = {index_of(slice) * count + index, index * piece_words,
                        std::min(piece_states, states - index * piece_states)};
@@ -212,11 +212,11 @@ class TableWriter {
     return pieces;
   }
 
-  [[nodiscard]] std::uint64_t offset_of(SliceId slice, const Piece& piece, std::size_t digit) const {
+  [[nodiscard]] std::uint64_t offset_of(SliceId slice, const TablePiece& piece, std::size_t digit) const {
     return identity_.size() + map_.string_start(slice, digit) + 8 * piece.first_word;
   }
 
-  void read_piece(File& file, std::uint64_t offset, const Piece& piece,
+  void read_piece(File& file, std::uint64_t offset, const TablePiece& piece,
                   std::vector<std::uint64_t>& words) const {
     words.resize(piece.words());
     words.back() = 0;
@@ -226,12 +226,12 @@ class TableWriter {
   }
 
   void write_slice(SliceBuffer& buffer) {
-    for (const Piece& piece : buffer.slice ? pieces_of(*buffer.slice) : std::vector<Piece>()) {
+    for (const TablePiece& piece : buffer.slice ? pieces_of(*buffer.slice) : std::vector<TablePiece>()) {
       write_piece(buffer, piece, std::span(buffer.members).subspan(piece.first_word, piece.words()));
     }
   }
 
-  void write_piece(SliceBuffer& buffer, const Piece& piece, std::span<const std::uint64_t> members) {
+  void write_piece(SliceBuffer& buffer, const TablePiece& piece, std::span<const std::uint64_t> members) {
     const auto all_are = [&](std::uint64_t value) {
       return std::ranges::all_of(members, [&](std::uint64_t word) { return word == value; });
     };
