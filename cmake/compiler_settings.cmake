@@ -10,14 +10,20 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 
+if(TILECENSUS_TESTS OR TILECENSUS_WERROR)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+endif()
 if(TILECENSUS_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# For code in which no time is spent.
-set(light_optimisation $<$<NOT:$<CONFIG:Debug>>:-O1>)
+# Each part is optimised only as far as pays, for a quicker build.
+if(NOT TILECENSUS_SANITIZE AND NOT TILECENSUS_FUZZ)
+  set(light_optimisation $<$<CONFIG:Release>:-O1>)
+  set(usual_optimisation $<$<CONFIG:Release>:-O2>)
+  set(full_optimisation $<$<CONFIG:Release>:-O3>)
+endif()
 
 # The static library too can become a part of a shared object, such as a binding for another language.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -34,6 +40,8 @@ if(TILECENSUS_UNITY)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
   # GCC takes the included sources for headers, in which a class must hold no type of an unnamed namespace.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  # Its garbage collector would take a tenth of the time of such a large file.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
 endif()
 
 if(TILECENSUS_FUZZ)

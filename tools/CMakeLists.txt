@@ -7,11 +7,8 @@ add_library(tilecensus_tools STATIC EXCLUDE_FROM_ALL ${sources})
 target_include_directories(tilecensus_tools PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tilecensus_tools PUBLIC tilecensus::tilecensus fmt::fmt
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::tilecensus_codecs Threads::Threads)
-# CLI11 is slow to compile, so the options are one file and all else is another.
-file(GLOB option_sources CONFIGURE_DEPENDS options/*.cpp)
-set_target_properties(tilecensus_tools PROPERTIES UNITY_BUILD_MODE GROUP)
-set_source_files_properties(${sources} PROPERTIES UNITY_GROUP commands)
-set_source_files_properties(${option_sources} PROPERTIES UNITY_GROUP options)
+# CLI11 is slow to compile, and runs for a moment.
+set_source_files_properties(options/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 set(version_source ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 add_custom_target(tilecensus_version
