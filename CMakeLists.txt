@@ -58,13 +58,12 @@ add_library(tilecensus_headers INTERFACE)
 target_include_directories(tilecensus_headers INTERFACE ${PROJECT_SOURCE_DIR} ${public_header_folders})
 target_link_libraries(tilecensus_headers INTERFACE ${dependencies} nlohmann_json::nlohmann_json)
 
-# Searches and solvers spend their time in the hot modules.
+# Searches and solvers spend their time in the hot modules. The others are optimised less, for a quicker build.
 set(hot_modules "/(puzzle|layout|kernels|codec|plain|search|listing|theorem|solve)$")
 foreach(part IN ITEMS hot cold)
   add_library(tilecensus_${part} OBJECT)
   target_link_libraries(tilecensus_${part} PRIVATE tilecensus_headers)
 endforeach()
-target_compile_options(tilecensus_hot PRIVATE ${usual_optimisation})
 target_compile_options(tilecensus_cold PRIVATE ${light_optimisation})
 foreach(module IN LISTS modules)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
@@ -78,8 +77,7 @@ endforeach()
 
 # Each kernel switches its own file to another instruction set, which must not reach other code.
 file(GLOB kernel_sources CONFIGURE_DEPENDS enumerator/*/kernel_*.cpp)
-set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                            COMPILE_OPTIONS "${full_optimisation}")
+set_source_files_properties(${kernel_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The library that users link: all the modules in one file, and only the public headers.
 add_library(tilecensus_library ${library_type} $<TARGET_OBJECTS:tilecensus_hot> $<TARGET_OBJECTS:tilecensus_cold>)

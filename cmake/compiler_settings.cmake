@@ -18,12 +18,8 @@ if(TILECENSUS_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# Each part is optimised only as far as pays, for a quicker build.
-if(NOT TILECENSUS_SANITIZE AND NOT TILECENSUS_FUZZ)
-  set(light_optimisation $<$<CONFIG:Release>:-O1>)
-  set(usual_optimisation $<$<CONFIG:Release>:-O2>)
-  set(full_optimisation $<$<CONFIG:Release>:-O3>)
-endif()
+# For code in which little time is spent.
+set(light_optimisation $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 # The static library too can become a part of a shared object, such as a binding for another language.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

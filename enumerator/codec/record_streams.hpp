@@ -64,7 +64,7 @@ class RecordWriter {
   void append(std::span<const std::uint8_t> bytes) {
     fits_ = fits_ && bytes.size() <= space_.size() - size_;
     if (fits_) {
-      std::ranges::copy(bytes, space_.data() + size_);
+      std::copy(bytes.begin(), bytes.end(), space_.data() + size_);
       size_ += bytes.size();
     }
   }
@@ -92,7 +92,7 @@ class RecordReader {
     const std::span<std::uint8_t> content = space.first(number(space.size()));
     const std::span<const std::uint8_t> stored = take(number(content.size()));
     if (stored.size() == content.size()) {
-      std::ranges::copy(stored, content.data());
+      std::copy(stored.begin(), stored.end(), content.data());
     } else {
       sound_ = sound_ && zstd_.decompress(stored, content);
     }

@@ -58,7 +58,8 @@ class MemoryStore final : public RecordStore {
     if (bytes.size() != record.info.stored_bytes) {
       throw std::invalid_argument("a record is read into a buffer of its stored size");
     }
-    std::ranges::copy(*record.bytes, bytes.begin());
+    // GCC 12 compiles std::ranges::copy to a loop over single bytes.
+    std::copy(record.bytes->begin(), record.bytes->end(), bytes.begin());
   }
 
   void erase(RecordId id) override {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <list>
 #include <mutex>
 #include <span>
@@ -36,7 +37,7 @@ class DirectIo {
         if (std::cmp_less(::pread(descriptor, buffer.data(), padded, position), wanted)) {
           break;
         }
-        std::ranges::copy(buffer.subspan(lead, wanted - lead), &bytes[done]);
+        std::memcpy(&bytes[done], &buffer[lead], wanted - lead);
         done += wanted - lead;
       }
     });
@@ -48,7 +49,7 @@ class DirectIo {
     in_direct_mode(descriptor, [&](std::span<std::uint8_t> buffer) {
       while (bytes.size() - done >= alignment) {
         const std::size_t size = std::min((bytes.size() - done) / alignment * alignment, buffer.size());
-        std::ranges::copy(bytes.subspan(done, size), buffer.data());
+        std::memcpy(buffer.data(), &bytes[done], size);
         const auto position = static_cast<off_t>(offset + done);
         if (std::cmp_not_equal(::pwrite(descriptor, buffer.data(), size, position), size)) {
           break;
