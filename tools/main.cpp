@@ -98,7 +98,7 @@ std::pair<ExitStatus, std::string> status_and_cause(const std::exception_ptr& fa
     return {ExitStatus::disagreement, error.what()};
   } catch (const OutOfSpaceError& error) {
     return {ExitStatus::resumable,
-            std::string(error.what()) + "; run the same command once there is more space"};
+            std::string(error.what()) + "; a run in a work folder resumes once it has more space"};
   } catch (const StoppedError& error) {
     return {ExitStatus::resumable, error.what()};
   } catch (const std::bad_alloc&) {

@@ -97,7 +97,8 @@ test_a_signal_to_one_rank_stops_all() {
 test_a_full_disk_on_one_rank_stops_all() {
   local job=("$program" run 3x3 --work-dir work --quiet --format json)
   launch 75 -n 2 "${job[@]}" : -n 1 "${job[@]}" --disk-limit 2K --force
-  says_only "rank 2: the run in"
+  has err "rank 2: the run in"
+  holds '.outcome == "stopped"'
   launch 0 -n 2 "${job[@]}" --disk-limit none
   matches_fresh_run 3x3
 }

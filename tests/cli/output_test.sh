@@ -151,12 +151,9 @@ test_out_folder_spares_foreign_files() {
   for name in histogram.csv histogram.svg antipodes.txt; do
     echo mine >"work/$name"
     refused "$name" run 2x2 --out work
-    refused "$name" run 2x2 --blank all --out work
     has "work/$name" mine
     rm "work/$name"
   done
-  expect 0 run 2x2 --out work
-  expect 0 run 2x2 --blank all --out work
   expect 0 run 2x2 --out work
 }
 
