@@ -56,9 +56,9 @@ struct SymmetrySearch {
     return found;
   }
 
-  /// The colours once `cell` has one of its own, and with `swaps_cells` its partner too.
-  [[nodiscard]] Colours singled_out(Colours colours, Cell cell, Cell partner) const {
-    colours[cell] = mixed(colours[cell], 1);
+  /// The colours once `chosen` has one of its own, and with `swaps_cells` its partner too.
+  [[nodiscard]] Colours singled_out(Colours colours, Cell chosen, Cell partner) const {
+    colours[chosen] = mixed(colours[chosen], 1);
     if (swaps_cells) {
       colours[partner] = mixed(colours[partner], 2);
     }

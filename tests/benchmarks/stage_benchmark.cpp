@@ -126,7 +126,7 @@ void code_slice(benchmark::State& state, const DenseSlice* slice, Coding coding,
 }  // namespace
 }  // namespace tilecensus
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace tilecensus;
   benchmark::Initialize(&argc, argv);
   const DenseSlice slice;
@@ -147,4 +147,7 @@ int main(int argc, char** argv) {
     benchmark::RegisterBenchmark(("kernel/" + to_string(kind)).c_str(), merge_slice, &slice, kind);
   }
   benchmark::RunSpecifiedBenchmarks();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }
