@@ -4,7 +4,9 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <deque>
+#include <exception>
 #include <vector>
 
 #include "enumerator/checkpoint/balls.hpp"
