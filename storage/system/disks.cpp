@@ -35,7 +35,8 @@ bool one_lies_over_other(const std::filesystem::path& one, const std::filesystem
     return false;
   }
   const auto is_overlay = [](const struct statfs& status) {
-    return status.f_type == OVERLAYFS_SUPER_MAGIC || status.f_type == FUSE_SUPER_MAGIC;
+    constexpr int fuse_magic = 0x65735546;  // Linux's headers lack it before 5.16.
+    return status.f_type == OVERLAYFS_SUPER_MAGIC || status.f_type == fuse_magic;
   };
   // Others may write between the two calls.
   const auto [less_free, more_free] = std::minmax(first.f_bavail, second.f_bavail);
