@@ -73,7 +73,8 @@ std::vector<std::uint64_t> listed_counts(std::span<const TableRow> rows) {
   const auto goes_on = [](const TableRow& row) { return row.tokens.back().mark == ','; };
   const bool is_list =
       exact_number(opening) || rows.size() == 1 || (goes_on(rows[0]) && !goes_on(rows.back()));
-  if (!opening.empty() && !(is_list && tokens_of(opening, 0)[0].number == 1)) {
+  const std::vector<Token> first = tokens_of(opening, 0);
+  if (!first.empty() && !(is_list && first[0].number == 1)) {
     return {};
   }
   // A weaker separator than the list's own groups the digits of a count.

@@ -30,7 +30,8 @@ std::vector<std::size_t> columns_named(const TableRow& row, Choices names) {
 
 TextTable::TextTable(std::vector<Statement> lines, Choices first_names, Choices second_names) {
   std::erase_if(lines, [](const Statement& line) {
-    return has_only(folded(line.text), "-+=*_:|,;\" \t") && trimmed(line.text) != "-";
+    return line.tokens.empty() ||
+           (has_only(folded(line.text), "-+=*_:|,;\" \t") && trimmed(line.text) != "-");
   });
   char separator = ' ';  // The header decides, or else the first row.
   for (auto line = lines.begin(); line != lines.end(); ++line) {
