@@ -43,10 +43,10 @@ TEST(AlikeReader, DropsNoRowAndTakesNoHeadingForTiles) {
   }
 }
 
-TEST(AlikeReader, DropsAMarginOnlyIfTheSizeIsStated) {
+TEST(AlikeReader, DropsAnEmptyMargin) {
   for (const std::string text : {"5,5,\n6,0,", ",5,5\n,6,0", "5\t5\t\n6\t0\t", ",\n5,5\n6,0", "5,5\n,\n6,0",
                                  "5,5\n6,0\n,", "| 5 | 5 | |\n| 6 | 0 | |"}) {
-    EXPECT_TRUE(is_refused([&] { return read_as(Tiles::alike, text); }, "empty row or column")) << text;
+    EXPECT_EQ(read_as(Tiles::alike, text), "5 5/6 0;") << text;
     EXPECT_EQ(read_as(Tiles::alike, "size: 2x2\n" + text), "5 5/6 0;") << text;
   }
   EXPECT_EQ(read_as(Tiles::alike, "| | |\n|---|---|\n| 5 | 5 |\n| 6 | |"), "5 5/6 0;");

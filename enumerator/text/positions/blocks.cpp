@@ -195,17 +195,9 @@ void refuse_side_by_side(Rows rows) {
   reject_line(rows[0].line, side_by_side);
 }
 
-/// Whether every row has an empty field at the same end. A table's border is none.
-bool has_empty_column(Rows rows) {
-  const std::ptrdiff_t border = contains(folded(rows[0].line_text), "|") ? 1 : 0;
-  const auto opens = [&](const Row& row) { return &row.filled().front() - &row.cells.front() > border; };
-  const auto closes = [&](const Row& row) { return &row.cells.back() - &row.filled().back() > border; };
-  return std::ranges::all_of(rows, opens) || std::ranges::all_of(rows, closes);
-}
-
 /// Alike tiles show no fault by themselves, so whatever may be a second board is refused. So is what may be a
-/// heading, a size or a margin, unless a stated size settles it.
-void require_plain_alike_grids(Rows rows, bool has_empty_row, std::size_t stated_cells) {
+/// heading or a size, unless a stated size settles it.
+void require_plain_alike_grids(Rows rows, std::size_t stated_cells) {
   const std::vector<Rows> grids = grids_in(rows, Tiles::alike);
   for (const Rows grid : grids) {
     if (grids[0].size() > 1 && sorted_numbers(grid) != sorted_numbers(grids[0])) {
@@ -223,9 +215,6 @@ void require_plain_alike_grids(Rows rows, bool has_empty_row, std::size_t stated
   if (may_be_heading || (rest.rows > 1 && size_of(rows[0], Tiles::distinct) == rest)) {
     reject_line(rows[0].line, "this may be tiles, a heading or a size: remove it, or state the size");
   }
-  if (has_empty_column(rows) || (has_empty_row && grids.size() == 1)) {
-    reject_line(rows[0].line, "an empty row or column may have lost its tiles: remove it, or state the size");
-  }
 }
 
 /// One tile a line is a list. Between slashes, it is a column.
@@ -236,7 +225,7 @@ void add_position(Rows rows, bool has_slashes, Document& document) {
   document.add(position, is_list ? 1 : rows.size(), rows[0].line, names_rows ? "" : rows[0].id);
 }
 
-void read_paragraph(Rows rows, bool has_empty_row, Document& document) {
+void read_paragraph(Rows rows, Document& document) {
   // A count and a size may come first.
   for (int sizes = 0; sizes < 2 && opens_with_size(rows, document.tiles); ++sizes) {
     const Row& row = rows[0];
@@ -258,7 +247,7 @@ void read_paragraph(Rows rows, bool has_empty_row, Document& document) {
   take_words_apart(rows);
   const bool exceeds_board = document.board && rows[0].filled().size() == document.board->cells() + 1;
   if (may_have_extras && document.tiles == Tiles::alike && !document.board) {
-    require_plain_alike_grids(rows, has_empty_row, document.expected_cells);
+    require_plain_alike_grids(rows, document.expected_cells);
   } else if (may_have_extras && document.tiles == Tiles::distinct &&
              (exceeds_board || !are_positions(rows)) && !take_headings(rows)) {
     if (grids_in(rows, Tiles::distinct)[0].size() == 1) {
@@ -281,8 +270,6 @@ void read_paragraph(Rows rows, bool has_empty_row, Document& document) {
 void Reader::add_row(Row row) {
   row.follows_gap = std::exchange(is_at_gap_, row.filled().empty());
   if (is_at_gap_) {
-    const bool is_markdown_header = block_.empty() && contains(row.line_text, "|");
-    has_empty_fields_ |= !row.cells.empty() && !is_markdown_header;
     return;
   }
   // A size parts two grids, as a gap does. A row with a hole is as wide as the next.
@@ -309,8 +296,7 @@ void Reader::end_block() {
   if (std::ranges::any_of(paragraphs, is_part_of_grid)) {
     paragraphs = {block_};
   }
-  const bool has_empty_row = std::exchange(has_empty_fields_, false) && paragraphs.size() == 1;
-  std::ranges::for_each(paragraphs, [&](Rows rows) { read_paragraph(rows, has_empty_row, document); });
+  std::ranges::for_each(paragraphs, [&](Rows rows) { read_paragraph(rows, document); });
   block_.clear();
 }
 

@@ -41,7 +41,6 @@ class Reader {
 
   std::vector<Row> block_;
   bool is_at_gap_ = false;
-  bool has_empty_fields_ = false;  ///< as a gap of the block
 };
 
 /// Whether a value that is named as a position or a goal is meant for tiles.
