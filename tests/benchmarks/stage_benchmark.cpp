@@ -31,9 +31,9 @@ class DenseSlice {
     for (const Move& move : context.setup.schedule.moves(layout().blank_cell(output))) {
       const Route route = context.routes.into(output, move);
       const RecordInfo record = ball[route.source()];
-      const MemoryRegion& room = rooms_.emplace_back(record.decoded_bytes);
+      const MemoryRegion& space = spaces_.emplace_back(record.decoded_bytes);
       context.workers.run(
-          [&] { inputs.emplace_back(context.workers.worker().load(record, room.bytes()), route); });
+          [&] { inputs.emplace_back(context.workers.worker().load(record, space.bytes()), route); });
     }
   }
 
@@ -45,7 +45,7 @@ class DenseSlice {
  private:
   static constexpr std::size_t depth = 44;
   std::unique_ptr<BlockSearch> search_;
-  std::deque<MemoryRegion> rooms_;
+  std::deque<MemoryRegion> spaces_;
 };
 
 /// Times a job that returns how many bytes it handled.
@@ -82,7 +82,7 @@ void zstd_alone(benchmark::State& state, const DenseSlice* slice, bool decode) {
 void merge_slice(benchmark::State& state, const DenseSlice* slice, Kernel kind) {
   const auto kernel = make_kernels(kind, slice->layout().shape()).kernel;
   BlockSources block_sources(slice->layout().blocks_per_slice(), slice->inputs.size());
-  ChunkBuffer room(chunk_capacity(slice->layout()));
+  ChunkBuffer space(chunk_capacity(slice->layout()));
   measure(state, [&] {
     block_sources.clear();
     for (const auto& [input, route] : slice->inputs) {
@@ -90,7 +90,7 @@ void merge_slice(benchmark::State& state, const DenseSlice* slice, Kernel kind) 
     }
     std::size_t bytes = 0;
     for (std::span<const BlockId> blocks = block_sources.reached(); !blocks.empty();) {
-      const Chunk chunk = kernel->merge(block_sources, blocks, room.whole()).chunk;
+      const Chunk chunk = kernel->merge(block_sources, blocks, space.whole()).chunk;
       bytes += size_of(chunk).footprint();
       blocks = blocks.subspan(chunk.blocks.size());
     }
@@ -107,7 +107,7 @@ void code_slice(benchmark::State& state, const DenseSlice* slice, Coding coding,
   for (const Chunk chunk : chunks) {
     footprint += size_of(chunk).footprint();
   }
-  const MemoryRegion room(footprint);
+  const MemoryRegion space(footprint);
   std::vector<std::uint8_t> record(2 * footprint);
   const auto encode = [&] {
     codec.begin({id}, coding, record);
@@ -120,7 +120,8 @@ void code_slice(benchmark::State& state, const DenseSlice* slice, Coding coding,
   const std::size_t length = encode();
   state.counters["size"] = static_cast<double>(length) / static_cast<double>(footprint);
   measure(state, [&] {
-    const bool done = decode ? codec.decode({record.data(), length}, room.bytes()).has_value() : encode() > 0;
+    const bool done =
+        decode ? codec.decode({record.data(), length}, space.bytes()).has_value() : encode() > 0;
     return done ? footprint : 0;
   });
 }

@@ -1,4 +1,4 @@
-// Fuzzes the checkpoint reader. Link with the storage room, built with -fsanitize=fuzzer-no-link.
+// Fuzzes the checkpoint reader.
 
 #include <cstdlib>
 #include <tilecensus/errors.hpp>

@@ -1,4 +1,4 @@
-// Fuzzes the readers of frontier files. Link with the storage room, built with -fsanitize=fuzzer-no-link.
+// Fuzzes the readers of frontier files.
 
 #include <cstdlib>
 #include <tilecensus/errors.hpp>

@@ -35,8 +35,8 @@ class SliceFuzzer {
   }
 
   void fuzz_record(std::size_t sample, std::span<const std::uint8_t> input) {
-    const std::span<std::uint8_t> room(reinterpret_cast<std::uint8_t*>(room_.data()), 8 * room_.size());
-    for (const Chunk chunk : codec_.decode(mutated(records_[sample], input), room).value_or(PackedSlice())) {
+    const std::span<std::uint8_t> space(reinterpret_cast<std::uint8_t*>(space_.data()), 8 * space_.size());
+    for (const Chunk chunk : codec_.decode(mutated(records_[sample], input), space).value_or(PackedSlice())) {
       std::size_t blocks_in_slice = 0;
       for (const PackedBlock& block : chunk.blocks) {
         BlockBits bits{};
@@ -73,7 +73,7 @@ class SliceFuzzer {
   CodecTables tables_{layout_, Kernel::automatic};
   SliceCodec codec_{tables_};
   std::vector<std::vector<std::uint8_t>> records_;
-  std::vector<std::uint64_t> room_ = std::vector<std::uint64_t>(1 << 14);
+  std::vector<std::uint64_t> space_ = std::vector<std::uint64_t>(1 << 14);
   std::string state_text_ = to_text(SearchState(Puzzle({3, 3}), choose_layout(Puzzle({3, 3}))));
 };
 

@@ -75,7 +75,7 @@ TEST(Forecast, ForetellsTheBytesOfLaterBalls) {
       1, 0.25);
 }
 
-TEST(Forecast, AutomaticCompressionTakesTheRoomAndSavesTime) {
+TEST(Forecast, AutomaticCompressionTakesTheSpaceAndSavesTime) {
   const Forecast& forecast = brief_look_at_2x7().forecast;
   const auto within = [](double space) {
     return CodingPolicy{.codings = codings_for(Compression::automatic, Medium::disk, true),

@@ -273,7 +273,7 @@ TEST(DiskStore, FreesDeadFilesWhileACheckpointStillFits) {
   expect_all_to_read_back(*store);
 }
 
-TEST(DiskStore, GivesUpSparesToMakeRoomForACheckpoint) {
+TEST(DiskStore, GivesUpSparesToMakeSpaceForACheckpoint) {
   Rig rig;
   rig.options.least_commit_bytes = 1 << 20;
   rig.options.commit_interval = {};
