@@ -51,7 +51,9 @@ set(modules
     enumerator/selftest
     enumerator/listing
     enumerator/theorem
-    enumerator/solve)
+    enumerator/solve
+    enumerator/verify
+    enumerator/picture)
 
 # What the library's own sources, and its tests, may include.
 add_library(tilecensus_headers INTERFACE)

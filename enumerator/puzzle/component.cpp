@@ -73,6 +73,16 @@ bool GoalComponent::contains(const Position& position) const {
   return size_ == arrangements(goal_) || orbit_of(position).least == orbit_of(goal_).least;
 }
 
+// Equally many round trips lead to each position that has the blank at home, also if tiles are alike.
+Position GoalComponent::random_position(std::mt19937_64& random) const {
+  const Permutation trip = round_trips_.random_member(random);
+  const auto number_on = [&](Cell cell) { return number(goal_[trip(cell)]); };
+  const Cell blank = random() % goal_.cells();
+  Move way_out(way_home_[blank].rbegin(), way_home_[blank].rend());
+  way_out.push_back(blank);
+  return after(Position(transformed(indices_below(goal_.cells()), number_on), Tiles::alike), way_out);
+}
+
 Orbit GoalComponent::orbit_of(const Position& position) const {
   const Position at_home = walked_home(position);
   Colouring colouring{};

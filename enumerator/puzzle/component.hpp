@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <random>
 #include <vector>
 
 #include "enumerator/puzzle/permutation_group.hpp"
@@ -20,6 +21,8 @@ class GoalComponent {
   [[nodiscard]] std::uint64_t size() const;
   /// Throws InputError if the position has other tiles than the goal.
   [[nodiscard]] bool contains(const Position& position) const;
+  /// Each is equally likely.
+  [[nodiscard]] Position random_position(std::mt19937_64& random) const;
 
   /// How the blank's round trips from its goal cell permute the cells.
   [[nodiscard]] const PermutationGroup& round_trips() const { return round_trips_; }

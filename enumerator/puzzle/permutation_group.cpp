@@ -61,6 +61,19 @@ bool PermutationGroup::contains(Cell link, Permutation permutation) const {
   return true;
 }
 
+// Every member is the product of one way back from each link, in exactly one way.
+Permutation PermutationGroup::random_member(std::mt19937_64& random) const {
+  Permutation member;
+  for (const Link& link : chain_) {
+    std::optional<Permutation> way_back;
+    while (!way_back) {
+      way_back = link.way_back[random() % link.way_back.size()];
+    }
+    member = *way_back * member;
+  }
+  return member;
+}
+
 // Each link brings the least colour that it can to its cell, in every way that it can. In the end one
 // colouring is left, and the ways to it are as many as the members that leave a colouring unchanged.
 Orbit PermutationGroup::orbit_of(const Colouring& colouring) const {

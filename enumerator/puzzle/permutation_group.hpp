@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <random>
 #include <span>
 #include <vector>
 
@@ -59,6 +60,8 @@ class PermutationGroup {
   [[nodiscard]] Orbit orbit_of(const Colouring& colouring) const;
   /// The caller makes sure that they are few.
   [[nodiscard]] std::vector<Permutation> members() const;
+  /// Each is equally likely.
+  [[nodiscard]] Permutation random_member(std::mt19937_64& random) const;
 
  private:
   struct Link {

@@ -151,6 +151,8 @@ class GraphSolvability {
 
   [[nodiscard]] bool is_solvable(const Position& position) const { return component_.contains(position); }
 
+  [[nodiscard]] const GoalComponent& component() const { return component_; }
+
   /// Sentences. Throws CheckError if they would lead to another verdict.
   [[nodiscard]] std::vector<std::string> reasons(const Position& position) const {
     const Finding finding = parts_.size() == 1 ? judge_whole(position) : judge_by_parts(position);
@@ -320,6 +322,24 @@ SolvabilityVerdict Solvability::check(const Position& position) const {
 std::vector<std::string> Solvability::reasons(const Position& position) const {
   require_same_tiles(position, goal_);
   return on_graph_ ? on_graph_->reasons(position) : std::vector<std::string>();
+}
+
+Position Solvability::random_position(std::mt19937_64& random) const {
+  if (on_graph_) {
+    return on_graph_->component().random_position(random);
+  }
+  std::vector<std::uint32_t> numbers = transformed(without_blank(goal_.tiles()), number);
+  if (shape_.rows > 1 && shape_.columns > 1) {
+    shuffle_portably(numbers, random);
+  }
+  numbers.insert(numbers.begin() + static_cast<std::ptrdiff_t>(random() % goal_.cells()), 0);
+  Position position(numbers, Tiles::alike);
+  if (!check(position).solvable) {
+    // Swapping two tiles pairs the unsolvable positions with the solvable ones.
+    const Cell first = position.blank() < 2 ? 2 : 0;
+    position.exchange(first, first + 1);
+  }
+  return position;
 }
 
 std::vector<std::pair<Tile, Tile>> inverted_pairs(const Position& position, std::size_t limit) {

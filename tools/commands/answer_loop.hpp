@@ -7,17 +7,22 @@
 #include <optional>
 #include <stop_token>
 
+#include "tilecensus/picture.hpp"
 #include "tools/options/position_options.hpp"
 #include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
+#include "tools/output/own_files.hpp"
 
 namespace tilecensus::tools {
+
+inline constexpr Option svg_option{"--svg", "FILE", "Also draw the answer for one position as a picture"};
 
 enum class AnswerKind { solvable, unsolvable, stopped };
 
 class AnswerLoop {
  public:
-  explicit AnswerLoop(const Arguments& arguments) : watcher_(arguments), positions_(arguments) {}
+  explicit AnswerLoop(const Arguments& arguments)
+      : watcher_(arguments), positions_(arguments), svg_file_(arguments.text(svg_option)) {}
 
   [[nodiscard]] std::stop_token stop() const { return watcher_.token(); }
 
@@ -30,7 +35,13 @@ class AnswerLoop {
     try {
       positions_.for_each(of_table, [&](const GivenPosition& given) {
         check(*given.puzzle);
-        ++count;
+        if (++count > 1 && svg_file_) {
+          throw InputError("--svg draws one position, and there are several");
+        }
+        if (svg_file_) {
+          require_drawable(given.puzzle->shape);
+          require_replaceable_picture(*svg_file_);
+        }
       });
     } catch (const InputError& error) {
       throw InputError(error.what() +
@@ -73,6 +84,7 @@ class AnswerLoop {
   /// Until the first answer is sought.
   std::optional<std::stop_callback<void (*)()>> exit_on_stop_{std::in_place, stop(), &exit_while_reading};
   GivenPositions positions_;
+  std::optional<std::string> svg_file_;
   StoppablePrinter printer_{stop()};
   std::size_t answered_ = 0;
   std::optional<std::size_t> line_for_blank_first_;

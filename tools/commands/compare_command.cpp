@@ -1,12 +1,17 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <iterator>
+#include <tuple>
+#include <vector>
 
 #include "tilecensus/errors.hpp"
 #include "tilecensus/histogram.hpp"
 #include "tilecensus/status.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/output/console.hpp"
+#include "tools/output/json.hpp"
 #include "tools/output/own_files.hpp"
 #include "tools/output/quantities.hpp"
 
@@ -20,20 +25,35 @@ struct HistogramFile : SavedHistogram {
   std::string name;
 };
 
-HistogramFile load_histogram(std::filesystem::path path) {
+/// Under --blank all there is one for each cell.
+std::vector<HistogramFile> load_histograms(std::filesystem::path path) {
+  std::vector<HistogramFile> files;
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-    // A stopped run has no result, but its finished depths can be compared.
-    if (const auto status = is_taken(path / result_file) ? std::nullopt : read_status(path)) {
-      return {read_histogram(to_json(status->puzzle, status->census)), path.string()};
+    if (!is_taken(path / result_file)) {
+      // A stopped run has no result, but its finished depths can be compared.
+      if (const auto status = read_status(path)) {
+        return {{read_histogram(to_json(status->puzzle, status->census)), path.string()}};
+      }
+      for (const std::string& cell : blank_folders_in(path)) {
+        if (is_taken(path / cell / result_file) || read_status(path / cell)) {
+          std::ranges::move(load_histograms(path / cell), std::back_inserter(files));
+        }
+      }
     }
     path /= result_file;
   }
+  if (!files.empty()) {
+    return files;
+  }
   const std::string bytes = read_input_file(path, result_file_limit);
   try {
-    return {read_histogram(bytes), path.string()};
+    for (SavedHistogram& histogram : read_histograms(bytes)) {
+      files.push_back({std::move(histogram), path.string()});
+    }
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }
+  return files;
 }
 
 std::string describe(Difference difference, const HistogramFile& first, const HistogramFile& second) {
@@ -52,12 +72,8 @@ std::string describe(Difference difference, const HistogramFile& first, const Hi
                      format_count(second.states_at(difference.depth).value_or(0)));
 }
 
-ExitStatus compare_files(const Arguments& arguments) {
-  if (arguments.text(first_file_option) == "-" && arguments.text(second_file_option) == "-") {
-    throw InputError("A and B cannot both be standard input");
-  }
-  const HistogramFile first = load_histogram(arguments.required(first_file_option));
-  const HistogramFile second = load_histogram(arguments.required(second_file_option));
+/// Prints a line, and says whether they agree.
+bool compare_pair(const HistogramFile& first, const HistogramFile& second) {
   const bool first_is_longer = first.layers.size() > second.layers.size();
   const HistogramFile& longer = first_is_longer ? first : second;
   const HistogramFile& shorter = first_is_longer ? second : first;
@@ -65,14 +81,40 @@ ExitStatus compare_files(const Arguments& arguments) {
   if (const std::optional<Difference> difference = first_difference(first, second)) {
     print(
         fmt::format("different at depth {}: {}\n", difference->depth, describe(*difference, first, second)));
-    return ExitStatus::disagreement;
+    return false;
   }
   print(fmt::format("equal at every depth from 0 to {}", shorter.layers.size() - 1));
   if (longer.layers.size() > shorter.layers.size()) {
     print(fmt::format("; only {} goes on, to depth {}", longer.name, longer.layers.size() - 1));
   }
   print("\n");
-  return ExitStatus::answered;
+  return true;
+}
+
+/// The run of the same cell. A lone histogram may name none, or a mirror image: then any run that it equals.
+const HistogramFile& partner_of(const HistogramFile& file, const std::vector<HistogramFile>& runs) {
+  auto run = std::ranges::find(runs, file.blank, &HistogramFile::blank);
+  if (run == runs.end()) {
+    run = std::ranges::find_if(runs, [&](const auto& other) { return !first_difference(file, other); });
+  }
+  return run == runs.end() ? runs.front() : *run;
+}
+
+ExitStatus compare_files(const Arguments& arguments) {
+  if (arguments.text(first_file_option) == "-" && arguments.text(second_file_option) == "-") {
+    throw InputError("A and B cannot both be standard input");
+  }
+  const std::vector<HistogramFile> firsts = load_histograms(arguments.required(first_file_option));
+  const std::vector<HistogramFile> seconds = load_histograms(arguments.required(second_file_option));
+  const auto& [fewer, more] =
+      firsts.size() <= seconds.size() ? std::tie(firsts, seconds) : std::tie(seconds, firsts);
+  bool agree = true;
+  for (const HistogramFile& file : fewer) {
+    const HistogramFile& run = partner_of(file, more);
+    print(more.size() > 1 ? fmt::format("blank {}: ", replaced(on_one_line(run.blank), '"', "")) : "");
+    agree = compare_pair(file, run) && agree;
+  }
+  return agree ? ExitStatus::answered : ExitStatus::disagreement;
 }
 
 }  // namespace

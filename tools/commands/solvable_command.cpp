@@ -5,27 +5,20 @@
 
 #include "tools/commands/answer_loop.hpp"
 #include "tools/commands/commands.hpp"
+#include "tools/commands/working.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/output/json.hpp"
+#include "tools/output/own_files.hpp"
 
 namespace tilecensus::tools {
 namespace {
 
-constexpr Option explain_option{"--explain", "", "List the inverted pairs (the first 1000)"};
+constexpr Option explain_option{"--explain", "",
+                                "Draw the position and the goal, and list the first 1000 inverted pairs"};
 constexpr Option verdict_format_option{"--format", "NAME", "text (default), or json: one object a line",
                                        false, "table"};
 constexpr std::size_t most_pairs_listed = 1000;
 constexpr std::array method_names{"parity", "order", "group", "alike"};  ///< by Criterion
-
-std::string parity_working(Shape shape, const SolvabilityVerdict& verdict) {
-  const auto name = [](unsigned parity) { return parity == 0 ? "even" : "odd"; };
-  const bool even_width = shape.columns % 2 == 0;
-  return fmt::format(
-      "  N1 = {} (inversions), N2 = {} (the blank's row)\n"
-      "  The width is {}, so {} decides: it is {} here and {} in the goal.\n",
-      verdict.inversions, verdict.blank_row, even_width ? "even" : "odd", even_width ? "N1 + N2" : "N1",
-      name(verdict.parity), name(verdict.goal_parity));
-}
 
 std::string inverted_pairs_line(const Position& position, std::uint64_t inversions) {
   std::string pairs;
@@ -45,21 +38,9 @@ std::string verdict_text(const GivenPosition& given, const SolvabilityVerdict& v
                          ? to_string(given.position, shape.columns)
                          : fmt::format("The {} position at line {}", to_string(shape), given.line);
   text += verdict.solvable ? ": solvable\n" : ": unsolvable\n";
-  switch (verdict.criterion) {
-    case Criterion::parity:
-      text += parity_working(shape, verdict);
-      break;
-    case Criterion::tile_order:
-      text += fmt::format("  Tiles in a line cannot pass each other, and these are {}in the goal's order.\n",
-                          verdict.solvable ? "" : "not ");
-      break;
-    case Criterion::group:
-      text += fmt::format("  {}\n", fmt::join(given.puzzle->solvability().reasons(given.position), "\n  "));
-      break;
-    case Criterion::alike_tiles:
-      text +=
-          "  Swapping two alike tiles flips the parity and changes nothing else, so parity is no obstacle.\n";
-      break;
+  text += indented(reasons_for(given));
+  if (explain && shape.cells() <= max_drawn_cells) {
+    text += '\n' + to_grids(verdict_picture(given)) + '\n';
   }
   return explain ? text + inverted_pairs_line(given.position, verdict.inversions) : text;
 }
@@ -83,6 +64,9 @@ std::string verdict_json(const GivenPosition& given, const SolvabilityVerdict& v
   }
   if (explain) {
     document["inverted_pairs"] = inverted_pairs(given.position, most_pairs_listed);
+    const SolvabilityVerdict of_goal = given.puzzle->solvability().check(given.puzzle->goal);
+    document["goal_inversions"] = of_goal.inversions;
+    document["goal_blank_row"] = on_graph ? Json() : Json(of_goal.blank_row);
   }
   return on_one_line(document) + '\n';
 }
@@ -95,6 +79,9 @@ ExitStatus run_solvable(const Arguments& arguments) {
     const SolvabilityVerdict verdict = given.puzzle->solvability().check(given.position);
     loop.print(given, verdict.solvable ? AnswerKind::solvable : AnswerKind::unsolvable,
                json ? verdict_json(given, verdict, explain) : verdict_text(given, verdict, explain));
+    if (const auto file = arguments.text(svg_option)) {
+      save_picture(*file, to_svg(verdict_picture(given)));
+    }
   });
   return ExitStatus::answered;
 }
@@ -102,13 +89,14 @@ ExitStatus run_solvable(const Arguments& arguments) {
 }  // namespace
 
 Command solvable_command() {
-  return {"solvable",
-          "Say whether positions can reach the goal, and why",
-          {"tilecensus solvable '1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'",
-           "tilecensus solvable --file boards.csv --goal first --format json",
-           "tilecensus solvable '2 1 3/4 5 0' --topology cylinder"},
-          joined({position_options(), {explain_option, time_limit_option, verdict_format_option}}),
-          run_solvable};
+  return {
+      "solvable",
+      "Say whether positions can reach the goal, and why",
+      {"tilecensus solvable '1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 0'",
+       "tilecensus solvable --file boards.csv --goal first --format json",
+       "tilecensus solvable '2 1 3/4 5 0' --topology cylinder"},
+      joined({position_options(), {explain_option, svg_option, time_limit_option, verdict_format_option}}),
+      run_solvable};
 }
 
 }  // namespace tilecensus::tools

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cstdlib>
@@ -7,9 +8,11 @@
 #include "tilecensus/solver.hpp"
 #include "tools/commands/answer_loop.hpp"
 #include "tools/commands/commands.hpp"
+#include "tools/commands/working.hpp"
 #include "tools/options/puzzle_options.hpp"
 #include "tools/options/search_options.hpp"
 #include "tools/output/json.hpp"
+#include "tools/output/own_files.hpp"
 #include "tools/output/progress_display.hpp"
 
 namespace tilecensus::tools {
@@ -17,6 +20,7 @@ namespace {
 
 constexpr Option table_option{"--table", "FILE", "Read the distances from a table of run --save-table"};
 constexpr Option quick_option{"--quick", "", "Any solution, at once, on a flat board of up to 100x100"};
+constexpr Option boards_option{"--explain", "", "Draw the board after each move"};
 constexpr Option notation_option{"--notation", "NAME",
                                  "tile (default) or blank: whose direction the letters give"};
 constexpr Option solution_format_option{"--format", "NAME", "text (default), csv, or json: one object a line",
@@ -28,6 +32,7 @@ struct SolutionStyle {
   SolutionFormat format;
   std::string notation;  ///< "tile" or "blank": whose direction a letter names
   bool is_quick;         ///< then a solution need not be a shortest one, and there is no lower bound
+  bool explains;
 };
 
 /// The direction of the blank: U, L, D or R. Where a step within the board and one across a seam join the
@@ -105,6 +110,29 @@ std::string csv_text(std::string_view text) {
   return is_plain ? field : '"' + field + '"';
 }
 
+/// The board after each of the first moves, with the pushed tile marked. Or why there is no solution.
+Picture answer_picture(const GivenPosition& given, const Answer& answer, const SolutionStyle& style,
+                       std::size_t most_moves) {
+  if (!answer.solution) {
+    return verdict_picture(given);
+  }
+  const Solution& solution = *answer.solution;
+  Picture picture = picture_for(
+      given,
+      fmt::format("A {} solution, of length {}{}", style.is_quick ? "quick" : "shortest", solution.size(),
+                  solution.size() > most_moves ? fmt::format(": its first {} moves", most_moves) : ""));
+  picture.positions.push_back({given.position, {"Start"}});
+  for (std::size_t index = 0; index < std::min(most_moves, solution.size()); ++index) {
+    const Move& move = solution[index];
+    const Position& before = picture.positions.back().position;
+    const Cell pushed_to = move.size() > 1 ? move[move.size() - 2] : before.blank();
+    picture.positions.push_back({after(before, move),
+                                 {fmt::format("{}: tile {}", index + 1, number(before[move.back()]))},
+                                 pushed_to});
+  }
+  return picture;
+}
+
 std::string answer_text(const GivenPosition& given, const Answer& answer, const SolutionStyle& style) {
   GivenPuzzle& puzzle = *given.puzzle;
   const std::optional<Solution>& solution = answer.solution;
@@ -121,17 +149,21 @@ std::string answer_text(const GivenPosition& given, const Answer& answer, const 
   if (!given.id.empty()) {
     text += fmt::format("  Id: {}\n", without_controls(given.id));
   }
-  text += puzzle.graph ? fmt::format("  Puzzle: {}\n", to_string(puzzle.puzzle()))
-                       : fmt::format("  Puzzle: {} {}, {}, {}goal {}\n", to_string(puzzle.shape),
-                                     to_string(puzzle.topology), to_string(puzzle.metric),
-                                     puzzle.goal.has_alike_tiles() ? "alike " : "",
-                                     to_string(puzzle.goal, puzzle.shape.columns));
+  text += fmt::format("  Puzzle: {}\n", puzzle_name(puzzle));
+  if (!answer.solvable) {
+    text += indented(reasons_for(given));
+  }
   if (solution && !solution->empty()) {
     text += fmt::format("  Tiles: {}\n", solution_tiles(given.position, *solution, " "));
     if (!puzzle.graph) {
       text += fmt::format("  Moves (the {}'s direction): {}\n", style.notation,
                           solution_letters(given, *solution, style.notation));
     }
+  }
+  if (style.explains && puzzle.shape.cells() > max_drawn_cells) {
+    text += fmt::format("  Boards of over {} cells are not drawn.\n", max_drawn_cells);
+  } else if (style.explains && (solution || !answer.solvable)) {
+    text += '\n' + to_grids(answer_picture(given, answer, style, SIZE_MAX)) + '\n';
   }
   return text;
 }
@@ -188,6 +220,9 @@ std::string format_answer(const GivenPosition& given, const Answer& answer, cons
     return (is_first ? heading.substr(1) + '\n' : "") + line.substr(1) + '\n';
   }
   line.front() = '{';
+  if (!answer.solvable) {
+    line += ",\"reason\":" + on_one_line(fmt::format("{}", fmt::join(reasons_for(given), " ")));
+  }
   if (given.puzzle->graph) {
     line += ",\"graph\":" + on_one_line(puzzle_json(given.puzzle->puzzle()).at("graph"));
   }
@@ -258,7 +293,10 @@ ExitStatus run_solve(const Arguments& arguments) {
   const SolutionStyle style{
       arguments.choice<SolutionFormat>(solution_format_option).value_or(SolutionFormat::text),
       notation_option.choices().at(arguments.choice<std::size_t>(notation_option).value_or(0)),
-      arguments.has(quick_option)};
+      arguments.has(quick_option), arguments.has(boards_option)};
+  if (style.explains && style.format != SolutionFormat::text) {
+    throw InputError("--explain draws boards, so it needs --format text");
+  }
   AnswerLoop loop(arguments);
   bool is_first = true;
   const auto print_answer = [&](const GivenPosition& given, const Answer& answer) {
@@ -266,6 +304,10 @@ ExitStatus run_solve(const Arguments& arguments) {
     loop.print(given, answer.solvable ? if_solvable : AnswerKind::unsolvable,
                format_answer(given, answer, style, std::exchange(is_first, false)));
     loop.flush();  // The next answer may take days.
+    if (const auto file = arguments.text(svg_option); file && (answer.solution || !answer.solvable)) {
+      constexpr std::size_t most_moves_drawn = 300;
+      save_picture(*file, to_svg(answer_picture(given, answer, style, most_moves_drawn)));
+    }
   };
   if (style.is_quick) {
     solve_quickly(loop, print_answer);
@@ -285,9 +327,10 @@ Command solve_command() {
                    "tilecensus solve --file korf100.csv --goal first --format csv",
                    "tilecensus solve --file boards.txt --metric mtm --notation blank --format json",
                    "tilecensus solve --file hard.txt --table 2x7.table    (from run 2x7 --save-table)"},
-      .options = joined({position_options(),
-                         {metric_option, table_option, quick_option, threads_option, memory_option,
-                          time_limit_option, notation_option, solution_format_option, quiet_option}}),
+      .options = joined(
+          {position_options(),
+           {metric_option, table_option, quick_option, threads_option, memory_option, time_limit_option,
+            notation_option, boards_option, svg_option, solution_format_option, quiet_option}}),
       .run = run_solve,
   };
 }

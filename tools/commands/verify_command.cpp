@@ -1,20 +1,43 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <set>
 
 #include "tilecensus/files.hpp"
 #include "tilecensus/status.hpp"
+#include "tilecensus/verify.hpp"
 #include "tools/commands/commands.hpp"
+#include "tools/options/search_options.hpp"
+#include "tools/options/signal_watcher.hpp"
 #include "tools/output/console.hpp"
+#include "tools/output/json.hpp"
+#include "tools/output/own_files.hpp"
 #include "tools/output/quantities.hpp"
 #include "tools/output/result.hpp"
 
 namespace tilecensus::tools {
 namespace {
 
-constexpr Option verify_folders_option{"DIR", "",
-                                       "The run's work folders; one is enough, unless they are copies", true};
+constexpr Option verify_paths_option{"PATH", "", "A result.json, an --out folder, or work folders", true};
+constexpr Option verify_time_option{"--time-limit", "TIME", "For the checks of each result; default 60s"};
+constexpr std::array check_outcome_names{"passed", "failed", "cut short", "not applicable"};
+constexpr std::string_view what_is_unproved =
+    "Short of a full second search, no check proves that no position lies beyond the radius, or that each "
+    "later count is exact.";
+
+/// A result to check, with what its files have shown.
+struct Subject {
+  SavedResult result;
+  std::vector<ResultCheck> checks;
+};
+
+/// What the paths hold.
+struct Holdings {
+  std::string storage;  ///< the report on the work folders
+  std::vector<Subject> subjects;
+};
 
 std::string format_verification(const Verification& checked) {
   std::string text = fmt::format("intact: the checkpoint and {} records, {}\n", format_count(checked.records),
@@ -37,15 +60,62 @@ std::set<std::string> blank_folders_for(const Puzzle& puzzle) {
   return names;
 }
 
+/// Of a result's file, or of a folder that has one.
+std::vector<Subject> subjects_in(const std::filesystem::path& path) {
+  const std::filesystem::path file = std::filesystem::is_directory(path) ? path / result_file : path;
+  const std::string text = read_input_file(file, result_file_limit);
+  const std::vector<SavedResult> results = read_results(text);
+  ResultCheck hashes{"hashes", CheckOutcome::not_applicable,
+                     "only files saved by release 0.3 or later have them"};
+  if (has_hashes(text)) {
+    const std::vector<std::string> edited = edited_files(path, text);
+    hashes.outcome = edited.empty() ? CheckOutcome::passed : CheckOutcome::failed;
+    hashes.detail =
+        edited.empty() ? "nothing has changed since it was written" : "changed: " + on_one_line(edited);
+  }
+  std::vector<Subject> subjects;
+  std::ranges::transform(results, std::back_inserter(subjects), [&](const SavedResult& result) {
+    return Subject{result, {hashes}};
+  });
+  return subjects;
+}
+
+/// Nothing for a listing or a flood, which have no result.
+std::optional<RunStatus> status_if_run(const std::filesystem::path& folder) {
+  try {
+    return read_status(folder);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+/// A finished run's result is its result.json. If the run ended before it wrote that, it is the checkpoint.
+void add_work_folders(const std::vector<std::filesystem::path>& folders, Holdings& holdings) {
+  holdings.storage += format_verification(verify_run(folders));
+  const std::optional<RunStatus> status = status_if_run(folders.front());
+  if (!status || !status->census.complete()) {
+    return;
+  }
+  Subject& subject = holdings.subjects.emplace_back(Subject{{status->puzzle, status->census}, {}});
+  for (const std::filesystem::path& folder : folders) {
+    if (is_taken(folder / result_file) && subjects_in(folder).front().result.census.complete()) {
+      subject = subjects_in(folder).front();
+      const bool is_equal = subject.result.census.by_blank == status->census.by_blank;
+      subject.checks.push_back({"checkpoint", is_equal ? CheckOutcome::passed : CheckOutcome::failed,
+                                is_equal ? "it has the result's counts" : "it has other counts"});
+    }
+  }
+}
+
 /// Under --blank all, each cell's run has a subfolder in every one of the folders.
-ExitStatus verify_folders(const Arguments& arguments) {
-  const std::filesystem::path first = arguments.required(verify_folders_option);
-  const auto given = arguments.all<std::filesystem::path>(verify_folders_option);
-  std::string text;
+Holdings holdings_of(const std::vector<std::filesystem::path>& given) {
+  const std::filesystem::path& first = given.front();
+  const bool is_file = first == "-" || (is_taken(first) && !std::filesystem::is_directory(first));
+  Holdings holdings;
   std::set<std::string> not_begun;
   for (const std::string& name : blank_folders_in(first)) {
     if (const std::optional<RunStatus> status = read_status(first / name)) {
-      if (text.empty()) {
+      if (holdings.storage.empty()) {
         not_begun = blank_folders_for(status->puzzle);
       }
       not_begun.erase(name);
@@ -53,17 +123,68 @@ ExitStatus verify_folders(const Arguments& arguments) {
       for (std::filesystem::path& folder : folders) {
         folder /= name;
       }
-      text += format_verification(verify_run(folders));
+      add_work_folders(folders, holdings);
     }
   }
-  if (text.empty() || read_status(first)) {
-    text += format_verification(verify_run(given));
+  if (is_file || (holdings.storage.empty() && is_taken(first / result_file) && !status_if_run(first))) {
+    if (given.size() > 1) {
+      throw InputError("give one result at a time");
+    }
+    return {"", subjects_in(first)};
+  }
+  if (holdings.storage.empty() || read_status(first)) {
+    add_work_folders(given, holdings);
   }
   for (const std::string& name : not_begun) {
-    text += fmt::format("{} holds no run: it has not begun, or was lost\n", name);
+    holdings.storage += fmt::format("{} holds no run: it has not begun, or was lost\n", name);
   }
-  print(text);
-  return ExitStatus::answered;
+  return holdings;
+}
+
+ExitStatus verify_paths(const Arguments& arguments) {
+  static_cast<void>(arguments.required(verify_paths_option));
+  const bool is_json = arguments.choice<Format>(format_option) == Format::json;
+  const SearchOptions resources = search_options_from(arguments);
+  VerifyOptions options{.solver = {.threads = resources.threads, .memory_bytes = resources.memory_bytes}};
+  options.seconds = time_limit_from(arguments).value_or(options.seconds);
+  Holdings holdings = holdings_of(arguments.all<std::filesystem::path>(verify_paths_option));
+  const auto show = [&](const std::string& text) {
+    print(is_json ? "" : text);
+    flush_output();
+  };
+  show(holdings.storage);
+
+  const SignalWatcher watcher({});
+  options.solver.stop = watcher.token();
+  Json results = Json::array();
+  std::array<std::size_t, check_outcome_names.size()> tally{};
+  for (auto& [result, checks] : holdings.subjects) {
+    show(to_string(result.puzzle) + '\n');
+    std::ranges::move(verify_result(result, options), std::back_inserter(checks));
+    results.push_back(puzzle_json(result.puzzle));
+    for (const auto& [name, outcome, detail] : checks) {
+      const char* const outcome_name = check_outcome_names.at(static_cast<std::size_t>(outcome));
+      ++tally.at(static_cast<std::size_t>(outcome));
+      show(fmt::format("  {:<14}{:<16}{}\n", name, outcome_name, detail));
+      results.back()["checks"].push_back({{"name", name}, {"outcome", outcome_name}, {"detail", detail}});
+    }
+  }
+  const auto [passed, failed, cut_short, not_applicable] = tally;
+  if (is_json) {
+    print(field_per_line({{"schema", json_schema},
+                          {"agrees", failed == 0},
+                          {"cut_short", cut_short},
+                          {"storage", holdings.storage.empty() ? Json() : Json(holdings.storage)},
+                          {"results", results},
+                          {"unproved", what_is_unproved}}));
+  } else if (!results.empty()) {
+    print(fmt::format("{}disagreement: {} passed, {} failed, {} cut short, {} not applicable\n{}\n",
+                      failed > 0 ? "" : "no ", passed, failed, cut_short, not_applicable, what_is_unproved));
+  }
+  if (failed == 0 && options.solver.stop.stop_requested()) {
+    throw StoppedError("stopped before the checks were done");
+  }
+  return failed > 0 ? ExitStatus::disagreement : ExitStatus::answered;
 }
 
 }  // namespace
@@ -71,10 +192,10 @@ ExitStatus verify_folders(const Arguments& arguments) {
 Command verify_command() {
   return {
       .name = "verify",
-      .summary = "Check every stored byte and count of a run that is not live",
-      .examples = {"tilecensus verify tilecensus-4x4", "tilecensus verify /disk1/w /disk2/w"},
-      .options = {verify_folders_option},
-      .run = verify_folders,
+      .summary = "Check a result without repeating its search, or every stored byte of a run",
+      .examples = {"tilecensus verify result.json --time-limit 10m", "tilecensus verify /disk1/w /disk2/w"},
+      .options = {verify_paths_option, verify_time_option, threads_option, memory_option, format_option},
+      .run = verify_paths,
   };
 }
 

@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
@@ -37,8 +38,12 @@ std::string with_hash(const Json& result) {
   return text + ending_after(text);
 }
 
-bool fits_its_hash(std::string_view text) {
-  return text.ends_with(ending_after(text.substr(0, text.size() - ending_after("").size())));
+std::string picture_ending_after(std::string_view start) {
+  return fmt::format("<!-- tilecensus {} -->\n", hash_of(start));
+}
+
+bool fits_its_hash(std::string_view text, std::string (*ending)(std::string_view) = ending_after) {
+  return text.ends_with(ending(text.substr(0, text.size() - ending("").size())));
 }
 
 /// Of two results for one puzzle, the one that has gone further is the greater.
@@ -76,14 +81,48 @@ void refuse_users_file(const std::filesystem::path& file, std::string_view optio
                                file.string(), option));
 }
 
+void require_replaceable_picture(const std::filesystem::path& file) {
+  if (is_taken(file) && !fits_its_hash(text_of(file).value_or(""), picture_ending_after)) {
+    refuse_users_file(file, "--svg");
+  }
+  if (!std::filesystem::is_directory(std::filesystem::absolute(file).parent_path())) {
+    throw InputError(fmt::format("the folder of '{}' does not exist", file.string()));
+  }
+}
+
+void save_picture(const std::filesystem::path& file, const std::string& svg) {
+  require_replaceable_picture(file);
+  replace_file(file, svg + picture_ending_after(svg));
+}
+
+bool has_hashes(std::string_view result) {
+  return result.find(R"("files":)") != std::string_view::npos;
+}
+
+std::vector<std::string> edited_files(const std::filesystem::path& path, std::string_view result) {
+  if (!fits_its_hash(result)) {
+    return {std::filesystem::is_directory(path) ? path / result_file : path};
+  }
+  std::vector<std::string> edited;
+  const Json hashes = Json::parse(result).value("files", Json());
+  for (const auto& [name, hash] : hashes.items()) {
+    const std::filesystem::path file = path / name;
+    if (const std::optional<std::string> text = text_of(file); text && hash != hash_of(*text)) {
+      edited.push_back(file);
+    } else if (text && name.ends_with(result_file)) {
+      std::ranges::move(edited_files(file.parent_path(), *text), std::back_inserter(edited));
+    }
+  }
+  return edited;
+}
+
 ResultFolder::ResultFolder(std::filesystem::path path) : path_(std::move(path)) {
   // Only the program's own text is parsed, so no other can cost more than its size.
   const std::string text = text_of(path_ / result_file).value_or("");
   if (fits_its_hash(text)) {
     result_ = Json::parse(text);
   }
-  lacks_hashes_ = text.find(R"("program": "tilecensus")") != std::string::npos &&
-                  text.find(R"("files":)") == std::string::npos;
+  lacks_hashes_ = text.find(R"("program": "tilecensus")") != std::string::npos && !has_hashes(text);
 }
 
 bool ResultFolder::owns(const std::filesystem::path& name) const {

@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "tools/output/result.hpp"
 
@@ -20,6 +22,14 @@ bool is_taken(const std::filesystem::path& path);
 std::optional<std::uint64_t> plain_file_size(const std::filesystem::path& path);
 /// Throws InputError. `option` is the one that chose the folder.
 [[noreturn]] void refuse_users_file(const std::filesystem::path& file, std::string_view option);
+
+/// A picture that stands alone ends with its own hash. Both throw InputError if the file is the user's.
+void require_replaceable_picture(const std::filesystem::path& file);
+void save_picture(const std::filesystem::path& file, const std::string& svg);
+
+bool has_hashes(std::string_view result);
+/// The files that no longer fit a result's hashes. Its path is its own file, or a folder with all of them.
+std::vector<std::string> edited_files(const std::filesystem::path& path, std::string_view result);
 
 /// What becomes of the result that a folder holds already.
 enum class EarlierResult {

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <optional>
 
+#include "tilecensus/picture.hpp"
 #include "tools/output/json.hpp"
 #include "tools/output/quantities.hpp"
 #include "tools/output/version.hpp"
@@ -74,6 +75,23 @@ std::string antipode_rows(const Result& result, std::size_t most) {
     text += fmt::format("  {}\n", result.puzzle.format(antipode));
   }
   return text;
+}
+
+Picture antipodes_picture(const Result& result) {
+  constexpr std::size_t most_drawn = 60;
+  const auto& [puzzle, census] = result;
+  const std::size_t drawn = std::min(most_drawn, census.antipodes.size());
+  Picture picture{fmt::format("Antipodes at distance {}: {}{}", census.histogram.size() - 1,
+                              drawn < census.histogram.back() ? fmt::format("the first {} of ", drawn) : "",
+                              format_count(census.histogram.back())),
+                  {to_string(puzzle)},
+                  puzzle.shape().value_or(Shape{1, puzzle.cells()}),
+                  puzzle.shape() ? std::nullopt : std::optional(puzzle.graph()),
+                  {{puzzle.goal(), {"Goal"}}}};
+  for (std::size_t index = 0; index < drawn; ++index) {
+    picture.positions.push_back({census.antipodes[index], {fmt::format("Antipode {}", index + 1)}});
+  }
+  return picture;
 }
 
 std::string numbered_layers(const std::vector<std::uint64_t>& histogram, std::string_view prefix,
@@ -160,6 +178,9 @@ std::map<std::string_view, std::string> RunResults::files() const {
     for (const Position& antipode : census.antipodes) {
       texts[antipodes_file] += puzzle.format(antipode) + '\n';
     }
+  }
+  if (!every_blank && !census.antipodes.empty()) {
+    texts[antipodes_picture_file] = to_svg(antipodes_picture(results.front()));
   }
   return texts;
 }

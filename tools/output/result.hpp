@@ -19,7 +19,9 @@ inline constexpr std::string_view csv_file = "histogram.csv";
 inline constexpr std::string_view bfile_file = "b-file.txt";
 inline constexpr std::string_view plot_file = "histogram.svg";
 inline constexpr std::string_view antipodes_file = "antipodes.txt";
-inline constexpr std::array out_files{result_file, csv_file, bfile_file, plot_file, antipodes_file};
+inline constexpr std::string_view antipodes_picture_file = "antipodes.svg";
+inline constexpr std::array out_files{result_file, csv_file,       bfile_file,
+                                      plot_file,   antipodes_file, antipodes_picture_file};
 
 inline constexpr std::size_t usual_antipodes_shown = 20;
 

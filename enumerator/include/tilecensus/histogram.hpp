@@ -30,6 +30,8 @@ struct SavedHistogram {
 
   /// What the file states about its counts: their "total", "radius", "mean" or number of "antipodes".
   std::multimap<std::string, long double> figures = {};
+  /// The cell of the goal's blank, such as "2,3". Empty if the file does not say.
+  std::string blank = {};
 
   /// Nothing past the end of a histogram that is not complete.
   [[nodiscard]] std::optional<std::uint64_t> states_at(std::size_t depth) const;
@@ -37,6 +39,8 @@ struct SavedHistogram {
 
 /// Takes the bytes of a JSON result, a CSV file or a b-file. Throws InputError, which names the cause.
 SavedHistogram read_histogram(std::string_view bytes);
+/// It also takes the JSON of a search for every cell of the blank, and gives a histogram for each.
+std::vector<SavedHistogram> read_histograms(std::string_view bytes);
 
 struct Difference {
   /// `tiles`: all counts agree, but the goals have different groups of alike tiles. Its depth is 0.

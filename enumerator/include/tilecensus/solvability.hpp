@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <random>
 #include <string>
 #include <utility>
 #include <vector>
@@ -47,6 +48,9 @@ class Solvability {
   /// Wilson's theorem, and the invariant here and in the goal. Elsewhere none, since the verdict has the
   /// working.
   [[nodiscard]] std::vector<std::string> reasons(const Position& position) const;
+
+  /// Each solvable position is equally likely. A generator's state gives the same one on every machine.
+  [[nodiscard]] Position random_position(std::mt19937_64& random) const;
 
  private:
   Shape shape_;

@@ -12,6 +12,7 @@
 #include "tilecensus/histogram.hpp"
 #include "tilecensus/kernel.hpp"
 #include "tilecensus/listing.hpp"
+#include "tilecensus/picture.hpp"
 #include "tilecensus/plan.hpp"
 #include "tilecensus/position.hpp"
 #include "tilecensus/puzzle.hpp"
@@ -22,3 +23,4 @@
 #include "tilecensus/solver.hpp"
 #include "tilecensus/status.hpp"
 #include "tilecensus/text.hpp"
+#include "tilecensus/verify.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -174,7 +175,6 @@ SavedHistogram histogram_in_json(const Json& result) {
       throw InputError(cause);
     }
   };
-  require(!result.contains("runs"), "this holds several runs: take the result of one blank cell");
   const auto field = [&](const char* name) { return result.contains(name) ? result.at(name) : Json(); };
   const auto text = [&](const char* name) {
     return field(name).is_string() ? field(name).get<std::string>() : "";
@@ -197,6 +197,7 @@ SavedHistogram histogram_in_json(const Json& result) {
   for (const Json& edge : field("graph")) {
     histogram.cell_numbering += Json(counts_in(edge, "graph")).dump();
   }
+  histogram.blank = text("blank");
   histogram.goal_and_metric = text("goal") + " " + text("metric");
   histogram.alike_groups = text("goal").empty() ? std::nullopt : std::optional(alike_groups_in(text("goal")));
   for (const Json& antipode : field("antipodes")) {
@@ -217,26 +218,41 @@ SavedHistogram histogram_in_json(const Json& result) {
 }  // namespace
 }  // namespace tilecensus::reading::tables
 
-tilecensus::SavedHistogram tilecensus::read_histogram(std::string_view bytes) {
+std::vector<tilecensus::SavedHistogram> tilecensus::read_histograms(std::string_view bytes) {
   using namespace reading;
   const std::string text = decoded(bytes);
-  SavedHistogram histogram;
+  std::vector<SavedHistogram> histograms;
   if (is_json(text)) {
-    for_each_json(text, [&](const Json& result, std::uint32_t line) {
-      if (!histogram.layers.empty()) {
+    for_each_json(text, [&](const reading::Json& result, std::uint32_t line) {
+      if (!histograms.empty()) {
         reject_line(line, "a second result starts here: give one histogram a file");
       }
-      histogram = tables::histogram_in_json(result);
+      if (!result.contains("runs")) {
+        histograms.push_back(tables::histogram_in_json(result));
+        return;
+      }
+      std::ranges::transform(result.at("runs"), std::back_inserter(histograms), tables::histogram_in_json);
     });
   } else {
-    histogram = tables::histogram_in_text(text);
+    histograms.push_back(tables::histogram_in_text(text));
   }
-  while (!histogram.layers.empty() && histogram.layers.back() == 0) {
-    histogram.layers.pop_back();
-    histogram.complete = true;
+  for (SavedHistogram& histogram : histograms) {
+    while (!histogram.layers.empty() && histogram.layers.back() == 0) {
+      histogram.layers.pop_back();
+      histogram.complete = true;
+    }
   }
-  if (histogram.layers.empty()) {
+  std::erase_if(histograms, [](const SavedHistogram& histogram) { return histogram.layers.empty(); });
+  if (histograms.empty()) {
     throw InputError("no histogram found: give JSON, a table, a list, or lines labelled like 'Depth 3: 8'");
   }
-  return histogram;
+  return histograms;
+}
+
+tilecensus::SavedHistogram tilecensus::read_histogram(std::string_view bytes) {
+  std::vector<SavedHistogram> histograms = read_histograms(bytes);
+  if (histograms.size() > 1) {
+    throw InputError("this holds several runs: take the result of one blank cell");
+  }
+  return std::move(histograms.front());
 }
