@@ -1,4 +1,6 @@
 // The balls of a search as records: the set is the depth, and the index is the slice.
+//
+// A slice that a pass makes in memory alone leaves a *count record*, which has its sizes but no bytes.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +14,33 @@
 #include "enumerator/layout/layout.hpp"
 #include "storage/records/record_store.hpp"
 #include "tilecensus/errors.hpp"
+#include "tilecensus/search_options.hpp"
 
 namespace tilecensus {
 
 inline RecordId record_id(std::size_t depth, SliceId slice) {
   return {static_cast<std::uint32_t>(depth), static_cast<std::uint32_t>(slice)};
+}
+
+/// Added to a depth, it gives the set of that depth's count records.
+inline constexpr std::uint32_t count_sets = 1U << 31U;
+
+inline bool is_count_record(const RecordInfo& record) {
+  return record.id.set >= count_sets;
+}
+
+inline std::size_t depth_of(const RecordInfo& record) {
+  return record.id.set % count_sets;
+}
+
+/// The last depth from `first` on of which the store has a slice. A pass that has begun must go so far.
+inline std::optional<std::size_t> deepest_stored(const RecordStore& store, std::size_t first) {
+  for (std::size_t depth = first + max_pass_length; depth-- > first;) {
+    if (!store.list(static_cast<std::uint32_t>(depth)).empty()) {
+      return depth;
+    }
+  }
+  return std::nullopt;
 }
 
 inline SliceId slice_of(const RecordInfo& record) {
@@ -54,9 +78,6 @@ class Ball {
     return std::ranges::upper_bound(slices_, slice) - slices_.begin();
   }
 
-  /// Takes another form of a record that is there. Other threads may find and count meanwhile.
-  void replace(const RecordInfo& record) { records_[count_through(slice_of(record)) - 1] = record; }
-
  private:
   std::vector<RecordInfo> records_;
   std::vector<SliceId> slices_;  ///< theirs, which are quicker to search
@@ -68,6 +89,10 @@ inline Ball stored_ball(const RecordStore& store, const Layout& layout, std::siz
     throw DamageError("the checkpoint has a slice that its layout has not: start again in an empty folder");
   }
   return Ball(std::move(records));
+}
+
+inline Ball counted_ball(const RecordStore& store, const Layout& layout, std::size_t depth) {
+  return stored_ball(store, layout, count_sets + depth);
 }
 
 struct SliceCount {

@@ -14,7 +14,7 @@
 namespace tilecensus {
 namespace {
 
-constexpr int state_version = 4;
+constexpr int state_version = 5;
 
 Position position_from_json(const Json& json) {
   return {json.get<std::vector<std::uint32_t>>(), Tiles::alike};
@@ -55,7 +55,7 @@ void visit_layout(auto& layout, const auto& visit) {
   visit("cell_order", layout.cell_order);
   visit("classes", layout.classes);
   visit("fixed_classes", layout.fixed_classes);
-  visit("mirror", layout.mirror);
+  visit("symmetries", layout.symmetries);
 }
 
 void visit_required_fields(auto& state, const auto& visit) {
@@ -74,6 +74,7 @@ void visit_optional_fields(auto& state, const auto& visit) {
   visit("disk_limit_bytes", state.disk_limit_bytes);
   visit("forgotten_depths", state.forgotten_depths);
   visit("forgotten_states", state.forgotten_states);
+  visit("pass_length", state.pass_length);
   visit("ranks", state.ranks);
   visit("revision", state.revision);
 }
@@ -109,19 +110,23 @@ struct FieldsFromJson {
   bool are_required = true;
 };
 
-/// Before version 4, there was one fixed class.
+/// Before version 4, there was one fixed class. Before version 5, there was at most one symmetry.
 LayoutSpec layout_from_json(Json json) {
   if (json.contains("fixed_class")) {
     json["fixed_classes"] = Json::array({json.at("fixed_class")});
+  }
+  if (json.contains("mirror")) {
+    json["symmetries"] = json.at("mirror").empty() ? Json::array() : Json::array({json.at("mirror")});
   }
   LayoutSpec layout;
   visit_layout(layout, FieldsFromJson{json});
   return layout;
 }
 
-/// Version 1 lacks the packed bytes.
+/// Version 1 lacks the packed bytes. Before version 5, each pass had one depth.
 DepthReport depth_from_json(Json json) {
   json.emplace("packed_bytes", 0);
+  json.emplace("pass_length", 1);
   DepthReport report;
   for_each_depth_figure(report, FieldsFromJson{json});
   return report;
@@ -268,6 +273,7 @@ Census census_of(const SearchState& state, std::optional<std::size_t> max_depth)
 Progress progress_of(const SearchState& state) {
   Progress progress;
   progress.depth = state.next_depth();
+  progress.last_depth = progress.depth + state.pass_length - 1;
   progress.states = state.states();
   progress.share_done = state.fraction_done;
   progress.seconds_left = state.seconds_left;

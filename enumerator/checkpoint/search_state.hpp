@@ -67,7 +67,9 @@ struct SearchState {
   std::size_t revision = 0;
 
   Usage usage;
-  double fraction_done = 0;  ///< of the unfinished depth
+  // Of the unfinished pass.
+  std::size_t pass_length = 1;  ///< only to show: a resume goes by the records
+  double fraction_done = 0;
   DepthReport unfinished;
   std::optional<double> seconds_left;
 };

@@ -7,8 +7,6 @@
 #include <random>
 #include <utility>
 
-#include "enumerator/layout/routes.hpp"
-
 namespace tilecensus {
 namespace {
 
@@ -51,7 +49,7 @@ class SliceKinds {
           key.fixed[further] |= PlaceSet{1} << std::countr_zero(layout_.free_places(key));
         }
       }
-      if (const SliceId slice = layout_.slice(key); stored_twin(layout_, slice) == slice) {
+      if (const SliceId slice = layout_.slice(key); layout_.is_stored(slice)) {
         slices.push_back(slice);
       }
     }

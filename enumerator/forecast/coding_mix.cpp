@@ -84,6 +84,15 @@ std::vector<Coding> worthwhile_codings(std::span<const Coding> codings, const By
   return hull;
 }
 
+MixReport& MixReport::operator+=(const MixReport& more) {
+  for (const CodingTraits& traits : all_codings) {
+    bytes[traits.coding] += more.bytes[traits.coding];
+  }
+  peak_live_bytes = std::max(peak_live_bytes, more.peak_live_bytes);
+  spilled_bytes += more.spilled_bytes;
+  return *this;
+}
+
 CodingMix::CodingMix(MixPlan plan, std::vector<SliceInputs> slices, CodedBytes made)
     : plan_(std::move(plan)), slices_(std::move(slices)), ratios_(plan_.ratios), charged_(slices_.size()) {
   for (const SliceInputs& slice : slices_) {
@@ -117,6 +126,16 @@ void CodingMix::record_result(std::size_t slice, Coding coding, const RecordInfo
       slices_[slice].weight() * packed_per_weight_ - static_cast<double>(record.decoded_bytes);
   report_.bytes[coding] += {.stored = record.stored_bytes, .packed = record.decoded_bytes};
   ratios_ = refit_ratios(plan_.ratios, report_.bytes, total_weight_ * packed_per_weight_);
+}
+
+Coding CodingMix::choose_for_spill(std::uint64_t packed_bytes, StoreUsage usage) const {
+  const bool is_short = is_tight_ || plan_.is_alarming(usage);
+  return plan_.worthwhile(is_short ? plan_.codings.back() : plan_.codings.front(), packed_bytes);
+}
+
+void CodingMix::record_spill(const RecordInfo& record) {
+  const std::scoped_lock lock(mutex_);
+  report_.spilled_bytes += record.stored_bytes;
 }
 
 /// The forecast is better for the whole ball than for its parts. So if the slices so far came out small, the

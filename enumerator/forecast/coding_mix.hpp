@@ -36,10 +36,14 @@ struct CodedBytes {
   }
 };
 
-/// How the slices of one depth were coded.
+/// How the slices of one pass were coded.
 struct MixReport {
   ByCoding<CodedBytes> bytes;
   std::uint64_t peak_live_bytes = 0;  ///< the most that the store's records took meanwhile
+  std::uint64_t spilled_bytes = 0;    ///< of the middle slices that were stored, which `bytes` leaves out
+
+  /// Adds a later part of the same pass.
+  MixReport& operator+=(const MixReport& more);
 };
 
 /// The ratios after these measurements on a ball of `ball_packed_bytes`. A coding that was hardly used keeps
@@ -82,7 +86,7 @@ struct SliceInputs {
   }
 };
 
-/// One depth's choices. Any thread may call it.
+/// One pass's choices. Any thread may call it.
 class CodingMix {
  public:
   /// `made` sums up the slices that an earlier process has made, and `slices` lists the others.
@@ -92,6 +96,9 @@ class CodingMix {
   Coding choose(std::size_t slice, StoreUsage usage);
   /// Tells what came of a choice.
   void record_result(std::size_t slice, Coding coding, const RecordInfo& record);
+  /// The same for a middle slice, which is soon erased again and so gets the quickest that will do.
+  [[nodiscard]] Coding choose_for_spill(std::uint64_t packed_bytes, StoreUsage usage) const;
+  void record_spill(const RecordInfo& record);
 
   // These two only while no other thread calls.
 

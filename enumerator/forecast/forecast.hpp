@@ -12,6 +12,7 @@
 
 #include "enumerator/forecast/coding_mix.hpp"
 #include "enumerator/forecast/state_space.hpp"
+#include "enumerator/layout/pass_order.hpp"
 #include "tilecensus/census.hpp"
 
 namespace tilecensus {
@@ -23,11 +24,15 @@ struct BallCost {
   ByCoding<double> codec_seconds;
 };
 
-/// A way of compressing: each ball gets the quickest mix of the codings that keeps it within the capacity.
+/// Which balls are stored, and how: each gets the quickest mix of the codings that keeps it within the
+/// capacity.
 struct CodingPolicy {
   std::vector<Coding> codings = {Coding::small};  ///< from the quickest to the smallest
   /// For the live records of all ranks, counted once.
   double live_capacity = std::numeric_limits<double>::infinity();
+  std::size_t longest_pass = 1;
+  bool forces_longest_pass = false;
+  double cache_bytes = 0;
 
   /// The budget of a ball that replaces its like.
   [[nodiscard]] double ball_budget(Overlap overlap) const {
@@ -83,15 +88,21 @@ class Forecast {
   [[nodiscard]] double states(std::size_t depth) const;
   /// The slices of a ball that are not empty.
   [[nodiscard]] std::size_t slices_in_use(std::size_t depth) const;
-  [[nodiscard]] double ball_bytes(std::size_t depth, const CodingPolicy& policy) const;
-  /// The most that the store holds during one depth. Its input takes at least `least_input_bytes`.
-  [[nodiscard]] double held_bytes(std::size_t depth, const CodingPolicy& policy,
-                                  double least_input_bytes = 0) const;
+  /// As the last of a pass.
+  [[nodiscard]] double ball_bytes(Pass pass, const CodingPolicy& policy) const;
+  /// The most that it may take, beside what else the pass holds.
+  [[nodiscard]] double ball_budget(Pass pass, const CodingPolicy& policy) const;
+  /// The memory with which a pass would spill nothing, and decode nothing twice.
+  [[nodiscard]] double cached_bytes(Pass pass) const;
+  /// The most that the store holds during a pass. Its input takes at least `least_input_bytes`.
+  [[nodiscard]] double held_bytes(Pass pass, const CodingPolicy& policy, double least_input_bytes = 0) const;
   /// The fraction by which that may be too low.
   [[nodiscard]] double margin(std::size_t depth) const;
-  [[nodiscard]] double seconds(std::size_t depth, const CodingPolicy& policy, const MachineSpeed& pace) const;
+  [[nodiscard]] double seconds(Pass pass, const CodingPolicy& policy, const MachineSpeed& pace) const;
 
-  /// These two cover the depths from `first` on.
+  /// The quickest way to divide the depths from `first` on.
+  [[nodiscard]] std::vector<Pass> passes(const CodingPolicy& policy, std::size_t first = 0) const;
+  /// These two are for those passes.
   [[nodiscard]] double peak_bytes(const CodingPolicy& policy, std::size_t first = 0) const;
   [[nodiscard]] double total_seconds(const CodingPolicy& policy, const MachineSpeed& pace,
                                      std::size_t first = 0) const;
@@ -101,15 +112,19 @@ class Forecast {
   [[nodiscard]] double overhead(std::size_t depth, std::size_t slices, Coding coding) const;
   /// With the fitted sizes, and the slices' overhead.
   [[nodiscard]] BallCost cost_of(std::size_t depth) const;
-  /// The mean of a figure over the codings of a ball.
-  [[nodiscard]] double mixed(const ByCoding<double>& figure, const ByCoding<double>& bytes,
-                             const CodingPolicy& policy) const;
+  /// The part of the cache that a pass would like and lacks.
+  [[nodiscard]] double cache_shortage(Pass pass, const CodingPolicy& policy) const;
+  /// The most that the spilled slices take at once.
+  [[nodiscard]] double spilled_bytes(Pass pass, const CodingPolicy& policy) const;
+  /// Whether a pass is safe, even if the forecast is somewhat low.
+  [[nodiscard]] bool allows(Pass pass, const CodingPolicy& policy) const;
 
   StateSpace space_;
   std::vector<DepthReport> known_;
   std::vector<double> fills_;
   std::size_t depths_;
   std::vector<BallCost> nominal_;
+  std::vector<BallCost> costs_;  ///< by depth, what cost_of() gives
   std::optional<std::size_t> kept_from_;
   ByCoding<double> size_factors_;
   double work_factor_ = 1;    ///< the size factor of the latest fit, which scales the times too

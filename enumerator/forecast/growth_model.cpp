@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "enumerator/puzzle/lists.hpp"
+
 namespace tilecensus {
 namespace {
 
@@ -84,19 +86,23 @@ std::vector<double> foretell_fills(std::span<const DepthReport> known,
   return fills;
 }
 
-double next_packed_bytes(std::span<const DepthReport> finished) {
+double next_packed_bytes(std::span<const DepthReport> finished, std::size_t depths_ahead) {
   constexpr std::size_t depths_needed = 4;
   const auto is_unknown = [](const DepthReport& report) { return report.packed_bytes == 0; };
   if (finished.size() < depths_needed || std::ranges::any_of(finished.last(depths_needed), is_unknown)) {
     return 0;
   }
-  const auto before = [&](std::size_t depths) {
-    return static_cast<double>(finished[finished.size() - depths].packed_bytes);
-  };
-  // Growth is taken over two depths, so that the odd/even zigzag cancels. It slows down at a steady rate.
-  const double latest_growth = before(1) / before(3);
-  const double earlier_growth = before(2) / before(4);
-  return before(2) * latest_growth * std::min(1.0, latest_growth / earlier_growth);
+  std::vector<double> sizes = transformed(finished.last(depths_needed), [](const DepthReport& report) {
+    return static_cast<double>(report.packed_bytes);
+  });
+  const auto before = [&](std::size_t depths) { return sizes[sizes.size() - depths]; };
+  for (; depths_ahead > 0; --depths_ahead) {
+    // Growth is taken over two depths, so that the odd/even zigzag cancels. It slows down at a steady rate.
+    const double latest_growth = before(1) / before(3);
+    const double earlier_growth = before(2) / before(4);
+    sizes.push_back(before(2) * latest_growth * std::min(1.0, latest_growth / earlier_growth));
+  }
+  return sizes.back();
 }
 
 }  // namespace tilecensus

@@ -20,6 +20,6 @@ double probit(double probability);
 std::vector<double> foretell_fills(std::span<const DepthReport> known, std::span<const double> colour_states);
 
 /// The packed size of the ball after these, or 0 if they do not tell.
-double next_packed_bytes(std::span<const DepthReport> finished);
+double next_packed_bytes(std::span<const DepthReport> finished, std::size_t depths_ahead = 1);
 
 }  // namespace tilecensus

@@ -13,27 +13,32 @@ namespace tilecensus {
 /// A slice's bytes relative to those of the others. It is judged by the count, which all ranks know.
 double slice_weight(const Layout& layout, std::uint64_t states);
 
-/// What a depth holds of its inputs at the worst instant, as fractions of a ball.
+/// What a pass holds of its inputs at the worst instant, as fractions of a ball.
 struct Overlap {
-  /// An input stays until its last reader is made. So while one ball replaces another of the same size, the
-  /// two take more than one, by up to this much.
+  /// An input stays until all that descends from it is stored. So while one ball replaces another of the same
+  /// size, the two take more than one, by up to this much.
   double lingering_fraction = 0;
-  /// What has been read once and will be read again, which is what the cache would keep.
+  /// What has been read or made and will be read again, which is what the cache would keep.
   double cached_fraction = 0;
 };
 
+/// For a pass of one depth.
 Overlap overlap_of(const Layout& layout, const Schedule& schedule, const SliceCounts& counts);
 
 /// All that is known of a search without searching.
 struct StateSpace {
-  StateSpace(const Layout& layout, const Schedule& schedule);
+  StateSpace(const Layout& layout, const Schedule& schedule, std::size_t longest_pass = 1);
+
+  /// If all slices are alike.
+  [[nodiscard]] Overlap overlap(std::size_t pass_length = 1) const;
 
   std::uint64_t states = 0;           ///< in the goal's component
   std::vector<double> colour_states;  ///< by depth modulo the period, the states of a full ball
-  double stored_fraction = 1;         ///< a little over half with a mirror
+  double stored_fraction = 1;         ///< a little over 1/n with n symmetries
   std::size_t slices = 0;             ///< the stored ones of a ball
-  Overlap overlap;                    ///< if all slices are alike
-  double blocks_per_state = 0;        ///< 0 unless alike tiles make the blocks small
+  Overlap overlap_of_first_depth;
+  Overlap overlap_of_further_depth;
+  double blocks_per_state = 0;  ///< 0 unless alike tiles make the blocks small
 };
 
 }  // namespace tilecensus

@@ -11,18 +11,20 @@ class KernelLoops final : public VectorKernel {
  public:
   explicit KernelLoops(const BlockShape& shape)
       : flips_{PlaneBits{}, shape.used_lanes()},
+        moves_(shape.renamings.size()),
         planes_(shape.planes()),
         all_planes_(shape.all_planes()),
         block_states_(shape.states()),
         is_wide_(shape.is_wide()),
         wide_(shape) {
-    // The mirror's transposition comes last here, so its byte shuffle serves the target's word axis.
-    fill(plain_.bits, shape, bit_axis, bit_axis, identity_quartet);
-    fill(plain_.bytes, shape, byte_axis, byte_axis, identity_quartet);
-    fill(plain_.words, shape, word_axis, word_axis, identity_quartet);
-    fill(mirrored_.bits, shape, bit_axis, bit_axis, shape.mirror_renaming);
-    fill(mirrored_.bytes, shape, byte_axis, word_axis, identity_quartet);
-    fill(mirrored_.words, shape, word_axis, byte_axis, identity_quartet);
+    for (std::size_t symmetry = 0; symmetry < moves_.size(); ++symmetry) {
+      const AxisRenaming& renaming = shape.renamings[symmetry];
+      Moves& moves = moves_[symmetry];
+      moves.exchanges_axes = renaming.exchanges_axes;
+      fill(moves.bits, shape, bit_axis, renaming);
+      fill(moves.bytes, shape, byte_axis, renaming);
+      fill(moves.words, shape, word_axis, renaming);
+    }
   }
 
   [[nodiscard]] Merged merge(const BlockSources& block_sources, std::span<const BlockId> blocks,
@@ -126,10 +128,13 @@ class KernelLoops final : public VectorKernel {
   template <class Shuffle>
   using AxisMoves = std::array<AxisMove<Shuffle>, quartet_count>;
 
+  /// Those that follow one symmetry. An exchange of the axes comes last, so then the shuffle of the bytes
+  /// serves the target's word axis.
   struct Moves {
     AxisMoves<typename Isa::BitShuffle> bits;
     AxisMoves<typename Isa::ByteShuffle> bytes;
     AxisMoves<typename Isa::WordShuffle> words;
+    bool exchanges_axes;
   };
 
   struct Packing {
@@ -140,12 +145,13 @@ class KernelLoops final : public VectorKernel {
 
   template <class Shuffle>
   static void fill(AxisMoves<Shuffle>& moves, const BlockShape& shape, std::size_t source_axis,
-                   std::size_t target_axis, const Quartet& renaming) {
+                   const AxisRenaming& renaming) {
+    const std::size_t target_axis = image_axis(source_axis, renaming.exchanges_axes);
     for (std::size_t index = 0; index < quartet_count; ++index) {
       for (std::size_t plane = 0; plane < shape.planes(); ++plane) {
         const LaneShuffle shuffle =
             lane_shuffle(shape.axes[source_axis], shape.plane_along(source_axis, plane),
-                         static_cast<SlotPermutation>(index), renaming);
+                         static_cast<SlotPermutation>(index), renaming.members[source_axis]);
         moves[index].shuffles[plane].set(shuffle);
         moves[index].target_offsets[plane] =
             static_cast<std::uint8_t>(shuffle.target_plane * shape.plane_stride(target_axis));
@@ -175,12 +181,12 @@ class KernelLoops final : public VectorKernel {
 
   /// ORs the states of one source into `sum`, and returns the planes that it wrote. As it goes, it prefetches
   /// as far into `coming`: otherwise it would mostly wait for memory. Inlined, it runs out of registers.
-  template <bool Mirrored>
-  [[gnu::noinline]] PlaneSet add_source(const Source& source, const Source& coming, BlockBits& sum) const {
-    const Moves& moves = Mirrored ? mirrored_ : plain_;
+  template <bool ExchangesAxes>
+  [[gnu::noinline]] PlaneSet add_source(const Moves& moves, const Source& source, const Source& coming,
+                                        BlockBits& sum) const {
     const auto& bit_move = moves.bits[index_of(source.reordering[bit_axis])];
-    const auto& byte_move = moves.bytes[index_of(source.reordering[Mirrored ? word_axis : byte_axis])];
-    const auto& word_move = moves.words[index_of(source.reordering[Mirrored ? byte_axis : word_axis])];
+    const auto& byte_move = moves.bytes[index_of(source.reordering[image_axis(byte_axis, ExchangesAxes)])];
+    const auto& word_move = moves.words[index_of(source.reordering[image_axis(word_axis, ExchangesAxes)])];
     PlaneNumbers targets;
     for (std::size_t plane = 0; plane < targets.size(); ++plane) {
       targets[plane] =
@@ -208,7 +214,7 @@ class KernelLoops final : public VectorKernel {
                                          byte_move.shuffles[index], word_move.shuffles[index]);
       __builtin_prefetch(coming_bytes + offset);
       offset += std::popcount(mask);
-      if constexpr (Mirrored) {
+      if constexpr (ExchangesAxes) {
         plane = Isa::transposed(plane);
       }
       Isa::store(&sum[target], Isa::load(&sum[target]) | (plane ^ flip));
@@ -265,8 +271,9 @@ class KernelLoops final : public VectorKernel {
       if (is_wide_) {
         add_wide_source(source, sum.front());
       } else {
-        planes = source.reordering.mirrored() ? add_source<true>(source, ahead, sum)
-                                              : add_source<false>(source, ahead, sum);
+        const Moves& moves = moves_[index_of(source.reordering.symmetry())];
+        planes = moves.exchanges_axes ? add_source<true>(moves, source, ahead, sum)
+                                      : add_source<false>(moves, source, ahead, sum);
       }
       written |= planes;
       unfilled &= source.occupancy.inverted() ? planes : all_planes_;
@@ -287,8 +294,7 @@ class KernelLoops final : public VectorKernel {
   }
 
   std::array<PlaneBits, 2> flips_;  ///< XORed in: nothing, or all used lanes
-  Moves plain_{};
-  Moves mirrored_{};
+  std::vector<Moves> moves_;        ///< by SymmetryId
   std::size_t planes_;
   PlaneSet all_planes_;
   std::size_t block_states_;

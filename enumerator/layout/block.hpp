@@ -53,11 +53,29 @@ constexpr std::size_t index_of(Id id) {
   return static_cast<std::size_t>(id);
 }
 
+/// The most symmetries that a layout uses, with the identity.
+inline constexpr std::size_t max_symmetries = 16;
+
+/// A symmetry's index among those of its layout.
+enum class SymmetryId : std::uint8_t { identity = 0 };
+
+/// What a symmetry does to the tiles of the axes. The bit axis is always its own image.
+struct AxisRenaming {
+  bool exchanges_axes = false;  ///< those of the bytes and the words
+  /// By axis and member, the member of the image's axis.
+  std::array<Quartet, axis_count> members{identity_quartet, identity_quartet, identity_quartet};
+};
+
+/// The axis that takes the place of this one.
+constexpr std::size_t image_axis(std::size_t axis, bool exchanges_axes) {
+  const bool is_exchanged = exchanges_axes && (axis == byte_axis || axis == word_axis);
+  return is_exchanged ? byte_axis + word_axis - axis : axis;
+}
+
 /// What all blocks of a layout have in common.
 struct BlockShape {
   std::array<AxisClass, axis_count> axes{};
-  /// What the mirror makes of each member of the bit axis's class.
-  Quartet mirror_renaming = identity_quartet;
+  std::vector<AxisRenaming> renamings = {AxisRenaming()};  ///< by SymmetryId
   /// The sizes of the wide class's groups, and its orderings. None without such a class.
   std::vector<std::size_t> wide_groups;
   std::size_t wide_orderings = 0;
@@ -105,7 +123,7 @@ constexpr SlotShift slot_shift(std::size_t from, std::size_t to) {
   return from == to ? SlotShift::none : static_cast<SlotShift>(from * max_wide_slots + to);
 }
 
-/// How a move, or the mirror, permutes the slots of each axis's class, or else of the wide class.
+/// How a move, or a symmetry, permutes the slots of each axis's class, or else of the wide class.
 class Reordering {
  public:
   [[nodiscard]] SlotPermutation operator[](std::size_t axis) const {
@@ -131,12 +149,12 @@ class Reordering {
     }
   }
 
-  /// The mirror comes before the permutations: it renames the bit axis and exchanges the other two.
-  [[nodiscard]] bool mirrored() const { return (bytes_ & mirror_flag) != 0; }
-  void set_mirrored() { bytes_ |= mirror_flag; }
+  /// The symmetry whose renaming comes before the permutations. Not for a wide class.
+  [[nodiscard]] SymmetryId symmetry() const { return static_cast<SymmetryId>(bytes_ >> symmetry_shift); }
+  void set_symmetry(SymmetryId symmetry) { bytes_ |= static_cast<std::uint32_t>(symmetry) << symmetry_shift; }
 
  private:
-  static constexpr std::uint32_t mirror_flag = 1U << 24;
+  static constexpr unsigned symmetry_shift = 8 * axis_count;
   std::uint32_t bytes_ = 0;
 };
 

@@ -96,8 +96,14 @@ Layout::Layout(Puzzle puzzle, LayoutSpec spec)
   for (const auto& distance : puzzle_.graph().distances_from(puzzle_.goal().blank())) {
     odd_.push_back(distance.value_or(0) % 2 == 1);
   }
-  if (!spec_.mirror.empty()) {
-    learn_mirror();
+  std::vector<Symmetry> group{indices_below(puzzle_.cells())};
+  group.insert(group.end(), spec_.symmetries.begin(), spec_.symmetries.end());
+  require_of_layout(group.size() == 1 || (group.size() <= max_symmetries && is_group_of_goal(puzzle_, group)),
+                    "its symmetries are not a group of the goal's");
+  symmetries_.push_back({group.front(), group.front(), renamed_tiles(puzzle_.goal(), group.front()),
+                         indices_below(spec_.classes.size())});
+  for (const Symmetry& cells : spec_.symmetries) {
+    learn_symmetry(cells);
   }
 }
 
@@ -137,26 +143,33 @@ void Layout::learn_wide_class() {
   wide_orderings_.emplace(shape_.wide_groups);
 }
 
-void Layout::learn_mirror() {
-  require_of_layout(is_mirror(puzzle_, spec_.mirror), "its mirror is not a symmetry");
-  tile_images_ = renamed_tiles(puzzle_.goal(), spec_.mirror);
-  for (const std::size_t fixed_class : spec_.fixed_classes) {
-    require_of_layout(mirrored_class(fixed_class) == fixed_class, "the mirror moves a fixed class");
-  }
-  for (std::size_t tile = 1; tile < puzzle_.cells(); ++tile) {
-    const Membership own = membership_[tile];
-    const Membership image = membership_[number(tile_images_[tile])];
-    require_of_layout(image.tile_class == mirrored_class(own.tile_class), "the mirror splits a class");
-    if (own.tile_class == bit_axis) {
-      shape_.mirror_renaming[own.member] = image.member;
-    } else if (own.tile_class < axis_count) {
-      require_of_layout(image.member == own.member,
-                        "the mirror must match the byte and word axes tile for tile");
+void Layout::learn_symmetry(const Symmetry& cells) {
+  LayoutSymmetry& symmetry = symmetries_.emplace_back();
+  symmetry.cells = cells;
+  symmetry.places = transformed(spec_.cell_order, [&](Cell cell) { return place_of(cells[cell]); });
+  symmetry.tiles = renamed_tiles(puzzle_.goal(), cells);
+  const auto image_of = [&](Tile tile) { return membership_[number(symmetry.tiles[number(tile)])]; };
+
+  AxisRenaming& renaming = shape_.renamings.emplace_back();
+  const std::vector<Tile>& byte_tiles = spec_.classes[byte_axis];
+  renaming.exchanges_axes = !byte_tiles.empty() && image_of(byte_tiles.front()).tile_class == word_axis;
+  for (std::size_t tile_class = 0; tile_class < spec_.classes.size(); ++tile_class) {
+    const std::vector<Tile>& tiles = spec_.classes[tile_class];
+    const bool is_axis = tile_class < axis_count;
+    const std::size_t image =
+        is_axis ? image_axis(tile_class, renaming.exchanges_axes) : image_of(tiles.front()).tile_class;
+    symmetry.classes.push_back(image);
+    require_of_layout(image == tile_class || !spec_.fixes(tile_class), "a symmetry moves a fixed class");
+    for (std::size_t member = 0; member < tiles.size(); ++member) {
+      require_of_layout(image_of(tiles[member]).tile_class == image, "a symmetry splits a class");
+      if (is_axis) {
+        renaming.members[tile_class][member] = image_of(tiles[member]).member;
+      }
     }
+    require_of_layout(
+        tiles.size() < max_class_size || image_of(tiles[0]).member / 2 == image_of(tiles[1]).member / 2,
+        "a symmetry splits a pair");
   }
-  const Quartet& renaming = shape_.mirror_renaming;
-  require_of_layout(shape_.axes[bit_axis].size < max_class_size || (renaming[0] ^ renaming[1]) == 1,
-                    "the mirror splits a pair");
 }
 
 PlaceSet Layout::free_places(const SliceKey& key) const {
@@ -239,37 +252,42 @@ Position Layout::position(Address address) const {
   return position;
 }
 
-Place Layout::mirrored(Place place) const {
-  return spec_.mirror.empty() ? place : place_of(spec_.mirror[cell_at(place)]);
+std::vector<SliceImage> Layout::images(SliceId original) const {
+  const SliceKey original_key = key(original);
+  std::vector<SliceImage> found{{original}};
+  for (std::size_t index = 1; index < symmetries(); ++index) {
+    const SliceId image = slice(symmetries_[index].image(original_key));
+    if (std::ranges::find(found, image, &SliceImage::slice) == found.end()) {
+      found.push_back({image, static_cast<SymmetryId>(index)});
+    }
+  }
+  return found;
 }
 
-SliceId Layout::mirrored(SliceId slice) const {
-  if (spec_.mirror.empty()) {
-    return slice;
+SliceImage Layout::stored(const SliceKey& original) const {
+  SliceImage lowest{slice(original)};
+  for (std::size_t index = 1; index < symmetries(); ++index) {
+    if (const SliceId image = slice(symmetries_[index].image(original)); image < lowest.slice) {
+      lowest = {image, static_cast<SymmetryId>(index)};
+    }
   }
-  const SliceKey original = key(slice);
-  SliceKey image{.blank = mirrored(original.blank)};
+  return lowest;
+}
+
+SliceKey LayoutSymmetry::image(const SliceKey& key) const {
+  SliceKey moved{.blank = places[key.blank]};
   for (std::size_t index = 0; index < max_fixed_classes; ++index) {
-    for_each_bit(original.fixed[index],
-                 [&](Place place) { image.fixed[index] |= PlaceSet{1} << mirrored(place); });
+    for_each_bit(key.fixed[index], [&](Place place) { moved.fixed[index] |= PlaceSet{1} << places[place]; });
   }
-  return this->slice(image);
+  return moved;
 }
 
-Position Layout::mirrored(const Position& position) const {
-  if (spec_.mirror.empty()) {
-    return position;
+Position LayoutSymmetry::image(const Position& position) const {
+  std::vector<std::uint32_t> numbers(cells.size());
+  for (Cell cell = 0; cell < cells.size(); ++cell) {
+    numbers[cells[cell]] = number(tiles[number(position[cell])]);
   }
-  return Position(
-      transformed(spec_.mirror, [&](Cell cell) { return number(tile_images_[number(position[cell])]); }));
-}
-
-std::size_t Layout::mirrored_class(std::size_t tile_class) const {
-  if (tile_class < axis_count) {
-    constexpr std::array<std::size_t, axis_count> axis_images{bit_axis, word_axis, byte_axis};
-    return axis_images[tile_class];
-  }
-  return membership_[number(tile_images_[number(spec_.classes[tile_class].front())])].tile_class;
+  return {numbers, Tiles::alike};
 }
 
 }  // namespace tilecensus

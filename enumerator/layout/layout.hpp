@@ -25,6 +25,23 @@ struct Address {
   bool operator==(const Address&) const = default;
 };
 
+/// What a symmetry of the goal makes of a layout's parts. An image is as far from the goal as its original.
+struct LayoutSymmetry {
+  [[nodiscard]] SliceKey image(const SliceKey& key) const;
+  [[nodiscard]] Position image(const Position& position) const;
+
+  Symmetry cells;
+  std::vector<Place> places;
+  std::vector<Tile> tiles;  ///< by tile number
+  std::vector<std::size_t> classes;
+};
+
+/// A slice, and a symmetry that leads to it.
+struct SliceImage {
+  SliceId slice{};
+  SymmetryId symmetry = SymmetryId::identity;
+};
+
 class Layout {
  public:
   /// Throws InputError if the spec is not sound for this puzzle.
@@ -57,12 +74,14 @@ class Layout {
   /// In a halved layout, the one of those two that has the goal's parity. The bit must be in a used lane.
   [[nodiscard]] Position position(Address address) const;
 
-  /// Without a mirror, these three change nothing.
-  [[nodiscard]] Place mirrored(Place place) const;
-  [[nodiscard]] SliceId mirrored(SliceId slice) const;
-  [[nodiscard]] Position mirrored(const Position& position) const;
-  /// The class that the mirror makes of a class.
-  [[nodiscard]] std::size_t mirrored_class(std::size_t tile_class) const;
+  /// The size of the group, which is 1 without symmetry.
+  [[nodiscard]] std::size_t symmetries() const { return symmetries_.size(); }
+  [[nodiscard]] const LayoutSymmetry& symmetry(SymmetryId id) const { return symmetries_[index_of(id)]; }
+  /// Each image of a slice once, beginning with itself.
+  [[nodiscard]] std::vector<SliceImage> images(SliceId original) const;
+  /// The lowest of a slice's images, which is stored for them all.
+  [[nodiscard]] SliceImage stored(const SliceKey& original) const;
+  [[nodiscard]] bool is_stored(SliceId slice) const { return stored(key(slice)).slice == slice; }
 
   /// Whether a cell is an odd number of steps from the goal's blank.
   [[nodiscard]] bool is_odd(Cell cell) const { return odd_[cell]; }
@@ -75,7 +94,7 @@ class Layout {
 
   void learn_class(std::size_t tile_class);
   void learn_wide_class();
-  void learn_mirror();
+  void learn_symmetry(const Symmetry& cells);
 
   Puzzle puzzle_;
   LayoutSpec spec_;
@@ -84,7 +103,7 @@ class Layout {
   BlockShape shape_;
   std::vector<Place> place_of_;
   std::vector<Membership> membership_;  ///< by tile number
-  std::vector<Tile> tile_images_;       ///< by tile number; empty without a mirror
+  std::vector<LayoutSymmetry> symmetries_;
   std::vector<bool> odd_;
   std::optional<std::size_t> halving_pair_;  ///< its class
   std::vector<Tile> wide_tiles_;             ///< one of each group of the wide class

@@ -26,42 +26,38 @@ std::size_t longest_shift(const Layout& layout) {
   return std::min(longest, std::max<std::size_t>(layout.patterns().length(), 1) - 1);
 }
 
-/// Takes the blocks of a slice to those of its mirror image.
-Rearrangement mirror_of(const Layout& layout, SliceId source) {
+/// Takes the blocks of a slice to those of one of its images.
+Rearrangement rearrangement_to(const Layout& layout, SliceId source, SliceId target) {
+  const std::vector<SliceImage> images = layout.images(source);
+  const SymmetryId id = std::ranges::find(images, target, &SliceImage::slice)->symmetry;
+  const LayoutSymmetry& symmetry = layout.symmetry(id);
   const SliceKey key = layout.key(source);
-  const SliceKey image = layout.key(layout.mirrored(source));
-  Rearrangement mirror;
-  std::size_t index = 0;
-  for_each_bit(layout.free_places(image), [&](Place place) {
-    const std::size_t original = count_before(layout.free_places(key), layout.mirrored(place));
-    mirror.sources[index++] = static_cast<std::uint8_t>(original);
+  const SliceKey image = symmetry.image(key);
+  Rearrangement rearrangement;
+  std::uint8_t index = 0;
+  for_each_bit(layout.free_places(key), [&](Place place) {
+    rearrangement.sources[count_before(layout.free_places(image), symmetry.places[place])] = index++;
   });
-  for (std::size_t tile_class = 0; tile_class < layout.spec().classes.size(); ++tile_class) {
-    mirror.class_images[tile_class] = static_cast<std::uint8_t>(layout.mirrored_class(tile_class));
-  }
-  mirror.of_every_block.set_mirrored();
+  std::ranges::copy(symmetry.classes, rearrangement.class_images.begin());
+  rearrangement.of_every_block.set_symmetry(id);
   if (const std::size_t fixed_class = layout.spec().fixed_classes.front(); fixed_class < axis_count) {
     Quartet target_slot = identity_quartet;
     for_each_bit(key.fixed.front(), [&](Place place) {
-      const std::size_t slot = count_before(image.fixed.front(), layout.mirrored(place));
+      const std::size_t slot = count_before(image.fixed.front(), symmetry.places[place]);
       target_slot[count_before(key.fixed.front(), place)] = static_cast<std::uint8_t>(slot);
     });
-    mirror.of_every_block.then(fixed_class, to_slot_permutation(target_slot));
+    rearrangement.of_every_block.then(fixed_class, to_slot_permutation(target_slot));
   }
-  return mirror;
+  return rearrangement;
 }
 
 }  // namespace
 
-SliceId slice_after(const Layout& layout, SliceKey key, const Move& move) {
+SliceKey key_after(const Layout& layout, SliceKey key, const Move& move) {
   for (const Cell cell : move) {
     key = stepped(key, layout.place_of(cell));
   }
-  return layout.slice(key);
-}
-
-SliceId stored_twin(const Layout& layout, SliceId slice) {
-  return std::min(slice, layout.mirrored(slice));
+  return key;
 }
 
 Routes::Routes(const Layout& layout) : layout_(layout) {
@@ -111,16 +107,15 @@ Routes::Table Routes::shift_table(std::size_t from, std::size_t to) const {
 Route Routes::into(SliceId target, const Move& move) const {
   Route route;
   const SliceKey target_key = layout_.key(target);
-  const SliceId start = slice_after(layout_, target_key, move);
-  route.source_ = stored_twin(layout_, start);
-  if (route.source_ != start) {
+  SliceKey key = key_after(layout_, target_key, move);
+  route.source_ = layout_.stored(key).slice;
+  if (const SliceId start = layout_.slice(key); route.source_ != start) {
     route.patterns_ = &layout_.patterns();
-    route.mirror_ = mirror_of(layout_, route.source_);
+    route.symmetry_ = rearrangement_to(layout_, route.source_, start);
   }
 
   const std::size_t fixed_class = layout_.spec().fixed_classes.front();
   route.fixed_axis_ = fixed_class;
-  SliceKey key = layout_.key(start);
   for (std::size_t steps_left = move.size(); steps_left > 0; --steps_left) {
     const Place tile = steps_left > 1 ? layout_.place_of(move[steps_left - 2]) : target_key.blank;
     const SliceKey next = stepped(key, tile);

@@ -2,7 +2,7 @@
 //
 // A step of a fixed tile leaves every pattern as it is, and on an axis it cycles the slots alike in all
 // blocks. Any other step shifts one entry of the pattern from place i to place j, so one table for each (i,
-// j) serves every slice. A move is a chain of steps, and the mirror may come before it.
+// j) serves every slice. A move is a chain of steps, and a symmetry may come before it.
 #pragma once
 
 #include <cstddef>
@@ -17,11 +17,12 @@ namespace tilecensus {
 /// One way into a slice.
 class Route {
  public:
-  /// The slice to read. It is one that is stored: never the higher of two mirror images.
+  /// The slice to read. It is one that is stored.
   [[nodiscard]] SliceId source() const { return source_; }
 
   [[nodiscard]] BlockDestination follow(BlockId block) const {
-    BlockDestination arrival = mirror_ ? patterns_->rearranged(block, *mirror_) : BlockDestination{block, {}};
+    BlockDestination arrival =
+        symmetry_ ? patterns_->rearranged(block, *symmetry_) : BlockDestination{block, {}};
     for (const Link* step : steps_) {
       const Link link = step[index_of(arrival.block)];
       arrival.block = BlockId{link.block};
@@ -48,7 +49,7 @@ class Route {
 
   SliceId source_{};
   const Patterns* patterns_ = nullptr;
-  std::optional<Rearrangement> mirror_;
+  std::optional<Rearrangement> symmetry_;
   std::vector<const Link*> steps_;
   std::size_t fixed_axis_ = 0;
   SlotPermutation fixed_cycle_ = SlotPermutation::identity;
@@ -75,10 +76,7 @@ class Routes {
   std::vector<std::vector<Table>> shifts_;  ///< by the index that is left, then the index that is taken
 };
 
-/// The slice that a move of the blank leads to.
-SliceId slice_after(const Layout& layout, SliceKey key, const Move& move);
-
-/// Of a slice and its mirror image, the one that is stored.
-SliceId stored_twin(const Layout& layout, SliceId slice);
+/// Where a move of the blank leads.
+SliceKey key_after(const Layout& layout, SliceKey key, const Move& move);
 
 }  // namespace tilecensus

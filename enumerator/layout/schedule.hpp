@@ -56,7 +56,7 @@ class Schedule {
     std::vector<SliceId> slices;
     for (std::size_t index = 0; index < layout_.slices(); ++index) {
       const auto slice = static_cast<SliceId>(index);
-      if (is_output(slice, depth) && stored_twin(layout_, slice) == slice) {
+      if (is_output(slice, depth) && layout_.is_stored(slice)) {
         slices.push_back(slice);
       }
     }
@@ -72,7 +72,7 @@ class Schedule {
     std::vector<SliceId> slices;
     slices.reserve(width_);
     for (const Move& move : moves_[layout_.cell_at(key.blank)]) {
-      slices.push_back(stored_twin(layout_, slice_after(layout_, key, move)));
+      slices.push_back(layout_.stored(key_after(layout_, key, move)).slice);
     }
     return slices;
   }

@@ -4,18 +4,20 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "enumerator/layout/layout.hpp"
+#include "enumerator/puzzle/lists.hpp"
 
 namespace tilecensus {
 
 /// Layout::position for many bits of one block. They differ only in the order of the axes' tiles, so a few
-/// exchanges lead from one position to the next, and from one mirror image to the next.
+/// exchanges lead from one position to the next, and so too for its images.
 class BlockPositions {
  public:
-  explicit BlockPositions(const Layout& layout)
-      : layout_(layout), position_(layout.puzzle().goal()), image_(position_) {
+  explicit BlockPositions(const Layout& layout) : layout_(layout), position_(layout.puzzle().goal()) {
     // A bit stands for the same orders in every block.
     for (std::size_t axis = 0; axis < axis_count; ++axis) {
       for (std::size_t plane = 0; plane < layout.shape().planes(); ++plane) {
@@ -27,13 +29,14 @@ class BlockPositions {
     }
   }
 
-  void enter(SliceId slice, BlockId block, bool with_images) {
-    block_ = {slice, block, BitId{0}};
+  /// `images` are those of the slice, beginning with itself.
+  void enter(std::span<const SliceImage> images, BlockId block) {
+    block_ = {images.front().slice, block, BitId{0}};
     take_position(block_);
-    with_images_ = with_images;
-    if (with_images) {
-      image_ = layout_.mirrored(position_);
-    }
+    images_ = transformed(images.subspan(1), [&](SliceImage image) {
+      const LayoutSymmetry& symmetry = layout_.symmetry(image.symmetry);
+      return Image{&symmetry, symmetry.image(position_)};
+    });
   }
 
   void move_to(BitId bit) {
@@ -56,9 +59,10 @@ class BlockPositions {
     }
   }
 
-  [[nodiscard]] const Position& position() const { return position_; }
-  /// Only in a block that was entered with images.
-  [[nodiscard]] const Position& image() const { return image_; }
+  /// In one of the slice's images, of which 0 is the slice itself.
+  [[nodiscard]] const Position& position(std::size_t image) const {
+    return image == 0 ? position_ : images_[image - 1].position;
+  }
 
  private:
   /// The numbers of an axis's tiles, in reading order.
@@ -69,6 +73,11 @@ class BlockPositions {
     std::array<std::array<TileOrder, lanes_per_plane>, max_block_planes> orders{};
     std::array<Cell, max_class_size> cells{};
     TileOrder tiles{};  ///< on those cells now
+  };
+
+  struct Image {
+    const LayoutSymmetry* symmetry;
+    Position position;
   };
 
   void take_position(Address address) {
@@ -108,8 +117,8 @@ class BlockPositions {
 
   void exchange(Cell first, Cell second) {
     position_.exchange(first, second);
-    if (with_images_) {
-      image_.exchange(layout_.spec().mirror[first], layout_.spec().mirror[second]);
+    for (auto& [symmetry, position] : images_) {
+      position.exchange(symmetry->cells[first], symmetry->cells[second]);
     }
   }
 
@@ -118,8 +127,7 @@ class BlockPositions {
   std::array<Cell, 2> pair_cells_{};  ///< of the halving pair
   Address block_;
   Position position_;
-  Position image_;
-  bool with_images_ = false;
+  std::vector<Image> images_;
 };
 
 }  // namespace tilecensus

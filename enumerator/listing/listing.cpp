@@ -1,7 +1,7 @@
 // Reads a layer as the difference of two stored balls.
 //
-// The positions are numbered by slice, block and bit. A stored slice that is not its own mirror image stands
-// for its image too, and there each bit has two numbers: the position, then its image.
+// The positions are numbered by slice, block and bit. A stored slice stands for its images too, so each of
+// its bits has one number for each of them, beginning with its own.
 #include "tilecensus/listing.hpp"
 
 #include <fmt/format.h>
@@ -103,7 +103,7 @@ struct Draw {
   std::uint64_t number = 0;  ///< in the layer
   std::uint32_t turn = 0;    ///< in the batch
   Address address = {};
-  bool is_image = false;
+  SymmetryId symmetry = SymmetryId::identity;  ///< leads from the address to the position
 };
 
 /// The index of the set bit that has so many others below it.
@@ -134,7 +134,7 @@ struct Layer::Parts {
       const SliceId slice = slice_of(record);
       const SliceGain gain{earlier[slice], record};
       if (gain.later.count > gain.earlier.count) {
-        slices.push_back({slice, gain, context.setup.layout.mirrored(slice) == slice ? 1U : 2U, size});
+        slices.push_back({slice, gain, context.setup.layout.images(slice).size(), size});
         size = slices.back().end();
         buffer_bytes = std::max(buffer_bytes, gain.buffer_bytes());
       }
@@ -166,6 +166,7 @@ struct Layer::Parts {
       return;
     }
     throw_if_stopped();
+    const std::vector<SliceImage> images = search.context().setup.layout.images(slice.id);
     std::uint64_t first_of_word = slice.first;
     visit_gained_blocks(search.context().workers, slice.gain, buffer, [&](BlockId block, GainedWords words) {
       for (std::size_t word = 0; word < words.size(); ++word) {
@@ -178,7 +179,7 @@ struct Layer::Parts {
           const std::uint64_t offset = draw.number - first_of_word;
           const std::size_t bit = select_bit(words[word], offset / slice.positions_per_bit);
           draw.address = {slice.id, block, static_cast<BitId>(64 * word + bit)};
-          draw.is_image = offset % slice.positions_per_bit == 1;
+          draw.symmetry = images[offset % slice.positions_per_bit].symmetry;
         }
         first_of_word = end;
       }
@@ -216,24 +217,22 @@ void Layer::list(const Visitor& visit, std::uint64_t limit) {
   WorkerPool& workers = parts_->search.context().workers;
   BlockPositions positions(workers.layout());
   std::uint64_t next = 0;
-  const auto list_block = [&](const LayerSlice& slice, BlockId block, GainedWords words) {
+  std::vector<SliceImage> images;
+  const auto list_block = [&](BlockId block, GainedWords words) {
     parts_->throw_if_stopped();
-    const bool with_images = slice.positions_per_bit == 2;
-    positions.enter(slice.id, block, with_images);
+    positions.enter(images, block);
     return for_each_gained_bit(words, [&](BitId bit) {
       positions.move_to(bit);
-      visit(positions.position());
-      if (++next < limit && with_images) {
-        visit(positions.image());
-        ++next;
+      for (std::size_t image = 0; image < images.size() && next < limit; ++image, ++next) {
+        visit(positions.position(image));
       }
       return next < limit;
     });
   };
   workers.run([&] {
     for (auto slice = parts_->slices.begin(); slice != parts_->slices.end() && next < limit; ++slice) {
-      visit_gained_blocks(workers, slice->gain, workers.cache(),
-                          [&](BlockId block, GainedWords words) { return list_block(*slice, block, words); });
+      images = workers.layout().images(slice->id);
+      visit_gained_blocks(workers, slice->gain, workers.cache(), list_block);
       if (next != std::min(limit, slice->end())) {
         parts_->throw_miscounted(*slice);
       }
@@ -279,7 +278,7 @@ void Layer::sample(const Visitor& visit, std::uint64_t count, std::uint64_t seed
     for (const Draw& draw : draws) {
       parts_->throw_if_stopped();
       const Position stored = layout.position(draw.address);
-      visit(draw.is_image ? layout.mirrored(stored) : stored);
+      visit(draw.symmetry == SymmetryId::identity ? stored : layout.symmetry(draw.symmetry).image(stored));
     }
   }
 }

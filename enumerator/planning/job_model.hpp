@@ -48,10 +48,10 @@ class JobModel {
            const SearchState* stored = nullptr, Purpose purpose = Purpose::run)
       : purpose_(purpose),
         state_(stored != nullptr ? *stored : SearchState(puzzle, layout_for(puzzle, options))),
-        setup_(puzzle, state_.layout, options),
+        setup_(puzzle, state_.layout, options_of_rank(options, ranks, purpose)),
         budget_(setup_, disk_limit_for(state_, options),
                 options.cluster.communicator().placement().ranks_on_host),
-        space_(setup_.layout, setup_.schedule),
+        space_(setup_.layout, setup_.schedule, setup_.budget.longest_pass),
         load_(Partition(setup_.layout, setup_.schedule, ranks).heaviest_load()) {
     if (options.engine == Engine::plain) {
       throw InputError("only a search by the block engine can be planned, not one by the plain engine");
@@ -107,7 +107,7 @@ class JobModel {
         }
       }
     }
-    forecast.keep_balls_from(first_kept_ball(forecast));
+    foresee_kept_balls(forecast, setup_, purpose_ == Purpose::listing);
     return forecast;
   }
 
@@ -131,11 +131,11 @@ class JobModel {
     double stored_ball = state_.depths.empty() ? 0 : static_cast<double>(state_.depths.back().ball_bytes);
     double peak_bytes = held;
     for (std::size_t depth = state_.next_depth(); !state_.complete && depth < forecast.depths(); ++depth) {
-      const double bytes = load_.held * forecast.held_bytes(depth, tightest);
+      const double bytes = load_.held * forecast.held_bytes({depth}, tightest);
       peak_bytes = std::max(peak_bytes, bytes);
       most_bytes = std::max(
           {most_bytes, (1 + forecast.margin(depth)) * bytes, bytes + std::min(bytes, tiny_store_bytes),
-           load_.held * forecast.held_bytes(depth, tightest, std::exchange(stored_ball, 0))});
+           load_.held * forecast.held_bytes({depth}, tightest, std::exchange(stored_ball, 0))});
       verdict.needed_bytes = static_cast<std::uint64_t>(peak_bytes);
       verdict.margin_bytes = static_cast<std::uint64_t>(most_bytes - peak_bytes);
       if (verdict.fits()) {
@@ -149,6 +149,11 @@ class JobModel {
   }
 
  private:
+  static SearchOptions options_of_rank(SearchOptions options, std::size_t ranks, Purpose purpose) {
+    options.pass_length = ranks > 1 || purpose != Purpose::run ? 1 : options.pass_length;
+    return options;
+  }
+
   [[nodiscard]] SearchOptions calibration_options(Coding coding) const {
     constexpr std::uint64_t least_memory_bytes = std::uint64_t{256} << 20;
     SearchOptions options;
@@ -156,21 +161,11 @@ class JobModel {
     options.memory_bytes = std::max(setup_.resources.memory_bytes, least_memory_bytes);
     options.kernel = setup_.kernel;
     options.compression = traits_of(coding).compression;
+    options.pass_length = 1;
     options.stop = setup_.options.stop;
     // With a last depth, a search needs no space for the densest slices.
     options.max_depth = setup_.options.max_depth.value_or(std::numeric_limits<std::size_t>::max());
     return options;
-  }
-
-  [[nodiscard]] std::size_t first_kept_ball(const Forecast& forecast) const {
-    const std::size_t last = forecast.depths() - 1;
-    std::size_t depth = 0;
-    for (double states = 1;
-         depth < last && !end_is_near(state_.puzzle, static_cast<std::uint64_t>(states), space_.states);) {
-      states += forecast.states(++depth);
-    }
-    return purpose_ == Purpose::listing ? std::min(depth, last - std::min(last, setup_.schedule.period()))
-                                        : depth;
   }
 
   Purpose purpose_;

@@ -109,13 +109,18 @@ std::uint64_t memory_use(const JobModel& job, const Forecast& forecast) {
       job.setup().resources.medium == Medium::memory ? forecast.peak_bytes(job.policy()) : 0;
   // A rank's messages take their space from the cache.
   const std::uint64_t cache_capacity = budget.cache_bytes - std::min(messages, budget.cache_bytes);
+  double cached = 0;
+  std::size_t longest_pass = 1;
+  for (const Pass pass : forecast.passes(job.policy(), job.state().next_depth())) {
+    cached = std::max(cached, forecast.cached_bytes(pass));
+    longest_pass = std::max(longest_pass, pass.length());
+  }
   const std::uint64_t slices_in_use =
-      job.setup().schedule.period() * forecast.slices_in_use(forecast.depths() - 1);
+      (job.setup().schedule.period() + longest_pass - 1) * forecast.slices_in_use(forecast.depths() - 1);
   const std::uint64_t bookkeeping =
       std::min(budget.bookkeeping_bytes, slices_in_use * bookkeeping_bytes_per_slice);
   return budget.fixed_bytes + bookkeeping + records + messages +
-         std::min(cache_capacity, whole(job.space().overlap.cached_fraction * ball * job.load().held)) +
-         whole(stored * job.load().held);
+         std::min(cache_capacity, whole(cached * job.load().held)) + whole(stored * job.load().held);
 }
 
 std::vector<PlannedDepth> planned_depths(const JobModel& job, const Forecast& forecast,
@@ -127,10 +132,15 @@ std::vector<PlannedDepth> planned_depths(const JobModel& job, const Forecast& fo
     const bool counted = depth < known.size();
     depths.push_back({.states = counted ? known[depth].states : whole(forecast.states(depth)),
                       .counted = counted,
-                      .fast_bytes = whole(forecast.ball_bytes(depth, only(Coding::fast))),
-                      .small_bytes = whole(forecast.ball_bytes(depth, only(Coding::small))),
-                      .smallest_bytes = whole(forecast.ball_bytes(depth, only(Coding::voted))),
-                      .seconds = job.load().made * forecast.seconds(depth, policy, pace)});
+                      .fast_bytes = whole(forecast.ball_bytes({depth}, only(Coding::fast))),
+                      .small_bytes = whole(forecast.ball_bytes({depth}, only(Coding::small))),
+                      .smallest_bytes = whole(forecast.ball_bytes({depth}, only(Coding::voted)))});
+  }
+  for (const Pass pass : forecast.passes(policy)) {
+    for (PlannedDepth& depth : std::span(depths).subspan(pass.first, pass.length())) {
+      depth.seconds =
+          job.load().made * forecast.seconds(pass, policy, pace) / static_cast<double>(pass.length());
+    }
   }
   while (depths.size() > 1 && depths.back().states == 0) {
     depths.pop_back();
@@ -173,11 +183,16 @@ Plan make_plan(const Puzzle& puzzle, const SearchOptions& options, std::size_t r
                        .seconds = load.made * forecast.total_seconds(rule, pace, first)};
   };
   plan.chosen = cost_under(policy);
-  plan.fast = cost_under(only(Coding::fast));
-  plan.small = cost_under(only(Coding::small));
-  plan.smallest = cost_under(only(Coding::voted));
+  const auto cost_with = [&](Coding coding) {
+    CodingPolicy rule = policy;
+    rule.codings = {coding};
+    return cost_under(rule);
+  };
+  plan.fast = cost_with(Coding::fast);
+  plan.small = cost_with(Coding::small);
+  plan.smallest = cost_with(Coding::voted);
   for (std::size_t depth = first; depth < forecast.depths(); ++depth) {
-    plan.sent_bytes += whole(load.sent * forecast.ball_bytes(depth, policy));
+    plan.sent_bytes += whole(load.sent * forecast.ball_bytes({depth}, policy));
   }
   return plan;
 }
@@ -195,7 +210,7 @@ std::optional<DiskVerdict> expected_disk_shortage(const Puzzle& puzzle, const Se
   } else if (read_stored_run(options.work_dirs.front())) {
     return std::nullopt;  // A flood forgets the depths that would tell what is left.
   } else {
-    // It needs at least as much as the goal's component takes without a mirror.
+    // It needs at least as much as the goal's component takes without symmetry.
     judged.symmetry = false;
     judged.max_depth.reset();
   }

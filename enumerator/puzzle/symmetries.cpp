@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 
 #include "enumerator/puzzle/lists.hpp"
 
@@ -40,28 +39,22 @@ Graph graph_of_alike_tiles(const Position& goal) {
   return {goal.cells(), edges};
 }
 
-/// Finds the maps of the cells that keep the edges of each of some graphs, and pass a test.
+/// Finds the maps of the cells that keep the edges of each of some graphs.
 struct SymmetrySearch {
   std::vector<Graph> graphs;
   std::size_t most = 1;
-  std::function<bool(const Symmetry&)> passes = [](const Symmetry&) { return true; };
-  /// Only maps that are their own inverses. A cell then tries itself as its image last, and otherwise first.
-  bool swaps_cells = false;
 
   [[nodiscard]] std::vector<Symmetry> taking(Cell from, Cell to) const {
     const Colours none(graphs.front().cells());
     Symmetry images;
     std::vector<Symmetry> found;
-    extend(singled_out(none, from, to), singled_out(none, to, from), images, found);
+    extend(singled_out(none, from), singled_out(none, to), images, found);
     return found;
   }
 
-  /// The colours once `chosen` has one of its own, and with `swaps_cells` its partner too.
-  [[nodiscard]] Colours singled_out(Colours colours, Cell chosen, Cell partner) const {
+  /// The colours once `chosen` has one of its own.
+  [[nodiscard]] Colours singled_out(Colours colours, Cell chosen) const {
     colours[chosen] = mixed(colours[chosen], 1);
-    if (swaps_cells) {
-      colours[partner] = mixed(colours[partner], 2);
-    }
     for (std::size_t before = 0; before < different_values(colours).size();) {
       before = different_values(colours).size();
       for (const Graph& graph : graphs) {
@@ -87,16 +80,16 @@ struct SymmetrySearch {
     const Cell cell = images.size();
     if (cell == cells) {
       const auto is_kept = [&](const Graph& graph) { return keeps_edges(graph, images); };
-      if (std::ranges::all_of(graphs, is_kept) && passes(images)) {
+      if (std::ranges::all_of(graphs, is_kept)) {
         found.push_back(images);
       }
       return;
     }
     for (std::size_t step = 0; step < cells && found.size() < most; ++step) {
-      const Cell image = (cell + step + (swaps_cells ? 1 : 0)) % cells;
+      const Cell image = (cell + step) % cells;
       if (targets[image] == sources[cell] && std::ranges::count(images, image) == 0) {
         images.push_back(image);
-        extend(singled_out(sources, cell, image), singled_out(targets, image, cell), images, found);
+        extend(singled_out(sources, cell), singled_out(targets, image), images, found);
         images.pop_back();
       }
     }
@@ -121,36 +114,26 @@ std::vector<Symmetry> symmetries_of_goal(const Puzzle& puzzle, std::size_t most)
   return group;
 }
 
-std::vector<Symmetry> find_mirrors(const Puzzle& puzzle, std::size_t most) {
-  if (puzzle.goal().has_alike_tiles()) {
-    return {};
-  }
-  const auto is_wanted = [&](const Symmetry& images) {
-    return is_mirror(puzzle, images) && !std::ranges::is_sorted(images);
+bool is_group_of_goal(const Puzzle& puzzle, const std::vector<Symmetry>& group) {
+  const Symmetry identity = indices_below(puzzle.cells());
+  const Cell blank = puzzle.goal().blank();
+  const auto is_symmetry = [&](const Symmetry& images) {
+    return ascending(images) == identity && images[blank] == blank && keeps_edges(puzzle.graph(), images);
   };
-  const SymmetrySearch search{{puzzle.graph()}, most, is_wanted, /*swaps_cells=*/true};
-  std::vector<Symmetry> mirrors = search.taking(puzzle.goal().blank(), puzzle.goal().blank());
-  std::ranges::stable_sort(mirrors, {}, [](const Symmetry& images) {
-    return std::ranges::count_if(images, [&](Cell cell) { return images[cell] == cell; });
-  });
-  return mirrors;
+  const auto permutes_group = [&](const Symmetry& first) {
+    const auto products = transformed(group, [&](const Symmetry& second) { return composed(first, second); });
+    return ascending(products) == different_values(group);
+  };
+  return index_in(group, identity) == 0 && !group.empty() && !puzzle.goal().has_alike_tiles() &&
+         std::ranges::all_of(group, is_symmetry) && std::ranges::all_of(group, permutes_group);
 }
 
-bool is_mirror(const Puzzle& puzzle, const std::vector<Cell>& images) {
-  const Position& goal = puzzle.goal();
-  if (goal.has_alike_tiles() || images.size() != goal.cells()) {
-    return false;
-  }
-  for (Cell cell = 0; cell < images.size(); ++cell) {
-    if (images[cell] >= images.size() || images[images[cell]] != cell) {
-      return false;
-    }
-  }
-  return images[goal.blank()] == goal.blank() && keeps_edges(puzzle.graph(), images);
+Symmetry composed(const Symmetry& first, const Symmetry& second) {
+  return transformed(first, [&](Cell cell) { return second[cell]; });
 }
 
 std::vector<Tile> renamed_tiles(const Position& goal, const Symmetry& symmetry) {
-  std::vector<Tile> images(symmetry.empty() ? 0 : number(std::ranges::max(goal.tiles())) + 1);
+  std::vector<Tile> images(number(std::ranges::max(goal.tiles())) + 1);
   for (Cell cell = 0; cell < symmetry.size(); ++cell) {
     images[number(goal[cell])] = goal[symmetry[cell]];
   }

@@ -21,13 +21,13 @@ std::vector<Symmetry> symmetries_taking(const Puzzle& puzzle, Cell from, Cell to
 /// has not. The identity is first.
 std::vector<Symmetry> symmetries_of_goal(const Puzzle& puzzle, std::size_t most);
 
-/// Some that pass is_mirror(), without the identity. Those that fix the fewest cells are first.
-std::vector<Symmetry> find_mirrors(const Puzzle& puzzle, std::size_t most);
-/// Whether any list of cells is a symmetry that fixes the goal's blank and is its own inverse. A mirror
-/// renames the tiles one by one, so a goal with alike tiles has none.
-bool is_mirror(const Puzzle& puzzle, const std::vector<Cell>& images);
+/// Whether any lists of cells are such a group, with the identity first, for a goal whose tiles all differ.
+bool is_group_of_goal(const Puzzle& puzzle, const std::vector<Symmetry>& group);
 
-/// By tile number, the tile whose goal cell is the image of this one's. Empty for an empty list of cells.
+/// One symmetry, and then another.
+Symmetry composed(const Symmetry& first, const Symmetry& second);
+
+/// By tile number, the tile whose goal cell is the image of this one's.
 std::vector<Tile> renamed_tiles(const Position& goal, const Symmetry& symmetry);
 
 }  // namespace tilecensus

@@ -15,8 +15,8 @@ namespace tilecensus {
 /// Sees one block that is not empty. Only the shape's planes of `bits` are set.
 using BlockVisitor = std::function<void(SliceId slice, BlockId block, const BlockBits& bits)>;
 
-/// Visits stored slices in parallel. One thread sees a slice's blocks, in ascending order. With a mirror, the
-/// image of each slice is in its ball too, and is not visited. Even without a visitor, each record is
+/// Visits stored slices in parallel. One thread sees a slice's blocks, in ascending order. The images of
+/// each slice are in its ball too, and are not visited. Even without a visitor, each record is
 /// decoded, which checks it against its count.
 void visit_blocks(WorkerPool& workers, std::span<const RecordInfo> records, const BlockVisitor& visit = {});
 

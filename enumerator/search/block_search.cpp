@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <set>
 #include <utility>
 
+#include "enumerator/puzzle/lists.hpp"
 #include "enumerator/search/ball_reader.hpp"
 
 namespace tilecensus {
@@ -34,29 +36,41 @@ std::vector<Position> list_antipodes(const SearchContext& context, const SearchS
       first.erase(std::prev(first.end()));
     }
   };
-  const auto admit_with_image = [&](Address address) {
+  const auto admit_with_images = [&](Address address) {
     const Position position = layout.position(address);
-    admit(position);
-    admit(layout.mirrored(position));
+    for (const SliceImage image : layout.images(address.slice)) {
+      admit(layout.symmetry(image.symmetry).image(position));
+    }
     return true;
   };
   for (const RecordInfo& record : last.records()) {
     if (const RecordInfo before = earlier[slice_of(record)]; record.count > before.count) {
-      visit_gained(context.workers, slice_of(record), before, record, admit_with_image);
+      visit_gained(context.workers, slice_of(record), before, record, admit_with_images);
     }
   }
   std::ranges::for_each(context.gather(first), admit);
   return {first.begin(), first.end()};
 }
 
-}  // namespace
-
-bool end_is_near(const Puzzle& puzzle, std::uint64_t states_found, std::uint64_t component_size) {
-  constexpr std::uint64_t few_states = 1 << 12;
-  // A dense graph's histogram can end abruptly; small ones can afford to keep balls from the middle on.
-  const bool may_end_abruptly = !puzzle.shape() && puzzle.cells() <= 12;
-  return states_found + std::max(few_states, component_size / (may_end_abruptly ? 2 : 64)) >= component_size;
+/// Divides a pass's times among its depths by their packed bytes. The last depth stands for the pass.
+void apportion_costs(const DepthReport& costs, std::span<DepthReport> depths) {
+  const auto weight_of = [](const DepthReport& report) {
+    return 1 + static_cast<double>(report.packed_bytes);
+  };
+  const double total = std::transform_reduce(depths.begin(), depths.end(), 0.0, std::plus(), weight_of);
+  for (DepthReport& report : depths) {
+    for (const auto seconds :
+         {&DepthReport::wall_seconds, &DepthReport::serial_seconds, &DepthReport::kernel_seconds,
+          &DepthReport::codec_seconds, &DepthReport::io_seconds}) {
+      report.*seconds = costs.*seconds * weight_of(report) / total;
+    }
+    report.pass_length = 0;
+  }
+  depths.back().decoded_bytes = costs.decoded_bytes;
+  depths.back().pass_length = depths.size();
 }
+
+}  // namespace
 
 BlockSearch::BlockSearch(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings)
     : state_(puzzle, layout_for(puzzle, options, settings), settings.purpose),
@@ -82,12 +96,12 @@ BlockSearch::BlockSearch(const Puzzle& puzzle, const SearchOptions& options, con
   }
 }
 
-Census BlockSearch::run(const std::function<void()>& after_depth) {
+Census BlockSearch::run(const std::function<void()>& after_pass) {
   const SearchOptions& options = setup_->options;
   const auto is_deep_enough = [&] { return options.max_depth && state_.next_depth() > *options.max_depth; };
   while (!state_.last_layer_is_empty() && !is_deep_enough() && step()) {
-    if (after_depth) {
-      after_depth();
+    if (after_pass) {
+      after_pass();
     }
   }
   settle();
@@ -109,31 +123,49 @@ Census BlockSearch::run(const std::function<void()>& after_depth) {
 std::optional<std::uint64_t> BlockSearch::step() {
   keep_balls_near_the_end();
   const CodingPolicy policy = coding_policy();
-  const std::optional<MixReport> mix = make_ball(policy);
+  const PassPlan plan = plan_pass(context_, state_, policy, meter_.forecast());
+  state_.pass_length = plan.pass.length();
+  meter_.expect(plan.pass, policy);
+  const std::optional<MixReport> mix = make_ball(plan);
   if (!mix) {
     commit();
     return std::nullopt;
   }
-  state_.by_blank.push_back(count_ball());
-  std::vector<Measurement> details = meter_.pool_costs(*mix);
-  state_.depths.push_back(std::exchange(state_.unfinished, {}));
+  std::vector<DepthReport> reports;
+  for (std::size_t depth = plan.pass.first;
+       depth <= plan.pass.last && (reports.empty() || reports.back().states > 0); ++depth) {
+    reports.push_back(count_ball(depth, depth == plan.pass.last
+                                            ? context_.own_ball(depth)
+                                            : counted_ball(*store_, setup_->layout, depth)));
+  }
+  const std::vector<Measurement> details = meter_.pool_costs(*mix, reports.back().packed_bytes);
+  apportion_costs(std::exchange(state_.unfinished, {}), reports);
+  state_.depths.insert(state_.depths.end(), reports.begin(), reports.end());
   state_.seed.reset();
+  state_.pass_length = 1;
   state_.fraction_done = 0;
   state_.revision = 0;
   settled_ = context_.communicator.size() == 1;
   meter_.refit_estimate(policy);
   save();
-  meter_.report(state_.depths.back(), std::move(details));
-  return state_.depths.back().states;
+  if (plan.pass.length() > 1) {
+    erase_balls_before(plan.pass.last);
+  }
+  for (const DepthReport& report : reports) {
+    meter_.report(report, transformed(details, [&](const Measurement& detail) {
+                    return Measurement{detail.name, report.pass_length > 0 ? detail.value : 0};
+                  }));
+  }
+  return reports.back().states;
 }
 
 CodingPolicy BlockSearch::coding_policy() const {
   return store_budget_.policy(state_.compression, store_->usage(), context_.load);
 }
 
-std::optional<MixReport> BlockSearch::make_ball(const CodingPolicy& policy) {
-  const auto after_task = [this, done_before = state_.fraction_done](double fraction) {
-    meter_.set_fraction_done(std::lerp(done_before, 1.0, fraction));
+std::optional<MixReport> BlockSearch::make_ball(const PassPlan& plan) {
+  const auto after_task = [this](double fraction) {
+    meter_.set_fraction_done(std::lerp(state_.fraction_done, 1.0, fraction));
     if (since_save_.seconds() >= seconds_between_saves_) {
       save();
     }
@@ -143,8 +175,7 @@ std::optional<MixReport> BlockSearch::make_ball(const CodingPolicy& policy) {
     save();
   };
   try {
-    return run_layer_step(context_, state_, plan_mix(context_, state_, policy),
-                          {after_task, settled_ ? std::function<void()>() : on_settled});
+    return run_pass(context_, state_, plan, {after_task, settled_ ? std::function<void()>() : on_settled});
   } catch (const OutOfSpaceError&) {
     try {
       commit();
@@ -157,12 +188,10 @@ std::optional<MixReport> BlockSearch::make_ball(const CodingPolicy& policy) {
   }
 }
 
-/// Takes the new ball's counts, and returns the states that it has gained, by the blank's cell.
-std::vector<std::uint64_t> BlockSearch::count_ball() {
+/// Takes the counts of the next ball, of which this rank has these records, and reports its states and sizes.
+DepthReport BlockSearch::count_ball(std::size_t depth, Ball ball) {
   const Stopwatch watch;
-  const std::size_t depth = state_.next_depth();
   const Layout& layout = setup_->layout;
-  Ball ball = context_.own_ball(depth);
   if (context_.communicator.size() > 1) {
     ball = Ball(context_.communicator.gather(std::vector(ball.records().begin(), ball.records().end())));
   }
@@ -176,22 +205,23 @@ std::vector<std::uint64_t> BlockSearch::count_ball() {
   }
   const auto of_other_colour = std::ssize(entries);
   std::vector<std::uint64_t> by_blank(layout.puzzle().cells());
+  DepthReport report{.depth = depth, .tasks = ball.records().size()};
   for (const RecordInfo& record : ball.records()) {
     const SliceId slice = slice_of(record);
-    const SliceId image = layout.mirrored(slice);
     const std::uint64_t gain = record.count - state_.slice_counts[slice];
-    by_blank[layout.blank_cell(slice)] += gain;
-    by_blank[layout.blank_cell(image)] += image == slice ? 0 : gain;
+    for (const SliceImage image : layout.images(slice)) {
+      by_blank[layout.blank_cell(image.slice)] += gain;
+      report.states += gain;
+    }
     entries.push_back({slice, record.count});
-    state_.unfinished.ball_bytes += record.stored_bytes;
-    state_.unfinished.packed_bytes += record.decoded_bytes;
+    report.ball_bytes += record.stored_bytes;
+    report.packed_bytes += record.decoded_bytes;
   }
   std::ranges::inplace_merge(entries, entries.begin() + of_other_colour, {}, &SliceCount::slice);
   state_.slice_counts.entries = std::move(entries);
-  state_.unfinished.depth = depth;
-  state_.unfinished.states = std::reduce(by_blank.begin(), by_blank.end());
+  state_.by_blank.push_back(std::move(by_blank));
   state_.unfinished.serial_seconds += watch.seconds();
-  return by_blank;
+  return report;
 }
 
 void BlockSearch::keep_balls_near_the_end() {
@@ -221,7 +251,7 @@ void BlockSearch::keep_balls_from(std::size_t depth) {
 
 void BlockSearch::erase_balls_before(std::size_t depth) {
   for (const RecordInfo& record : store_->list()) {
-    if (record.id.set < depth) {
+    if (depth_of(record) < depth) {
       store_->erase(record.id);
     }
   }
@@ -253,7 +283,7 @@ void BlockSearch::close() {
     state_.seconds_left.reset();
     save();
   }
-  erase_balls_before(state_.next_depth());
+  erase_balls_before(state_.next_depth() + max_pass_length);
   store_->commit();
 }
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "enumerator/search/layer_step.hpp"
+#include "enumerator/search/pass_runner.hpp"
 #include "enumerator/search/progress_meter.hpp"
 #include "enumerator/search/store_budget.hpp"
 #include "tilecensus/errors.hpp"
@@ -24,11 +24,6 @@ class StoppedWhileOpening : public StoppedError {
   Census census;
 };
 
-/// The antipodes are the last ball less the one a period before, and the last is known only a step later. So
-/// a search keeps its latest balls once so few states are left that it may end within a period. This errs
-/// early, which costs disk space only while the balls are far past their largest.
-bool end_is_near(const Puzzle& puzzle, std::uint64_t states_found, std::uint64_t component_size);
-
 /// The one layer loop: it makes one ball after another, counts each, and saves where it stands.
 /// In a cluster, every rank makes the same calls on a BlockSearch of its own, and gets the same results.
 class BlockSearch {
@@ -37,16 +32,16 @@ class BlockSearch {
   /// made. Throws StoppedWhileOpening.
   BlockSearch(const Puzzle& puzzle, const SearchOptions& options, const SearchSettings& settings = {});
 
-  /// Searches the next depth, and returns the states that it found. If a stop was requested, it commits and
-  /// returns nothing.
+  /// Makes the next pass, and returns the states that its last depth found. If a stop was requested, it
+  /// commits and returns nothing.
   std::optional<std::uint64_t> step();
 
   /// Steps until a layer is empty, max_depth is done, or a stop is requested. It commits in each case.
-  /// `after_depth` is called after each step, while the latest ball is whole.
-  Census run(const std::function<void()>& after_depth = {});
+  /// `after_pass` is called after each step, while the latest ball is whole.
+  Census run(const std::function<void()>& after_pass = {});
 
   /// Makes the next depth add a position's component to the search: the position, or else a neighbour of
-  /// the right colour. Only between depths, and only without a mirror or halving. The owner's state is saved
+  /// the right colour. Only between depths, and only without symmetry or halving. The owner's state is saved
   /// with it, and the finished depths are forgotten.
   void add_seed(const Position& position, std::string owner_state);
   /// Makes the balls of that depth and later outlive the steps that read them, for as long as a layer needs
@@ -65,8 +60,8 @@ class BlockSearch {
   /// Sets `setup_`, and gives `state_` what the folders hold.
   std::unique_ptr<RecordStore> open_store(SearchOptions options, const SearchSettings& settings);
   [[nodiscard]] CodingPolicy coding_policy() const;
-  std::optional<MixReport> make_ball(const CodingPolicy& policy);
-  std::vector<std::uint64_t> count_ball();
+  std::optional<MixReport> make_ball(const PassPlan& plan);
+  DepthReport count_ball(std::size_t depth, Ball ball);
   void keep_balls_near_the_end();
   void erase_balls_before(std::size_t depth);
   void settle();

@@ -29,7 +29,7 @@ void warn_of_unused_options(const SearchOptions& options) {
   const SearchOptions usual;
   if (options.on_warning &&
       (options.kernel != usual.kernel || options.layout_variant != usual.layout_variant ||
-       options.compression != usual.compression || options.disk_limit_bytes)) {
+       options.compression != usual.compression || options.disk_limit_bytes || options.pass_length)) {
     options.on_warning(
         "the plain engine has no kernel, layout, compression or disk, so those options do nothing");
   }

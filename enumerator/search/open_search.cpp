@@ -46,6 +46,28 @@ std::unique_ptr<RecordStore> open_own_store(const SearchSetup& setup, SearchStat
   return open_disk_store(disk);
 }
 
+/// Ranks share no pass of several depths, so the one that holds such a pass first ends it alone. The store is
+/// null afterwards if a stop was requested meanwhile.
+void finish_long_pass(const SearchSetup& setup, SearchState& state, std::unique_ptr<RecordStore>& store) {
+  const auto has_long_pass = [&] {
+    return store && deepest_stored(*store, state.next_depth()) > state.next_depth();
+  };
+  if (!has_long_pass()) {
+    return;
+  }
+  SearchOptions alone = setup.options;
+  alone.cluster = {};
+  alone.threads = setup.resources.threads;
+  alone.memory_bytes = setup.resources.memory_bytes + setup.resources.message_bytes;
+  alone.max_depth = deepest_stored(*store, state.next_depth());
+  store.reset();
+  run_block_search(state.puzzle, alone, setup.settings);
+  store = open_own_store(setup, state);
+  if (has_long_pass()) {
+    store.reset();
+  }
+}
+
 /// A process that works alone may still take over from several, even in a folder that lacks rank 0's part.
 /// False if any rank was stopped.
 bool join_any_other_ranks(const SearchSetup& setup, SearchState& state, RecordStore* store) {
@@ -72,6 +94,9 @@ std::unique_ptr<RecordStore> BlockSearch::open_store(SearchOptions options, cons
   }
   setup_ = std::make_unique<SearchSetup>(state_.puzzle, state_.layout, options, settings);
   std::unique_ptr<RecordStore> store = open_own_store(*setup_, state_);
+  if (options.cluster.size() > 1) {
+    finish_long_pass(*setup_, state_, store);
+  }
 
   // Each rank keeps its own limit, which holds already while the ranks send each other records.
   const bool is_resumed = store && !store->state().empty();

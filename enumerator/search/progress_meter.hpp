@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "enumerator/forecast/forecast.hpp"
+#include "enumerator/search/pass_plan.hpp"
 #include "enumerator/search/search_context.hpp"
 #include "storage/system/machine.hpp"
 #include "storage/system/stopwatch.hpp"
@@ -30,19 +31,18 @@ class ProgressMeter {
     usage.peak_disk_bytes = std::max(usage.peak_disk_bytes, disk_bytes(&StoreUsage::peak_bytes));
   }
 
-  /// Books what all ranks spent on the unfinished depth, as it ends, and refits the codings' ratios. Returns
-  /// the depth's details. All ranks must call it.
-  std::vector<Measurement> pool_costs(const MixReport& own_mix) {
+  /// Books what all ranks spent on the unfinished pass, as it ends with a ball of these packed bytes, and
+  /// refits the codings' ratios. Returns the pass's details. All ranks must call it.
+  std::vector<Measurement> pool_costs(const MixReport& own_mix, std::uint64_t packed_bytes) {
     const std::vector<RankCosts> costs = gather_costs(own_mix);
     MixReport mix;
+    double peak_live_bytes = 0;
     double sent_bytes = 0;
     double cpu_seconds = 0;
     others_usage_ = {};
     for (const RankCosts& cost : costs) {
-      for (const CodingTraits& traits : all_codings) {
-        mix.bytes[traits.coding] += cost.mix.bytes[traits.coding];
-      }
-      mix.peak_live_bytes += cost.mix.peak_live_bytes;
+      mix += cost.mix;
+      peak_live_bytes += static_cast<double>(cost.mix.peak_live_bytes);
       sent_bytes += static_cast<double>(cost.sent_bytes);
       cpu_seconds += cost.cpu_seconds;
       if (&cost != &costs[context_.communicator.rank()]) {
@@ -51,8 +51,8 @@ class ProgressMeter {
     }
     // The headers of tiny slices say nothing of large ones.
     constexpr double least_telling_bytes = 1e9;
-    const auto packed_bytes = static_cast<double>(state_.unfinished.packed_bytes);
-    state_.ratios = refit_ratios(state_.ratios, mix.bytes, std::max(packed_bytes, least_telling_bytes));
+    state_.ratios = refit_ratios(state_.ratios, mix.bytes,
+                                 std::max(static_cast<double>(packed_bytes), least_telling_bytes));
 
     std::vector<Measurement> details;
     if (costs.size() > 1) {
@@ -67,7 +67,8 @@ class ProgressMeter {
         details.push_back({std::string(traits.name) + "_packed", static_cast<double>(bytes.packed)});
       }
     }
-    details.push_back({"peak_live_bytes", static_cast<double>(mix.peak_live_bytes)});
+    details.push_back({"spilled_bytes", static_cast<double>(mix.spilled_bytes)});
+    details.push_back({"peak_live_bytes", peak_live_bytes});
     return details;
   }
 
@@ -77,23 +78,35 @@ class ProgressMeter {
       return;
     }
     if (!space_) {
-      space_.emplace(setup_.layout, setup_.schedule);
+      space_.emplace(setup_.layout, setup_.schedule, policy.longest_pass);
     }
-    const Forecast forecast(*space_, state_.depths, setup_.options.max_depth);
+    Forecast& forecast = forecast_.emplace(*space_, state_.depths, setup_.options.max_depth);
+    foresee_kept_balls(forecast, setup_);
     const MachineSpeed pace{.threads = state_.usage.threads};
-    const double slowness = forecast.slowness(policy, pace);
-    const std::size_t next = state_.next_depth();
-    next_depth_seconds_ = next < forecast.depths() ? slowness * forecast.seconds(next, policy, pace) : 0;
-    state_.seconds_left = (1 - state_.fraction_done) * next_depth_seconds_ +
-                          slowness * forecast.total_seconds(policy, pace, next + 1);
+    slowness_ = forecast.slowness(policy, pace);
+    const std::vector<Pass> passes = forecast.passes(policy, state_.next_depth());
+    expect(passes.empty() ? Pass{state_.next_depth()} : passes.front(), policy);
   }
+
+  /// Sets the estimate for a search that goes on with this pass.
+  void expect(Pass pass, const CodingPolicy& policy) {
+    if (forecast_) {
+      const MachineSpeed pace{.threads = state_.usage.threads};
+      next_pass_seconds_ =
+          pass.last < forecast_->depths() ? slowness_ * forecast_->seconds(pass, policy, pace) : 0;
+      state_.seconds_left = (1 - state_.fraction_done) * next_pass_seconds_ +
+                            slowness_ * forecast_->total_seconds(policy, pace, pass.last + 1);
+    }
+  }
+
+  [[nodiscard]] const std::optional<Forecast>& forecast() const { return forecast_; }
 
   /// Reports it too, a few times a second.
   void set_fraction_done(double fraction) {
     constexpr double seconds_between_reports = 0.2;
     const double gain = fraction - std::exchange(state_.fraction_done, fraction);
     if (state_.seconds_left) {
-      state_.seconds_left = std::max(0.0, *state_.seconds_left - gain * next_depth_seconds_);
+      state_.seconds_left = std::max(0.0, *state_.seconds_left - gain * next_pass_seconds_);
     }
     if (since_report_.seconds() >= seconds_between_reports) {
       report(std::nullopt, {});
@@ -112,7 +125,7 @@ class ProgressMeter {
   }
 
  private:
-  /// What one rank spent on a depth.
+  /// What one rank spent on a pass.
   struct RankCosts {
     DepthReport report;
     MixReport mix;
@@ -153,7 +166,9 @@ class ProgressMeter {
   const SearchSetup& setup_ = context_.setup;
   SearchState& state_;
   std::optional<StateSpace> space_;
-  double next_depth_seconds_ = 0;  ///< an estimate
+  std::optional<Forecast> forecast_;
+  double slowness_ = 1;
+  double next_pass_seconds_ = 0;  ///< an estimate
   Stopwatch since_booking_;
   Stopwatch since_report_;
   double cpu_at_booking_ = process_cpu_seconds();

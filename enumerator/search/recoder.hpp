@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "enumerator/search/layer_step.hpp"
+#include "enumerator/search/search_context.hpp"
 
 namespace tilecensus {
 

@@ -20,15 +20,20 @@ namespace {
 constexpr std::uint64_t least_slices = 1 << 16;
 /// A thread's stack and zstd's contexts.
 constexpr std::uint64_t thread_overhead_bytes = 1 << 20;
+/// The most that a kernel's tables take. Those of two symmetries count as a part of the program.
+constexpr std::uint64_t shuffle_bytes_of_four_symmetries = 3 << 18;
 /// The space for a slice with which a search to a limited depth may start.
 constexpr std::uint64_t least_slice_bytes = 1 << 20;
 /// What a state takes if it is alone in its block.
 constexpr std::uint64_t most_bytes_per_state = 32;
 
+/// With more slices than this, a pass has one depth, since each would need its own bookkeeping.
+constexpr std::uint64_t most_slices_for_long_passes = 1 << 16;
+
 /// The sizes of a search's parts.
 struct Footprints {
   Footprints(const Layout& layout, const Schedule& schedule, std::uint64_t most_states, std::uint64_t slices)
-      : tables(Routes::memory_bytes(layout)),
+      : tables(Routes::memory_bytes(layout) + layout.symmetries() / 4 * shuffle_bytes_of_four_symmetries),
         bookkeeping(slices * bookkeeping_bytes_per_slice),
         thread(BlockSources::memory_bytes(layout.blocks_per_slice(), schedule.width() + 1) +
                5 * chunk_capacity(layout).footprint() + thread_overhead_bytes),
@@ -88,14 +93,28 @@ MemoryBudget apportion(const Footprints& sizes, const Resources& resources, bool
           .allows_costly = allows_costly};
 }
 
+/// The most depths that a pass should have, if each takes so many of the spare bytes.
+std::size_t affordable_pass(std::uint64_t states, std::uint64_t spare_bytes, std::uint64_t bytes_per_depth) {
+  // A longer one would gain little, and a stop would lose more. A small search gains nothing.
+  constexpr std::uint64_t longest = 8;
+  constexpr std::uint64_t least_states = std::uint64_t{1} << 30;
+  constexpr std::uint64_t spare_per_bookkeeping_byte = 8;
+  return states < least_states
+             ? 1
+             : std::min(longest, 1 + spare_bytes / spare_per_bookkeeping_byte / bytes_per_depth);
+}
+
 /// A search to the end must have memory for the densest slices possible. One with a last depth may never meet
 /// them, so it starts with less, and throws OutOfMemoryError if it does.
 MemoryBudget divide_memory(const Layout& layout, const Schedule& schedule, const Resources& resources,
-                           const SearchOptions& options, std::uint64_t most_states) {
+                           const SearchOptions& options, std::uint64_t most_states,
+                           std::optional<std::size_t> pass_length) {
   const bool needs_costly = is_costly(traits_of(options.compression).coding);
   const std::uint64_t all_slices = std::min<std::uint64_t>(layout.slices(), most_states);
   std::uint64_t slices = options.max_depth ? std::min(all_slices, least_slices) : all_slices;
   Footprints sizes(layout, schedule, most_states, slices);
+  const std::uint64_t for_further_depth = (1 + all_slices / schedule.period()) * bookkeeping_bytes_per_slice;
+  sizes.bookkeeping += (pass_length.value_or(1) - 1) * for_further_depth;
   const std::uint64_t for_densest = sizes.one_thread(sizes.densest_slice);
   const std::uint64_t costly_bytes = sizes.costly.shared_bytes + sizes.costly.thread_bytes;
   const std::uint64_t to_start =
@@ -117,16 +136,34 @@ MemoryBudget divide_memory(const Layout& layout, const Schedule& schedule, const
   sizes.bookkeeping += granted;
   slices += granted / bookkeeping_bytes_per_slice;
 
+  const std::uint64_t spare = available - std::min(available, for_densest + granted + costly_bytes);
+  const std::size_t longest_pass =
+      pass_length.value_or(affordable_pass(most_states, spare, for_further_depth));
+  sizes.bookkeeping += pass_length ? 0 : (longest_pass - 1) * for_further_depth;
+
   MemoryBudget budget = apportion(sizes, resources, false);
   if (may_vote && available >= for_densest + granted + costly_bytes) {
     // Unless it is asked for, a costly coding must take no thread.
     const MemoryBudget with_costly = apportion(sizes, resources, true);
     budget = needs_costly || with_costly.threads == budget.threads ? with_costly : budget;
   }
+  budget.longest_pass = longest_pass;
   budget.most_slices = slices < all_slices ? slices : UINT64_MAX;
   budget.needed_for_densest = program_bytes + for_densest + for_other_slices;
   budget.needed_for_costly = budget.needed_for_densest + costly_bytes;
   return budget;
+}
+
+/// Nothing if the search may choose. Listings, floods and clusters need every ball.
+std::optional<std::size_t> fixed_pass_length(const Layout& layout, const SearchOptions& options,
+                                             const SearchSettings& settings) {
+  if (options.pass_length && (*options.pass_length == 0 || *options.pass_length > max_pass_length)) {
+    throw InputError(fmt::format("a pass cannot have {} depths: the range is 1 to {}", *options.pass_length,
+                                 max_pass_length));
+  }
+  const bool may_be_long = settings.purpose == run_purpose && options.cluster.size() == 1 &&
+                           layout.slices() <= most_slices_for_long_passes;
+  return may_be_long ? options.pass_length : 1;
 }
 
 }  // namespace
@@ -135,7 +172,7 @@ LayoutSpec layout_for(const Puzzle& puzzle, const SearchOptions& options, const 
   if (settings.layout) {
     return *settings.layout;
   }
-  return choose_layout(puzzle, {.mirror = options.symmetry, .variant = options.layout_variant});
+  return choose_layout(puzzle, {.symmetry = options.symmetry, .variant = options.layout_variant});
 }
 
 std::optional<std::uint64_t> disk_limit_for(const SearchState& state, const SearchOptions& options) {
@@ -169,7 +206,10 @@ SearchSetup::SearchSetup(const Puzzle& puzzle, const LayoutSpec& spec, SearchOpt
                          ? std::optional(GoalComponent(puzzle).size())
                          : std::nullopt),
       budget(divide_memory(layout, schedule, resources, options,
-                           component_size.value_or(arrangements(puzzle.goal())))) {}
+                           component_size.value_or(arrangements(puzzle.goal())),
+                           fixed_pass_length(layout, options, settings))) {
+  budget.cache_bytes = std::min(budget.cache_bytes, settings.most_cache_bytes);
+}
 
 void MemoryBudget::require_fit(std::uint64_t needed, std::uint64_t capacity) const {
   if (needed > capacity) {

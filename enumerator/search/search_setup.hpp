@@ -27,6 +27,8 @@ struct SearchSettings {
   DiskStoreOptions disk = {};
   /// A slice with less packed input is too small to gain from a costly coding.
   std::uint64_t least_costly_bytes = usual_least_costly_bytes;
+  /// A low one lets a test spill tiny slices.
+  std::uint64_t most_cache_bytes = UINT64_MAX;
 };
 
 /// The layout with which a new search starts.
@@ -50,6 +52,7 @@ struct MemoryBudget {
   std::uint64_t cache_bytes = 0;   ///< the decoded inputs, which all threads share
   std::uint64_t fixed_bytes = 0;   ///< the program, the tables and the threads' scratch space
   std::uint64_t bookkeeping_bytes = 0;
+  std::size_t longest_pass = 1;   ///< for which the bookkeeping is enough
   bool allows_costly = false;     ///< whether the scratch space allows for the costly codings
   std::uint64_t most_slices = 0;  ///< that are not empty, and that the bookkeeping can hold
   /// The budgets with which one thread could work on the densest slices, without a costly coding and with

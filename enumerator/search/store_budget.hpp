@@ -45,7 +45,4 @@ class StoreBudget {
   std::size_t ranks_ = 1;
 };
 
-/// One rank's plan for the next depth.
-MixPlan plan_mix(const SearchContext& context, const SearchState& state, const CodingPolicy& policy);
-
 }  // namespace tilecensus

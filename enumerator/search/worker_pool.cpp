@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <utility>
 
 #include "storage/system/stopwatch.hpp"
@@ -29,7 +30,6 @@ SliceOutline outline_of(SliceId slice, ChunkSize size_of_its_like) {
 
 void add_work(DepthReport& sum, const DepthReport& part) {
   sum.decoded_bytes += part.decoded_bytes;
-  sum.tasks += part.tasks;
   sum.kernel_seconds += part.kernel_seconds;
   sum.codec_seconds += part.codec_seconds;
   sum.io_seconds += part.io_seconds;
@@ -106,20 +106,42 @@ RecordInfo SliceWorker::finish(RecordId id, Coding coding) {
   if (!record) {
     budget_.throw_slices_too_large();
   }
-  const bool is_full = record->count == layout_.states_per_slice();
-  return is_full ? RecordInfo{.id = id, .count = record->count} : *record;
+  return *record;
+}
+
+std::optional<RecordInfo> SliceWorker::finish_in(std::span<std::uint8_t> memory, RecordId id,
+                                                 PackedSlice& slice) {
+  const std::scoped_lock core(cores_);
+  return merge(id, [&](Chunk chunk) -> std::optional<std::size_t> {
+    const std::size_t footprint = size_of(chunk).footprint();
+    if (footprint > memory.size()) {
+      return std::nullopt;
+    }
+    const Chunk copy = slice.emplace_back(chunk_in(memory.data(), size_of(chunk)));
+    std::memcpy(copy.blocks.data(), chunk.blocks.data(), chunk.blocks.size_bytes());
+    std::memcpy(copy.masks.data(), chunk.masks.data(), chunk.masks.size_bytes());
+    std::memcpy(copy.bytes.data(), chunk.bytes.data(), chunk.bytes.size_bytes());
+    memory = memory.subspan(footprint);
+    return 0;
+  });
 }
 
 std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding coding) {
   const std::scoped_lock core(cores_);
+  const Stopwatch watch;
+  codec_.begin(outline_of(SliceId{id.index}, input_size_), coding, record_.bytes());
+  spent.codec_seconds += watch.seconds();
+  return merge(id, [&](Chunk chunk) { return codec_.add(chunk); });
+}
+
+std::optional<RecordInfo> SliceWorker::merge(RecordId id,
+                                             const std::function<std::optional<std::size_t>(Chunk)>& take) {
   Stopwatch watch;
   RecordInfo record{.id = id};
-  codec_.begin(outline_of(SliceId{id.index}, input_size_), coding, record_.bytes());
-  spent.codec_seconds += watch.lap();
   for (std::span<const BlockId> blocks = block_sources_.reached(); !blocks.empty();) {
     const auto [chunk, states] = kernel_.merge(block_sources_, blocks, chunk_.whole());
     spent.kernel_seconds += watch.lap();
-    const std::optional<std::size_t> length = codec_.add(chunk);
+    const std::optional<std::size_t> length = take(chunk);
     spent.codec_seconds += watch.lap();
     if (!length) {
       return std::nullopt;
@@ -129,7 +151,31 @@ std::optional<RecordInfo> SliceWorker::merge_and_encode(RecordId id, Coding codi
     record.decoded_bytes += size_of(chunk).footprint();
     blocks = blocks.subspan(chunk.blocks.size());
   }
-  return record;
+  const bool is_full = record.count == layout_.states_per_slice();
+  return is_full ? RecordInfo{.id = id, .count = record.count} : record;
+}
+
+std::optional<std::size_t> SliceWorker::try_to_encode(SliceId id, const PackedSlice& slice, Coding coding) {
+  const std::scoped_lock core(cores_);
+  const Stopwatch watch;
+  codec_.begin(outline_of(id, with_slice({}, slice)), coding, record_.bytes());
+  std::optional<std::size_t> length;
+  for (const Chunk chunk : slice) {
+    length = codec_.add(chunk);
+  }
+  spent.codec_seconds += watch.seconds();
+  return length;
+}
+
+std::uint64_t SliceWorker::encode(SliceId id, const PackedSlice& slice, Coding coding) {
+  std::optional<std::size_t> length = try_to_encode(id, slice, coding);
+  if (!length && is_costly(coding)) {
+    length = try_to_encode(id, slice, Coding::small);
+  }
+  if (!length) {
+    budget_.throw_slices_too_large();
+  }
+  return *length;
 }
 
 std::optional<RecordInfo> SliceWorker::recode(const RecordInfo& record, std::span<std::uint8_t> buffer,
@@ -138,15 +184,9 @@ std::optional<RecordInfo> SliceWorker::recode(const RecordInfo& record, std::spa
   if (tagged_coding(bytes) >= coding) {
     return std::nullopt;
   }
-  const PackedSlice slice = decode(record, bytes, buffer);
-  const std::scoped_lock core(cores_);
-  const Stopwatch watch;
-  codec_.begin(outline_of(slice_of(record), with_slice({}, slice)), coding, record_.bytes());
   RecordInfo recoded = record;
-  for (const Chunk chunk : slice) {
-    recoded.stored_bytes = codec_.add(chunk).value_or(record.stored_bytes);
-  }
-  spent.codec_seconds += watch.seconds();
+  recoded.stored_bytes =
+      try_to_encode(slice_of(record), decode(record, bytes, buffer), coding).value_or(record.stored_bytes);
   return recoded.stored_bytes < record.stored_bytes ? std::optional(recoded) : std::nullopt;
 }
 

@@ -59,6 +59,10 @@ class SliceWorker {
   void add(const PackedSlice& input, const Route& route);
   /// Packs and encodes the union of the inputs, and describes the record that it makes.
   RecordInfo finish(RecordId id, Coding coding);
+  /// Or packs it into `memory` as `slice`, with no stored bytes. Nothing if it does not fit.
+  std::optional<RecordInfo> finish_in(std::span<std::uint8_t> memory, RecordId id, PackedSlice& slice);
+  /// Encodes such a slice, for store, and returns the record's length.
+  std::uint64_t encode(SliceId id, const PackedSlice& slice, Coding coding);
   /// Loads a record into `buffer`, and encodes it again, for store. Nothing unless that makes it smaller.
   std::optional<RecordInfo> recode(const RecordInfo& record, std::span<std::uint8_t> buffer, Coding coding);
   /// Returns the record's bytes, which last until this worker's next call.
@@ -70,8 +74,11 @@ class SliceWorker {
   std::span<const std::uint8_t> read(const RecordInfo& record);
   PackedSlice decode(const RecordInfo& record, std::span<const std::uint8_t> bytes,
                      std::span<std::uint8_t> buffer);
-  /// Nothing if the record outgrows its buffer.
+  /// Gives each chunk of the union to `take`, which returns the record's length so far. Nothing if that does.
+  std::optional<RecordInfo> merge(RecordId id, const std::function<std::optional<std::size_t>(Chunk)>& take);
+  // These two give nothing if the record outgrows its buffer.
   std::optional<RecordInfo> merge_and_encode(RecordId id, Coding coding);
+  std::optional<std::size_t> try_to_encode(SliceId id, const PackedSlice& slice, Coding coding);
 
   const Layout& layout_;
   const VectorKernel& kernel_;

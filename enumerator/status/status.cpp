@@ -60,7 +60,8 @@ void verify_one_rank(const std::vector<std::filesystem::path>& work_dirs, Verifi
   const SearchSetup setup(state.puzzle, state.layout, options, {.purpose = state.purpose});
   WorkerPool workers(setup, *store);
 
-  const std::vector<RecordInfo> records = store->list();
+  std::vector<RecordInfo> records = store->list();
+  std::erase_if(records, is_count_record);
   visit_blocks(workers, records);
   for (const RecordInfo& record : records) {
     const bool is_latest_ball = record.id.set + 1 == state.next_depth() && !state.complete;

@@ -133,7 +133,7 @@ void flood_last(FloodState& state, BlockSearch& search, const std::optional<Inva
 std::vector<FloodedComponent> flood(const Puzzle& puzzle, const std::optional<Invariant>& invariant,
                                     const SearchOptions& options) {
   const LayoutSpec layout =
-      choose_layout(puzzle, {.halve = false, .mirror = false, .variant = options.layout_variant});
+      choose_layout(puzzle, {.halve = false, .symmetry = false, .variant = options.layout_variant});
   BlockSearch search(puzzle, options, {.purpose = "flood", .layout = layout});
   FloodState state = flood_from_text(search.state().owner_state, puzzle.goal());
   while (state.components.back().size == 0) {

@@ -11,20 +11,9 @@
 #include "storage/records/file_pool.hpp"
 #include "storage/records/ledger.hpp"
 #include "storage/system/stopwatch.hpp"
+#include "storage/system/unlocked.hpp"
 
 namespace tilecensus {
-
-/// Releases a lock for a scope.
-class Unlocked {
- public:
-  explicit Unlocked(std::unique_lock<std::mutex>& lock) : lock_(lock) { lock_.unlock(); }
-  Unlocked(const Unlocked&) = delete;
-  Unlocked& operator=(const Unlocked&) = delete;
-  ~Unlocked() { lock_.lock(); }
-
- private:
-  std::unique_lock<std::mutex>& lock_;
-};
 
 /// Makes the ledger durable and does its cleanups, each in a thread of its own so that a slow deletion
 /// never delays a commit. Without threads, pace() does both. Its first failure, or the first that it is told

@@ -44,7 +44,7 @@ TEST(Complete4x4, IsForetoldFromItsFirstDepths) {
     SCOPED_TRACE(known);
     const Forecast forecast = forecast_from(std::span(real).first(known));
     EXPECT_NEAR(forecast.peak_bytes(policy) / 77.3e9, 1, 0.05);
-    EXPECT_NEAR(forecast.ball_bytes(52, policy) / static_cast<double>(real[52].ball_bytes), 1, 0.05);
+    EXPECT_NEAR(forecast.ball_bytes({52}, policy) / static_cast<double>(real[52].ball_bytes), 1, 0.05);
     EXPECT_NEAR(busy_fraction * forecast.total_seconds(policy, MachineSpeed()) / 16'628, 1, 0.15);
   }
 }
@@ -54,7 +54,7 @@ TEST(Complete4x4, HasTheTailOfTheModel) {
   const Forecast forecast = forecast_from(real);
   for (std::size_t depth = 60; depth <= 67; ++depth) {
     const double kernel_seconds =
-        busy_fraction * forecast.seconds(depth, only(Coding::fast), {.codec_factor = 0});
+        busy_fraction * forecast.seconds({depth}, only(Coding::fast), {.codec_factor = 0});
     EXPECT_NEAR(kernel_seconds / real.at(depth).kernel_seconds, 1, 0.2) << depth;
   }
 }

@@ -20,12 +20,16 @@ class MergeCase {
     for (const Move& move : layout.puzzle().moves(blank)) {
       const Route route = routes.into(output, move);
       const Position start = after(in_meeting_block, move);
-      const bool is_mirrored = layout.address(start).slice != route.source();
-      mirrored_inputs += is_mirrored ? 1 : 0;
+      const SliceId start_slice = layout.address(start).slice;
+      const std::vector<SliceImage> images = layout.images(route.source());
+      const LayoutSymmetry& from_stored =
+          layout.symmetry(std::ranges::find(images, start_slice, &SliceImage::slice)->symmetry);
+      const LayoutSymmetry& to_stored = layout.symmetry(layout.stored(layout.key(start_slice)).symmetry);
+      imaged_inputs += start_slice != route.source() ? 1 : 0;
 
       constexpr std::array<double, 8> densities{0.0002, 0.002, 0.002, 0.02, 0.3, 0.7, 0.9995, 1};
       PlainBlocks input;
-      input[layout.address(is_mirrored ? layout.mirrored(start) : start).block] =
+      input[layout.address(to_stored.image(start)).block] =
           random_block(layout.shape(), densities[random() % densities.size()], random);
       input.try_emplace(static_cast<BlockId>(random() % layout.blocks_per_slice()),
                         random_block(layout.shape(), 0.01, random));
@@ -33,7 +37,7 @@ class MergeCase {
 
       Move back(move.rbegin() + 1, move.rend());
       back.push_back(blank);
-      move_each_state(input, route.source(), is_mirrored, back, output);
+      move_each_state(input, route.source(), from_stored, back, output);
     }
   }
 
@@ -54,15 +58,15 @@ class MergeCase {
     EXPECT_EQ(kernel->count(chunk), expected_states);
   }
 
-  std::size_t mirrored_inputs = 0;
+  std::size_t imaged_inputs = 0;
 
  private:
-  void move_each_state(const PlainBlocks& input, SliceId source, bool is_mirrored, const Move& move,
-                       SliceId output) {
+  void move_each_state(const PlainBlocks& input, SliceId source, const LayoutSymmetry& symmetry,
+                       const Move& move, SliceId output) {
     for (const auto& [block, bits] : input) {
       for (const BitId bit : set_bits(bits)) {
         const Position stored = layout_.position({source, block, bit});
-        const Address target = layout_.address(after(is_mirrored ? layout_.mirrored(stored) : stored, move));
+        const Address target = layout_.address(after(symmetry.image(stored), move));
         ASSERT_EQ(target.slice, output);
         const std::size_t index = index_of(target.bit);
         expected_[target.block][index / plane_bits].words[index % plane_bits / 64] |= std::uint64_t{1}
@@ -95,14 +99,14 @@ TEST_P(EachKernel, MovingBlocksEqualsMovingEachState) {
   for (const Layout& layout : sample_layouts()) {
     SCOPED_TRACE(to_string(layout.puzzle()) + " in " + to_string(layout.spec()));
     const Routes routes(layout);
-    std::size_t mirrored_inputs = 0;
+    std::size_t imaged_inputs = 0;
     for (int round = 0; round < 6; ++round) {
       const auto output = static_cast<SliceId>(random() % layout.slices());
       MergeCase merge(layout, routes, output, random);
-      mirrored_inputs += merge.mirrored_inputs;
+      imaged_inputs += merge.imaged_inputs;
       merge.check(GetParam().kernel);
     }
-    EXPECT_EQ(mirrored_inputs > 0, !layout.spec().mirror.empty());
+    EXPECT_EQ(imaged_inputs > 0, !layout.spec().symmetries.empty());
   }
 }
 

@@ -21,8 +21,9 @@ TEST(Layout, AnAddressLeadsBackToItsPosition) {
     for (int sample = 0; sample < samples; ++sample) {
       const Position position = random_reachable(layout.puzzle(), random);
       ASSERT_EQ(layout.position(layout.address(position)), position);
-      ASSERT_EQ(layout.address(layout.mirrored(position)).slice,
-                layout.mirrored(layout.address(position).slice));
+      for (const auto [slice, symmetry] : layout.images(layout.address(position).slice)) {
+        ASSERT_EQ(layout.address(layout.symmetry(symmetry).image(position)).slice, slice);
+      }
     }
   }
 }
@@ -69,7 +70,8 @@ TEST(Layout, HalvedAddressesAreExactlyTheComponent) {
 
 TEST(Layout, FindsAMirrorWhereBoardAndGoalHaveOne) {
   const auto has_mirror = [](Shape shape, Cell blank) {
-    return !choose_layout(Puzzle(shape).with_goal(Position::ordered(shape.cells(), blank))).mirror.empty();
+    return !choose_layout(Puzzle(shape).with_goal(Position::ordered(shape.cells(), blank)))
+                .symmetries.empty();
   };
   EXPECT_TRUE(has_mirror({4, 4}, 15));
   EXPECT_TRUE(has_mirror({4, 4}, 6));
@@ -78,7 +80,26 @@ TEST(Layout, FindsAMirrorWhereBoardAndGoalHaveOne) {
   EXPECT_TRUE(has_mirror({2, 7}, 3));
   EXPECT_FALSE(has_mirror({4, 4}, 1));
   EXPECT_FALSE(has_mirror({3, 5}, 14));
-  EXPECT_TRUE(choose_layout(Puzzle({4, 4}), {.mirror = false}).mirror.empty());
+  EXPECT_TRUE(choose_layout(Puzzle({4, 4}), {.symmetry = false}).symmetries.empty());
+}
+
+TEST(Layout, HoldsTheLargestGroupThatItCan) {
+  const auto symmetries = [](const Puzzle& puzzle, unsigned variant = 0) {
+    return Layout(puzzle, choose_layout(puzzle, {.variant = variant})).symmetries();
+  };
+  const Puzzle torus({4, 4}, Topology::torus);
+  EXPECT_EQ(symmetries(torus), 8U);
+  EXPECT_EQ(symmetries(Puzzle(torus.graph())), 8U);
+  EXPECT_EQ(symmetries(Puzzle({3, 5}, Topology::torus)), 4U);
+  EXPECT_EQ(symmetries(Puzzle({3, 5}).with_goal(Position::ordered(15, 7))), 4U);
+  for (unsigned variant = 1; variant < 5; ++variant) {
+    EXPECT_EQ(symmetries(torus, variant), 8U);
+    EXPECT_FALSE(std::ranges::is_permutation(choose_layout(torus, {.variant = variant}).classes[bit_axis],
+                                             choose_layout(torus).classes[bit_axis]));
+  }
+  LayoutSpec no_group = choose_layout(torus);
+  no_group.symmetries.pop_back();
+  EXPECT_THROW(Layout(torus, no_group), InputError);
 }
 
 TEST(Layout, AVariantRanksAnotherWay) {
@@ -101,10 +122,11 @@ TEST(Layout, RefusesAnUnsoundSpec) {
   EXPECT_THROW(spoiled([](LayoutSpec& spec) { spec.fixed_classes = {bit_axis, 3, 3}; }), InputError);
   EXPECT_THROW(spoiled([](LayoutSpec& spec) { spec.fixed_classes = {3, bit_axis}; }), InputError);
   EXPECT_THROW(spoiled([](LayoutSpec& spec) { spec.fixed_classes = {byte_axis}; }), InputError);
-  EXPECT_THROW(spoiled([](LayoutSpec& spec) { std::swap(spec.mirror[1], spec.mirror[2]); }), InputError);
+  EXPECT_THROW(spoiled([](LayoutSpec& spec) { std::swap(spec.symmetries[0][1], spec.symmetries[0][2]); }),
+               InputError);
   EXPECT_THROW(spoiled([](LayoutSpec& spec) { std::swap(spec.classes[0][1], spec.classes[0][2]); }),
                InputError);
-  const LayoutSpec halved = choose_layout(Puzzle({3, 3}), {.mirror = false});
+  const LayoutSpec halved = choose_layout(Puzzle({3, 3}), {.symmetry = false});
   EXPECT_THROW(Layout(Puzzle({3, 3}, Topology::torus), halved), InputError);
 }
 

@@ -132,15 +132,16 @@ TEST(Listing, GraphsAndOtherGoalsEqualTheOracle) {
   expect_layers_of_the_oracle(Puzzle({2, 4}).with_goal(Position({2, 1, 3, 7, 0, 4, 6, 5})));
 }
 
-TEST(Listing, TheMirrorAndTheLayoutChangeNoPosition) {
+TEST(Listing, SymmetriesAndTheLayoutChangeNoPosition) {
   const std::vector<std::pair<Puzzle, std::size_t>> cases{
       {Puzzle({3, 3}), 15},
       {Puzzle({3, 3}).with_goal(Position::ordered(9, 1)), 12},
       {Puzzle({3, 3}, Topology::plane, Metric::multi_tile), 8},
       {Puzzle({3, 3}, Topology::torus), 6},
+      {Puzzle({4, 4}, Topology::torus), 5},
       {Puzzle({4, 4}), 9}};
   for (const auto& [puzzle, depth] : cases) {
-    ASSERT_FALSE(choose_layout(puzzle).mirror.empty()) << to_string(puzzle);
+    ASSERT_FALSE(choose_layout(puzzle).symmetries.empty()) << to_string(puzzle);
     const Positions expected = plain_layers(puzzle, depth).back();
     SearchOptions options = one_thread();
     expect_layer(puzzle, depth, expected, options);
@@ -187,19 +188,22 @@ TEST(Listing, StopsAndErrorsEndTheList) {
 }
 
 TEST(BlockPositions, EqualTheLayoutsForAnyJumpsInABlock) {
-  const Puzzle puzzle({4, 4});
+  const Puzzle puzzle({4, 4}, Topology::torus);
   const Layout layout(puzzle, choose_layout(puzzle));
   BlockPositions positions(layout);
   std::mt19937 random(1);
   for (int blocks = 0; blocks < 20; ++blocks) {
     Address address{static_cast<SliceId>(random() % layout.slices()),
                     static_cast<BlockId>(random() % layout.blocks_per_slice())};
-    positions.enter(address.slice, address.block, true);
+    const std::vector<SliceImage> images = layout.images(address.slice);
+    positions.enter(images, address.block);
     for (int bits = 0; bits < 200; ++bits) {
       address.bit = static_cast<BitId>(random() % layout.shape().states());
       positions.move_to(address.bit);
-      ASSERT_TRUE(positions.position() == layout.position(address));
-      ASSERT_TRUE(positions.image() == layout.mirrored(layout.position(address)));
+      for (std::size_t image = 0; image < images.size(); ++image) {
+        ASSERT_TRUE(positions.position(image) ==
+                    layout.symmetry(images[image].symmetry).image(layout.position(address)));
+      }
     }
   }
 }
@@ -211,7 +215,7 @@ TEST(Sample, EveryPositionIsAsLikelyInMirroredSlicesAsInSymmetricOnes) {
   const Layout layout(puzzle, choose_layout(puzzle));
   Layer layer(puzzle, 10, one_thread());
   const auto is_in_symmetric_slice = [&](const Position& position) {
-    return layout.mirrored(layout.address(position).slice) == layout.address(position).slice;
+    return layout.images(layout.address(position).slice).size() == 1;
   };
   const Positions all = listed(layer);
   ASSERT_EQ(all.size(), 286);

@@ -70,9 +70,9 @@ TEST(Forecast, ForetellsTheBytesOfLaterBalls) {
   };
   enumerate(Puzzle(Shape{2, 7}), options);
   ASSERT_LT(brief_look_at_2x7().depths.size(), 25U);
-  EXPECT_NEAR(
-      brief_look_at_2x7().forecast.ball_bytes(31, only(Coding::small)) / static_cast<double>(last_ball_bytes),
-      1, 0.25);
+  EXPECT_NEAR(brief_look_at_2x7().forecast.ball_bytes({31}, only(Coding::small)) /
+                  static_cast<double>(last_ball_bytes),
+              1, 0.25);
 }
 
 TEST(Forecast, AutomaticCompressionTakesTheSpaceAndSavesTime) {
@@ -109,12 +109,37 @@ TEST(Forecast, TheSlowerOfDiskAndProcessorsSetsTheTime) {
   constexpr std::size_t shrinking = 80;
   constexpr std::size_t growing = 50;
   const auto seconds = [&](std::size_t depth, DiskRates rates) {
-    return forecast.seconds(depth, only(Coding::fast), {.threads = 4, .disk = rates});
+    return forecast.seconds({depth}, only(Coding::fast), {.threads = 4, .disk = rates});
   };
   EXPECT_DOUBLE_EQ(seconds(shrinking, {1, 1e12}),
-                   forecast.seconds(shrinking, only(Coding::fast), {.threads = 1}) / 4);
-  EXPECT_DOUBLE_EQ(seconds(shrinking, {1, 1e6}), forecast.ball_bytes(shrinking, only(Coding::fast)) / 1e6);
+                   forecast.seconds({shrinking}, only(Coding::fast), {.threads = 1}) / 4);
+  EXPECT_DOUBLE_EQ(seconds(shrinking, {1, 1e6}), forecast.ball_bytes({shrinking}, only(Coding::fast)) / 1e6);
   EXPECT_GT(seconds(growing, {1e6, 1e12}), 10 * seconds(growing, {1e12, 1e12}));
+}
+
+TEST(Forecast, PassesAreAsLongAsTheMemoryAndTheDiskAllow) {
+  const Puzzle puzzle(Shape{2, 7});
+  const Layout layout(puzzle, choose_layout(puzzle));
+  const Forecast forecast(StateSpace(layout, Schedule(layout), 8), brief_look_at_2x7().depths, std::nullopt);
+  const double one_ball = forecast.peak_bytes(only(Coding::fast));
+  const auto length_at_peak = [&](double cache_bytes, double disk_bytes) {
+    const CodingPolicy policy{.codings = {Coding::fast},
+                              .live_capacity = disk_bytes,
+                              .longest_pass = 8,
+                              .cache_bytes = cache_bytes};
+    EXPECT_LE(forecast.peak_bytes(policy), disk_bytes);
+    std::size_t next = 0;
+    std::size_t length = 0;
+    for (const Pass pass : forecast.passes(policy)) {
+      EXPECT_EQ(pass.first, std::exchange(next, pass.last + 1));
+      length = pass.first <= 66 ? pass.length() : length;
+    }
+    EXPECT_EQ(next, forecast.depths());
+    return length;
+  };
+  EXPECT_GE(length_at_peak(4 * one_ball, 4 * one_ball), 6U);
+  EXPECT_LE(length_at_peak(one_ball / 50, 4 * one_ball), 4U);
+  EXPECT_EQ(length_at_peak(one_ball / 50, one_ball), 1U);
 }
 
 TEST(Plan, ShortJobsThatFitSuitMemory) {

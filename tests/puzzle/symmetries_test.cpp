@@ -74,13 +74,10 @@ TEST(Symmetries, AreThoseThatTryingEveryPermutationFinds) {
     const Position distinct = Position::ordered(with_alike_tiles.cells(), with_alike_tiles.goal().blank());
     for (const Puzzle& puzzle : {with_alike_tiles, with_alike_tiles.with_goal(distinct)}) {
       SCOPED_TRACE(to_string(puzzle));
-      std::set<Symmetry> expected = all_symmetries_of_goal(puzzle);
+      const std::set<Symmetry> expected = all_symmetries_of_goal(puzzle);
       const std::vector<Symmetry> group = symmetries_of_goal(puzzle, 5040);
       EXPECT_EQ(std::set(group.begin(), group.end()), expected);
-      std::erase_if(expected,
-                    [&](const Symmetry& each) { return each == group[0] || !is_mirror(puzzle, each); });
-      const std::vector<Symmetry> mirrors = find_mirrors(puzzle, 5040);
-      EXPECT_EQ(std::set(mirrors.begin(), mirrors.end()), expected);
+      EXPECT_EQ(is_group_of_goal(puzzle, group), !puzzle.goal().has_alike_tiles());
     }
   }
 }
@@ -109,7 +106,7 @@ TEST(Symmetries, OfAFlatBoardKeepItsMultiTileMoves) {
   }
 }
 
-TEST(Symmetries, AHugeGroupGivesASubgroupAndAMirrorThatMovesMostCells) {
+TEST(Symmetries, AHugeGroupGivesASubgroup) {
   const Puzzle puzzle = complete_graph(16);
   const std::vector<Symmetry> group = symmetries_of_goal(puzzle, 100);
   ASSERT_EQ(group.size(), 24U);
@@ -119,17 +116,15 @@ TEST(Symmetries, AHugeGroupGivesASubgroupAndAMirrorThatMovesMostCells) {
       EXPECT_EQ(std::ranges::count(group, product), 1);
     }
   }
-  EXPECT_EQ(find_mirrors(puzzle, 4).front(),
-            (Symmetry{1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 14, 15}));
   EXPECT_EQ(distinct_cells(complete_graph(64).graph()).size(), 1U);
 }
 
-TEST(Symmetries, AMirrorIsCheckedWhateverItHolds) {
+TEST(Symmetries, AGroupIsCheckedWhateverItHolds) {
   const Puzzle puzzle({2, 2});
-  EXPECT_TRUE(is_mirror(puzzle, {0, 2, 1, 3}));
+  EXPECT_TRUE(is_group_of_goal(puzzle, {{0, 1, 2, 3}, {0, 2, 1, 3}}));
   for (const Symmetry& wrong :
-       std::vector<Symmetry>{{}, {0, 2, 1}, {0, 9, 1, 3}, {1, 0, 2, 3}, {3, 1, 2, 0}}) {
-    EXPECT_FALSE(is_mirror(puzzle, wrong));
+       std::vector<Symmetry>{{}, {0, 1, 2, 3}, {0, 2, 1}, {0, 9, 1, 3}, {1, 0, 2, 3}, {3, 1, 2, 0}}) {
+    EXPECT_FALSE(is_group_of_goal(puzzle, {{0, 1, 2, 3}, wrong}));
   }
 }
 

@@ -107,7 +107,7 @@ TEST(Enumerate, SeveralFixedClassesGiveTheSameWholeCensus) {
   const LayoutSpec two_single_tiles{.cell_order = {0, 3, 1, 4, 2, 5},
                                     .classes = {{Tile{1}, Tile{2}}, {Tile{3}}, {}, {Tile{4}}, {Tile{5}}},
                                     .fixed_classes = {bit_axis, 4, 3},
-                                    .mirror = {}};
+                                    .symmetries = {}};
   check(Puzzle({2, 3}, Topology::cylinder), two_single_tiles, Compression::fast);
 }
 
@@ -119,12 +119,12 @@ TEST(Enumerate, ALimitedDepthStopsWhenItsSlicesOutgrowTheirBookkeeping) {
   EXPECT_THROW(setup.budget.require_fit(1'000'000, setup.budget.most_slices), OutOfMemoryError);
 }
 
-TEST(Enumerate, TheMirrorChangesNoCountAndNoPosition) {
+TEST(Enumerate, SymmetriesChangeNoCountAndNoPosition) {
   for (const Cell blank : {8, 4, 1}) {
     const Puzzle puzzle = Puzzle({3, 3}).with_goal(Position::ordered(9, blank));
     SearchOptions options;
     const Census mirrored = enumerate(puzzle, options);
-    EXPECT_TRUE(mirrored.usage.layout.ends_with("mirror"));
+    EXPECT_TRUE(mirrored.usage.layout.ends_with(blank == 4 ? "4 symmetries" : "mirror"));
     expect_same_census(mirrored, oracle(puzzle));
     options.symmetry = false;
     expect_same_census(enumerate(puzzle, options), mirrored);
@@ -133,6 +133,8 @@ TEST(Enumerate, TheMirrorChangesNoCountAndNoPosition) {
   const Census mirrored = enumerate(Puzzle({4, 4}), options);
   options.symmetry = false;
   expect_same_census(enumerate(Puzzle({4, 4}), options), mirrored);
+  const Puzzle torus({4, 4}, Topology::torus);
+  expect_same_census(enumerate(torus, to_depth(10)), oracle(torus, 10));
 }
 
 TEST(Enumerate, KernelsThreadsLayoutsAndStoresAgree) {

@@ -145,6 +145,30 @@ TEST_F(Ranks, ResumeAfterAPowerCutAtAnyStage) {
   }
 }
 
+TEST_F(Ranks, TakeOverInTheMidstOfALongPass) {
+  puzzle = Puzzle(Shape{2, 4});
+  options.pass_length = 5;
+  const Hosts clean = hosts_with_own_disks(1);
+  search(1, clean);
+  std::size_t long_passes = 0;
+  for (std::uint64_t tenths = 1; tenths < 5; ++tenths) {
+    const Hosts shared = hosts_with_own_disks(1);
+    shared[0]->lose_power_at(clean[0]->steps() * tenths / 10);
+    EXPECT_THROW(search(1, shared), StorageError);
+    shared[0]->reboot(0);
+    SimulatedRun stopped(puzzle);
+    stopped.options.work_dirs = {"/w"};
+    stopped.settings.disk.file_system = shared[0];
+    {
+      const auto store = stopped.open_store();
+      const std::size_t next = state_from_text(store->state()).next_depth();
+      long_passes += deepest_stored(*store, next) > next ? 1 : 0;
+    }
+    expect_right(search(2, shared));
+  }
+  EXPECT_GT(long_passes, 0U);
+}
+
 TEST_F(Ranks, MayChangeInNumberOnASharedDisk) {
   puzzle = Puzzle(Shape{2, 4});
   const Hosts shared = hosts_with_own_disks(1);

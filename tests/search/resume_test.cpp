@@ -12,12 +12,17 @@ namespace {
 using DiskFault = SimulatedDisk::Fault;
 using FaultLasts = SimulatedDisk::Lasting;
 
-/// 2x2 runs to its end. 3x3, in two folders, is far from its end, so it erases its inputs as it goes.
+/// 2x2 runs to its end. 3x3, in two folders, is far from its end, so it erases its inputs as it goes. 2x4
+/// makes several depths in a pass, in so little memory that it spills.
 SimulatedRun swept_run(Shape shape) {
   SimulatedRun run{Puzzle(shape)};
   run.settings.disk.commit_interval = {};
   run.settings.least_costly_bytes = 0;
-  if (shape.cells() > 4) {
+  if (shape == Shape{2, 4}) {
+    run.options.max_depth = 7;
+    run.options.pass_length = 4;
+    run.settings.most_cache_bytes = 1024;
+  } else if (shape.cells() > 4) {
     run.options.max_depth = 4;
     run.options.work_dirs.emplace_back("/second-folder");
   }
@@ -41,12 +46,15 @@ constexpr std::uint64_t stride = 1;
 #endif
 
 /// Strikes each I/O step of a whole run, then a step of its recovery, and lets the third attempt finish.
-/// Each attempt compresses in another way, so the balls are mixed.
+/// Each attempt compresses in another way, so the balls are mixed, and has its own pass length and memory.
 void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>& strike,
            const std::function<void(SimulatedDisk&, std::uint64_t)>& recover) {
-  const SimulatedRun clean = swept_run(shape);
+  SimulatedRun clean = swept_run(shape);
   const Census expected = oracle(clean.puzzle, clean.options.max_depth);
+  DetailSums details;
+  clean.options.on_progress = [&](const Progress& progress) { details.add(progress); };
   expect_same_census(clean.run(), expected);
+  ASSERT_EQ(details.sums["spilled_bytes"] > 0, clean.options.pass_length.has_value());
   ASSERT_GT(clean.disk->syncs(), 30U);
   testing::Test::RecordProperty("steps_of_" + to_string(shape), static_cast<int>(clean.disk->steps()));
   for (std::uint64_t step = 0; step < clean.disk->steps() && !testing::Test::HasFailure(); step += stride) {
@@ -55,6 +63,10 @@ void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>
     const auto begin_attempt = [&](std::uint64_t attempt) {
       constexpr std::array ways{Compression::smallest, Compression::fast, Compression::small};
       run.options.compression = ways.at((step + attempt) % ways.size());
+      if (run.options.pass_length && attempt > 0) {
+        run.options.pass_length = 1 + (step + attempt) % 4;
+        run.settings.most_cache_bytes = 1024 << step % 3;
+      }
     };
     begin_attempt(0);
     strike(*run.disk, step);
@@ -69,7 +81,7 @@ void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>
   }
 }
 
-constexpr std::array<Shape, 2> swept_shapes{{{2, 2}, {3, 3}}};
+constexpr std::array<Shape, 3> swept_shapes{{{2, 2}, {3, 3}, {2, 4}}};
 
 TEST(FaultSweep, PowerCuts) {
   for (const Shape shape : swept_shapes) {
@@ -174,7 +186,7 @@ TEST(Resume, ASliceThatShrinksOrDecodesToAnotherCountIsCaught) {
   EXPECT_THROW(tampered(raise_counts), CheckError);
   EXPECT_THROW(tampered(count_a_stray_slice), DamageError);
   EXPECT_THROW(tampered(miscount), DamageError);
-  EXPECT_THROW(tampered([](RecordStore& store) { store.set_state(R"({"version":5})"); }), InputError);
+  EXPECT_THROW(tampered([](RecordStore& store) { store.set_state(R"({"version":6})"); }), InputError);
   EXPECT_THROW(tampered([](RecordStore& store) { store.set_state(R"({"version":1})"); }), DamageError);
 }
 

@@ -7,7 +7,7 @@
 
 namespace tilecensus {
 
-/// Every kind of layout: halved and whole, mirrored in several ways, with each class size and kind of move.
+/// Every kind of layout: halved and whole, with several groups, with each class size and kind of move.
 inline const std::vector<Layout>& sample_layouts() {
   static const std::vector<Layout> layouts = [] {
     const Puzzle fifteen({4, 4});
@@ -21,8 +21,11 @@ inline const std::vector<Layout>& sample_layouts() {
         {Puzzle({3, 5}).with_goal(Position::ordered(15, 2)), {}},
         {Puzzle({3, 6}).with_goal(Position::ordered(18, 6)), {}},
         {Puzzle({2, 9}, Topology::cylinder), {}},
+        {Puzzle({4, 4}, Topology::torus), {}},
+        {Puzzle({4, 4}, Topology::torus), {.variant = 2}},
+        {Puzzle({3, 5}, Topology::torus), {}},
         {fifteen, {}},
-        {fifteen, {.halve = false, .mirror = false}},
+        {fifteen, {.halve = false, .symmetry = false}},
         {fifteen.with_goal(Position::ordered(16, 6)), {.variant = 2}},
         {Puzzle({4, 4}, Topology::plane, Metric::multi_tile), {}}};
     std::vector<Layout> built;

@@ -13,7 +13,7 @@ namespace {
 /// Holds the tally of one state at a time against the N1 and N2 formula.
 void expect_planes_match_formula(Shape shape, unsigned variant, const std::vector<Rank>& ranks) {
   const Puzzle puzzle(shape);
-  const Layout layout(puzzle, choose_layout(puzzle, {.halve = false, .mirror = false, .variant = variant}));
+  const Layout layout(puzzle, choose_layout(puzzle, {.halve = false, .symmetry = false, .variant = variant}));
   const Invariant invariant{"parity", [&](const Position& each) { return working(each, shape).parity; }};
   const InvariantPlanes planes(layout, invariant);
   BlockBits bits{};

@@ -6,6 +6,7 @@
 #include "tools/commands/commands.hpp"
 #include "tools/output/console.hpp"
 #include "tools/output/json.hpp"
+#include "tools/output/progress_display.hpp"
 #include "tools/output/quantities.hpp"
 #include "tools/output/result.hpp"
 
@@ -21,8 +22,8 @@ std::string activity_of(const RunStatus& status) {
   if (status.census.outcome == Outcome::depth_reached) {
     return fmt::format("reached depth {}, as asked", status.progress.depth - 1);
   }
-  return fmt::format("{} in depth {}, {:.0f}% done", status.live ? "running" : "stopped",
-                     status.progress.depth, 100 * status.progress.share_done);
+  return fmt::format("{} in {}, {:.0f}% done", status.live ? "running" : "stopped",
+                     depths_under_way(status.progress), 100 * status.progress.share_done);
 }
 
 std::string format_status_table(const RunStatus& status) {
@@ -49,6 +50,7 @@ Json status_document(const RunStatus& status) {
   document["live"] = status.live;
   document["ranks"] = status.ranks;
   document["depth"] = status.progress.depth;
+  document["last_depth"] = status.progress.last_depth;
   document["share_done"] = status.progress.share_done;
   document["states_per_second"] = status.progress.states_per_second;
   document["disk_bytes"] = status.progress.disk_bytes;

@@ -25,9 +25,12 @@ inline constexpr Option engine_option{
     "--engine", "NAME", "block (default), or plain: in memory, up to 12 cells or to a --max-depth"};
 inline constexpr Option compression_option{"--compression", "NAME",
                                            "auto (default), fast, small or smallest"};
-inline constexpr Option no_symmetry_option{"--no-symmetry", "", "Store both of each pair of mirror images"};
+inline constexpr Option no_symmetry_option{"--no-symmetry", "",
+                                           "Store all symmetric images of a position, not just one"};
 inline constexpr Option layout_option{"--layout", "N",
                                       "Lay the states out another way, to check a result; default 0"};
+inline constexpr Option pass_length_option{
+    "--pass-length", "N", "Store only every Nth depth, to check a result; default: as suits the job"};
 inline constexpr Option antipodes_option{"--antipodes", "N",
                                          "The most farthest positions to list; default 1000"};
 inline constexpr Option quiet_option{"--quiet", "", "Show no progress"};
@@ -41,7 +44,9 @@ inline std::vector<Option> job_options() {
 
 /// All of the above. A command may declare only some: the readers below take the others as not given.
 inline std::vector<Option> search_options() {
-  return joined({{max_depth_option}, job_options(), {engine_option, no_symmetry_option, antipodes_option}});
+  return joined({{max_depth_option},
+                 job_options(),
+                 {engine_option, no_symmetry_option, pass_length_option, antipodes_option}});
 }
 
 /// Everything but the stop and the callbacks.
@@ -62,6 +67,7 @@ inline SearchOptions search_options_from(const Arguments& arguments) {
   options.cluster = arguments.cluster;
   options.symmetry = !arguments.has(no_symmetry_option);
   options.layout_variant = static_cast<unsigned>(arguments.integer(layout_option, 0, max_number).value_or(0));
+  options.pass_length = arguments.integer(pass_length_option, 1, max_pass_length);
   options.antipode_limit =
       arguments.integer(antipodes_option, 0, max_number).value_or(options.antipode_limit);
   return options;

@@ -16,6 +16,13 @@
 
 namespace tilecensus::tools {
 
+/// "depth 40" or "depths 40 to 43".
+inline std::string depths_under_way(const Progress& progress) {
+  return progress.last_depth > progress.depth
+             ? fmt::format("depths {} to {}", progress.depth, progress.last_depth)
+             : fmt::format("depth {}", progress.depth);
+}
+
 /// Progress on standard error: one live line on a terminal, elsewhere a plain line for each depth.
 class ProgressDisplay {
  public:
@@ -36,7 +43,7 @@ class ProgressDisplay {
         "{:>14}  disk {:>8}{}", format_rate(progress.states_per_second), format_size(progress.disk_bytes),
         progress.seconds_left ? "  ETA " + format_duration(*progress.seconds_left) : "");
     if (is_live_) {
-      show_line(fmt::format("depth {}  {:3.0f}%  {}", progress.depth, 100 * progress.share_done, pace));
+      show_line(fmt::format("{}  {:3.0f}%  {}", depths_under_way(progress), 100 * progress.share_done, pace));
     } else if (const auto& depth = progress.finished) {
       show_line(fmt::format("depth {:>3}  {:>17} states  {:>6}  {}", depth->depth,
                             format_count(depth->states), format_duration(depth->wall_seconds), pace));

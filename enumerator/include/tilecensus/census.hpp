@@ -12,7 +12,8 @@
 
 namespace tilecensus {
 
-/// What one depth found and cost. Times in stages are summed over the threads.
+/// What one depth found and cost. Times in stages are summed over the threads. A pass makes one or more
+/// depths and stores only the last. Its times are divided among its depths by their packed bytes.
 struct DepthReport {
   std::size_t depth = 0;
   std::uint64_t states = 0;         ///< at exactly this depth
@@ -24,7 +25,8 @@ struct DepthReport {
   double kernel_seconds = 0;
   double codec_seconds = 0;
   double io_seconds = 0;           ///< reading, writing and waiting for the disk
-  std::uint64_t packed_bytes = 0;  ///< the size of the set that this depth wrote, before compression
+  std::uint64_t packed_bytes = 0;  ///< the size of the set that this depth made, before compression
+  std::size_t pass_length = 1;     ///< the depths of the pass that this one ended; 0 if it ended none
 };
 
 /// A figure for a log. The name ends in "_s" for seconds; all others count bytes.
@@ -35,8 +37,8 @@ struct Measurement {
 
 /// Where a running search stands.
 struct Progress {
-  std::size_t depth = 0;     ///< the depth being searched
-  double share_done = 0;     ///< of that depth, from 0 to 1
+  std::size_t depth = 0;     ///< the depth being searched, or the first of several
+  double share_done = 0;     ///< of those depths, from 0 to 1
   std::uint64_t states = 0;  ///< in the finished depths
   double states_per_second = 0;
   std::uint64_t disk_bytes = 0;
@@ -44,6 +46,7 @@ struct Progress {
   std::optional<DepthReport> finished;  ///< set once for each depth, when it ends
   /// More figures of the finished depth, for people to read. A later release may give others.
   std::vector<Measurement> details = {};
+  std::size_t last_depth = 0;  ///< the last of the depths being searched
 };
 
 enum class Outcome {

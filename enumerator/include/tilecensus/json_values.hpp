@@ -29,6 +29,7 @@ void for_each_depth_figure(auto& report, const auto& visit) {
   visit("packed_bytes", report.packed_bytes);
   visit("decoded_bytes", report.decoded_bytes);
   visit("tasks", report.tasks);
+  visit("pass_length", report.pass_length);
 }
 
 /// The one list of what a search used, for its result and its checkpoint.

@@ -25,6 +25,8 @@ enum class Engine {
 /// As a disk limit, it lifts the one that a checkpoint remembers.
 inline constexpr std::uint64_t no_disk_limit = std::numeric_limits<std::uint64_t>::max();
 
+inline constexpr std::size_t max_pass_length = 16;
+
 struct SearchOptions {
   /// The last depth to count. Without it, the search runs until a layer is empty.
   std::optional<std::size_t> max_depth;
@@ -41,7 +43,7 @@ struct SearchOptions {
   Engine engine = Engine::block;
   Kernel kernel = Kernel::automatic;
   Compression compression = Compression::automatic;
-  /// Store one of each pair of mirror images, where the board and the goal have a mirror.
+  /// Store only one of the positions that the symmetries of the board and the goal take to each other.
   bool symmetry = true;
   /// Each value lays the states out another way, so a second run checks the first. 0 is the tuned one.
   unsigned layout_variant = 0;
@@ -60,6 +62,9 @@ struct SearchOptions {
   /// Where the caller will save the result. The search writes nothing there, but its checkpoint remembers the
   /// folder until it is given another, or an empty path.
   std::optional<std::filesystem::path> out_dir = {};
+  /// For checks: the depths that a pass makes before it stores one. By default, the search chooses for each
+  /// pass. docs/architecture.md says where a pass has only one depth.
+  std::optional<std::size_t> pass_length = {};
 };
 
 }  // namespace tilecensus

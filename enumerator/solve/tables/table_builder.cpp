@@ -180,6 +180,7 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
     require_space(table_file_bytes(header), draft, options, file_system);
   }
   options.other_disk_bytes += table_file_bytes(header);
+  options.pass_length = 1;  // The table needs every ball.
   Census census;
   try {
     BlockSearch search(puzzle, options, settings);

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <utility>
 
+#include "enumerator/layout/layout.hpp"
 #include "enumerator/puzzle/lists.hpp"
 #include "storage/records/fields.hpp"
 #include "tilecensus/errors.hpp"
@@ -18,6 +19,8 @@ namespace {
 constexpr std::uint32_t table_version = 1;
 /// The bytes are the same. The number keeps older releases from taking alike tiles for damage.
 constexpr std::uint32_t alike_table_version = 2;
+/// Likewise for a layout with symmetries that those releases could not use.
+constexpr std::uint32_t group_table_version = 3;
 constexpr std::uint32_t most_header_bytes = 4096;
 /// It bounds the walk through any file. No puzzle within max_cells comes near it.
 constexpr std::uint32_t most_table_radius = 100'000;
@@ -29,8 +32,20 @@ struct TablePreamble {
   std::uint32_t header_bytes = 0;
 };
 
-std::uint32_t table_version_for(const Puzzle& puzzle) {
-  return puzzle.goal().has_alike_tiles() ? alike_table_version : table_version;
+/// The earliest that can hold the table. Version 1 has at most one symmetry, which takes the tiles of the
+/// byte axis to those of the word axis in their order.
+std::uint32_t table_version_for(const TableHeader& header) {
+  const Position& goal = header.puzzle.goal();
+  if (goal.has_alike_tiles()) {
+    return alike_table_version;
+  }
+  if (!header.layout || header.layout->symmetries.empty()) {
+    return table_version;
+  }
+  const std::vector<AxisRenaming> renamings = Layout(header.puzzle, *header.layout).shape().renamings;
+  const bool is_mirror = renamings.size() == 2 && renamings[1].members[byte_axis] == identity_quartet &&
+                         (renamings[1].exchanges_axes || header.layout->classes[byte_axis].empty());
+  return is_mirror ? table_version : group_table_version;
 }
 
 /// Cells and tiles are stored a byte each.
@@ -81,9 +96,13 @@ Puzzle read_table_puzzle(FieldReader& fields) {
 
 void write_table_layout(FieldWriter& fields, const LayoutSpec& layout) {
   // Naming every member makes a new one a compile error here, where it needs a new version.
-  const auto& [cell_order, classes, fixed_classes, mirror] = layout;
+  const auto& [cell_order, classes, fixed_classes, symmetries] = layout;
   write_small_numbers(fields, cell_order);
-  write_small_numbers(fields, mirror);
+  std::vector<Cell> images;
+  for (const Symmetry& symmetry : symmetries) {
+    images.insert(images.end(), symmetry.begin(), symmetry.end());
+  }
+  write_small_numbers(fields, images);
   fields.u32(static_cast<std::uint32_t>(fixed_classes.front()));  // Within max_cells, it is the only one.
   for (const std::vector<Tile>& members : classes) {
     write_small_numbers(fields, members);
@@ -93,7 +112,12 @@ void write_table_layout(FieldWriter& fields, const LayoutSpec& layout) {
 LayoutSpec read_table_layout(FieldReader& fields) {
   LayoutSpec layout;
   layout.cell_order = read_small_numbers<Cell>(fields);
-  layout.mirror = read_small_numbers<Cell>(fields);
+  for (const Cell image : read_small_numbers<Cell>(fields)) {
+    if (layout.symmetries.empty() || layout.symmetries.back().size() == layout.cell_order.size()) {
+      layout.symmetries.emplace_back();
+    }
+    layout.symmetries.back().push_back(image);
+  }
   layout.fixed_classes = {fields.u32()};
   while (!fields.at_end()) {
     layout.classes.push_back(read_small_numbers<Tile>(fields));
@@ -113,7 +137,7 @@ std::string to_bytes(const TableHeader& header) {
   }
   const std::vector<std::uint8_t> bytes = std::move(fields).seal();
   const auto preamble = std::bit_cast<std::array<char, sizeof(TablePreamble)>>(
-      TablePreamble{table_magic, table_version_for(header.puzzle), static_cast<std::uint32_t>(bytes.size())});
+      TablePreamble{table_magic, table_version_for(header), static_cast<std::uint32_t>(bytes.size())});
   return std::string(preamble.begin(), preamble.end()).append(bytes.begin(), bytes.end());
 }
 
@@ -125,10 +149,10 @@ TableHeader read_table_header(File& file, const std::filesystem::path& path) {
   if (preamble.magic != table_magic) {
     throw InputError(fmt::format("'{}' is not a distance table", path.string()));
   }
-  if (length >= sizeof preamble && preamble.version != table_version &&
-      preamble.version != alike_table_version) {
+  if (length >= sizeof preamble &&
+      (preamble.version < table_version || preamble.version > group_table_version)) {
     throw InputError(fmt::format("the table '{}' has version {}, and this release reads up to version {}",
-                                 path.string(), preamble.version, alike_table_version));
+                                 path.string(), preamble.version, group_table_version));
   }
   try {
     require_format(sizeof preamble + preamble.header_bytes <= length, "it is cut short");
@@ -136,10 +160,12 @@ TableHeader read_table_header(File& file, const std::filesystem::path& path) {
     const std::uint64_t body_bytes = fields.u64();
     const std::uint32_t radius = fields.u32();
     require_format(radius <= most_table_radius, "its radius is out of range");
-    Puzzle puzzle = read_table_puzzle(fields);
-    require_format(preamble.version == table_version_for(puzzle), "its version does not fit its goal");
-    return {std::move(puzzle), fields.at_end() ? std::nullopt : std::optional(read_table_layout(fields)),
-            body_bytes, radius};
+    TableHeader header{read_table_puzzle(fields),
+                       fields.at_end() ? std::nullopt : std::optional(read_table_layout(fields)), body_bytes,
+                       radius};
+    require_format(preamble.version == table_version_for(header),
+                   "its version does not fit its goal and layout");
+    return header;
   } catch (const std::runtime_error& fault) {
     throw_table_damage(path, fmt::format("in its header, {}", fault.what()));
   }

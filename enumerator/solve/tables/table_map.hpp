@@ -12,7 +12,6 @@
 #include <span>
 #include <vector>
 
-#include "enumerator/layout/routes.hpp"
 #include "enumerator/layout/schedule.hpp"
 
 namespace tilecensus {
@@ -24,7 +23,7 @@ class TableMap {
         colours_alternate_(Schedule(layout_).period() == 2),
         stored_index_(layout_.slices()) {
     for (std::uint32_t index = 0; index < layout_.slices(); ++index) {
-      if (stored_twin(layout_, SliceId{index}) == SliceId{index}) {
+      if (layout_.is_stored(SliceId{index})) {
         stored_index_[index] = slices_.size();
         slices_.push_back(SliceId{index});
       }
@@ -32,7 +31,7 @@ class TableMap {
   }
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
-  /// The slices that the table holds, in its order: one of each pair of mirror images.
+  /// The slices that the table holds, in its order: those that a search stores.
   [[nodiscard]] std::span<const SliceId> slices() const { return slices_; }
   /// As Schedule::period().
   [[nodiscard]] std::size_t period() const { return colours_alternate_ ? 2 : 1; }
@@ -94,7 +93,8 @@ class TableMap {
   [[nodiscard]] std::uint64_t first_bit_of(const Position& position) const {
     Address address = layout_.address(position);
     if (!stored_index_[index_of(address.slice)]) {
-      address = layout_.address(layout_.mirrored(position));
+      const SymmetryId symmetry = layout_.stored(layout_.key(address.slice)).symmetry;
+      address = layout_.address(layout_.symmetry(symmetry).image(position));
     }
     const BlockShape& shape = layout_.shape();
     if (shape.is_wide()) {

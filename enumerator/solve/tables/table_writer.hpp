@@ -168,7 +168,7 @@ class TableWriter {
     std::array<WordSum, 2> by_digit{};
     std::array<WordSum, 2> reached_by_colour{};
     for (const SliceId slice : map_.slices()) {
-      const std::uint64_t copies = layout.mirrored(slice) == slice ? 1 : 2;
+      const std::uint64_t copies = layout.images(slice).size();
       const std::size_t colour = layout.is_odd(layout.blank_cell(slice)) ? map_.period() - 1 : 0;
       for (const TablePiece& piece : pieces_of(slice)) {
         for (std::size_t digit = 0; digit < map_.digits(); ++digit) {
