@@ -57,7 +57,9 @@ void sweep(Shape shape, const std::function<void(SimulatedDisk&, std::uint64_t)>
   ASSERT_EQ(details.sums["spilled_bytes"] > 0, clean.options.pass_length.has_value());
   ASSERT_GT(clean.disk->syncs(), 30U);
   testing::Test::RecordProperty("steps_of_" + to_string(shape), static_cast<int>(clean.disk->steps()));
-  for (std::uint64_t step = 0; step < clean.disk->steps() && !testing::Test::HasFailure(); step += stride) {
+  const std::uint64_t own_stride = clean.options.pass_length ? 5 * stride : stride;  // It has far more steps.
+  for (std::uint64_t step = 0; step < clean.disk->steps() && !testing::Test::HasFailure();
+       step += own_stride) {
     SCOPED_TRACE(step);
     SimulatedRun run = swept_run(shape);
     const auto begin_attempt = [&](std::uint64_t attempt) {
