@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tilecensus VERSION 0.2.0 LANGUAGES CXX
+project(tilecensus VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Exhaustive enumerator for sliding-tile puzzles")
 
 option(TILECENSUS_PROGRAM "Build the tilecensus program" ${PROJECT_IS_TOP_LEVEL})

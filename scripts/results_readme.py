@@ -7,6 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from results_sequences import SEQUENCES, sequence_sections
+
 Json = dict[str, Any]
 
 CHECK_FILE = "check.json"
@@ -126,8 +128,8 @@ def read_check(folder: Path) -> Json:
 
 
 def result_folders(results: Path) -> list[Path]:
-    """Those that --out has finished."""
-    folders = [plot.parent for plot in results.glob("*/histogram.svg")]
+    """Those that --out has finished, but for the sequences."""
+    folders = [plot.parent for plot in results.glob("*/histogram.svg") if plot.parent.name not in SEQUENCES]
     return [
         folder
         for folder in sorted(folders)
@@ -271,4 +273,4 @@ def format_readme(results: Path) -> str:
                 for row in members
                 if row.is_plotted()
             ]
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(parts + sequence_sections(results)) + "\n"

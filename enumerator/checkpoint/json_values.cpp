@@ -12,6 +12,9 @@ Json puzzle_json(const Puzzle& puzzle) {
   if (const std::optional<Shape> shape = puzzle.shape()) {
     json["board"] = to_string(*shape);
     json["topology"] = to_string(puzzle.topology());
+  } else if (const std::optional<Box> box = puzzle.graph().box()) {
+    json["board"] = to_string(*box);
+    json["topology"] = nullptr;
   } else {
     json["board"] = nullptr;
     json["topology"] = nullptr;

@@ -26,6 +26,8 @@ Json puzzle_to_json(const Puzzle& puzzle) {
     json["board"] = {{"rows", shape->rows}, {"columns", shape->columns}};
     json["topology"] = to_string(puzzle.topology());
     json["metric"] = to_string(puzzle.metric());
+  } else if (const std::optional<Box> box = puzzle.graph().box()) {
+    json["box"] = {box->layers, box->rows, box->columns};
   } else {
     json["edges"] = puzzle.graph().edges();
   }
@@ -41,10 +43,17 @@ Puzzle board_from_json(const Json& json) {
   return Puzzle({json.at("board").at("rows"), json.at("board").at("columns")}, *topology, *metric);
 }
 
+Graph graph_from_json(const Json& json, std::size_t cells) {
+  if (json.contains("box")) {
+    return Graph::of_box({json.at("box").at(0), json.at("box").at(1), json.at("box").at(2)});
+  }
+  return {cells, json.at("edges")};
+}
+
 Puzzle puzzle_from_json(const Json& json) {
   const Position goal = position_from_json(json.at("goal"));
   const Puzzle board =
-      json.contains("board") ? board_from_json(json) : Puzzle(Graph(goal.cells(), json.at("edges")));
+      json.contains("board") ? board_from_json(json) : Puzzle(graph_from_json(json, goal.cells()));
   require_searchable(board);
   return board.with_goal(goal);
 }

@@ -25,7 +25,7 @@ namespace {
 
 SearchOptions listing_options(SearchOptions options, std::size_t depth) {
   if (options.engine == Engine::plain) {
-    throw InputError("only the block engine can list positions, not the plain engine");
+    throw InputError("--engine plain cannot list positions");
   }
   if (options.cluster.size() > 1) {
     throw InputError("positions cannot be listed across ranks: start one process");
@@ -117,11 +117,19 @@ std::size_t select_bit(std::uint64_t word, std::uint64_t bits_below) {
 }  // namespace
 
 struct Layer::Parts {
+  Parts(const Puzzle& puzzle, std::size_t last_depth, const SearchOptions& options)
+      : search(puzzle, listing_options(options, last_depth), {.purpose = std::string(listing_purpose)}) {}
+
   /// Throws CheckError unless the stored balls differ by the size that the search counted, and
   /// OutOfMemoryError if a slice cannot be read.
-  Parts(const Puzzle& puzzle, std::size_t layer_depth, const SearchOptions& options)
-      : search(puzzle, listing_options(options, layer_depth), {.purpose = std::string(listing_purpose)}),
-        depth(layer_depth) {
+  void go_to(std::size_t layer_depth) {
+    if (layer_depth > search.context().setup.options.max_depth) {
+      throw InputError(fmt::format("depth {} is past the last one that was asked for", layer_depth));
+    }
+    depth = layer_depth;
+    slices.clear();
+    size = 0;
+    buffer_bytes = 0;
     const std::uint64_t counted = search_to_layer(search, depth);
     if (counted == 0) {
       return;
@@ -191,14 +199,23 @@ struct Layer::Parts {
   }
 
   BlockSearch search;
-  std::size_t depth;
+  std::size_t depth = 0;
   std::vector<LayerSlice> slices;
   std::uint64_t size = 0;
   std::size_t buffer_bytes = 0;  ///< the memory in which any of the slices can be read
 };
 
 Layer::Layer(const Puzzle& puzzle, std::size_t depth, const SearchOptions& options)
-    : parts_(std::make_unique<Parts>(puzzle, depth, options)) {}
+    : Layer(puzzle, depth, depth, options) {}
+
+Layer::Layer(const Puzzle& puzzle, std::size_t depth, std::size_t last_depth, const SearchOptions& options)
+    : parts_(std::make_unique<Parts>(puzzle, last_depth, options)) {
+  parts_->go_to(depth);
+}
+
+void Layer::advance() {
+  parts_->go_to(parts_->depth + 1);
+}
 
 Layer::Layer(Layer&& other) noexcept = default;
 Layer& Layer::operator=(Layer&& other) noexcept = default;

@@ -30,12 +30,25 @@ void require_fitting(const Picture& picture) {
   }
 }
 
-std::vector<std::string> grid_lines(const Position& position, std::size_t columns) {
+bool is_drawn_as_ring(const Picture& picture) {
+  return picture.graph && !picture.graph->box();
+}
+
+/// An empty line parts the layers of a box.
+std::size_t line_of_cell(Cell cell, const Picture& picture) {
+  const std::size_t row = cell / picture.shape.columns;
+  const std::optional<Box> box = picture.graph ? picture.graph->box() : std::nullopt;
+  return row + (box ? row / box->rows : 0);
+}
+
+std::vector<std::string> grid_lines(const Position& position, const Picture& picture) {
+  const std::size_t columns = picture.shape.columns;
   const std::size_t width = std::to_string(number(std::ranges::max(position.tiles()))).size();
-  std::vector<std::string> lines(position.cells() / columns);
+  std::vector<std::string> lines(line_of_cell(position.cells() - 1, picture) + 1);
   for (Cell cell = 0; cell < position.cells(); ++cell) {
     const std::string tile = cell == position.blank() ? "." : std::to_string(number(position[cell]));
-    lines[cell / columns] += fmt::format("{:>{}}", tile, cell % columns == 0 ? width : width + 1);
+    lines[line_of_cell(cell, picture)] +=
+        fmt::format("{:>{}}", tile, cell % columns == 0 ? width : width + 1);
   }
   return lines;
 }
@@ -85,18 +98,20 @@ std::string text_element(DrawnPoint point, const std::string& text, std::string_
 }
 
 DrawnPoint drawn_size(const Picture& picture) {
-  const DrawnPoint board(static_cast<double>(picture.shape.columns), static_cast<double>(picture.shape.rows));
-  return cell_pitch * (picture.graph ? DrawnPoint(1, 1) * (2 + std::max(2.0, board.real() / 2)) : board);
+  const std::size_t lines = line_of_cell(picture.shape.cells() - 1, picture) + 1;
+  const DrawnPoint board(static_cast<double>(picture.shape.columns), static_cast<double>(lines));
+  return cell_pitch *
+         (is_drawn_as_ring(picture) ? DrawnPoint(1, 1) * (2 + std::max(2.0, board.real() / 2)) : board);
 }
 
 /// On a graph, the point lies so far inside the drawing's edge.
 DrawnPoint centre_of(Cell cell, const Picture& picture, double inset = cell_pitch) {
-  const std::size_t row = cell / picture.shape.columns;
+  const std::size_t row = line_of_cell(cell, picture);
   const DrawnPoint place(static_cast<double>(cell % picture.shape.columns), static_cast<double>(row));
   const DrawnPoint middle = drawn_size(picture) / 2.0;
   const double turns = place.real() / static_cast<double>(picture.shape.columns) - 0.25;
-  return picture.graph ? middle + std::polar(middle.real() - inset, 2 * std::numbers::pi * turns)
-                       : cell_pitch * (place + DrawnPoint(0.5, 0.5));
+  return is_drawn_as_ring(picture) ? middle + std::polar(middle.real() - inset, 2 * std::numbers::pi * turns)
+                                   : cell_pitch * (place + DrawnPoint(0.5, 0.5));
 }
 
 std::string tile_colour(const Position& position, Cell cell) {
@@ -109,7 +124,8 @@ std::string tile_colour(const Position& position, Cell cell) {
 
 std::string board_elements(const DrawnPosition& drawn, const Picture& picture) {
   std::string svg;
-  for (const auto& [first, second] : picture.graph ? picture.graph->edges() : std::vector<Edge>()) {
+  for (const auto& [first, second] :
+       is_drawn_as_ring(picture) ? picture.graph->edges() : std::vector<Edge>()) {
     const DrawnPoint from = centre_of(first, picture);
     const DrawnPoint to = centre_of(second, picture);
     svg += fmt::format(R"(<path d="M{:.0f} {:.0f}L{:.0f} {:.0f}" stroke="gray"/>)", from.real(), from.imag(),
@@ -118,13 +134,13 @@ std::string board_elements(const DrawnPosition& drawn, const Picture& picture) {
   for (Cell cell = 0; cell < drawn.position.cells(); ++cell) {
     const DrawnPoint centre = centre_of(cell, picture);
     svg += fmt::format(R"(<rect x="{:.0f}" y="{:.0f}" width="36" height="36" rx="{}" fill="{}" {}/>)",
-                       centre.real() - 18, centre.imag() - 18, picture.graph ? 18 : 4,
+                       centre.real() - 18, centre.imag() - 18, is_drawn_as_ring(picture) ? 18 : 4,
                        tile_colour(drawn.position, cell),
                        cell == drawn.marked ? R"(stroke="#c2410c" stroke-width="3")" : R"(stroke="#9aa3ad")");
     if (cell != drawn.position.blank()) {
       svg += text_element(centre, std::to_string(number(drawn.position[cell])), R"( text-anchor="middle")");
     }
-    if (picture.graph) {
+    if (is_drawn_as_ring(picture)) {
       svg += text_element(centre_of(cell, picture, cell_pitch / 4), std::to_string(cell + 1),
                           R"( text-anchor="middle" font-size="11" fill="gray")");
     }
@@ -156,7 +172,7 @@ std::string to_grids(const Picture& picture) {
     }
   };
   for (const DrawnPosition& drawn : picture.positions) {
-    std::vector<std::string> lines = grid_lines(drawn.position, picture.shape.columns);
+    std::vector<std::string> lines = grid_lines(drawn.position, picture);
     lines.insert(lines.begin(), drawn.caption.begin(), drawn.caption.end());
     const std::size_t width = 4 + std::ranges::max(lines, {}, &std::string::size).size();
     if (!band.empty() && (band.front().size() + width > page_width || band.size() != lines.size())) {

@@ -54,7 +54,7 @@ class JobModel {
         space_(setup_.layout, setup_.schedule, setup_.budget.longest_pass),
         load_(Partition(setup_.layout, setup_.schedule, ranks).heaviest_load()) {
     if (options.engine == Engine::plain) {
-      throw InputError("only a search by the block engine can be planned, not one by the plain engine");
+      throw InputError("a search with --engine plain cannot be planned");
     }
     apply_options(options, state_);
   }

@@ -6,6 +6,7 @@
 #include <queue>
 
 #include "tilecensus/errors.hpp"
+#include "tilecensus/puzzle.hpp"
 
 namespace tilecensus {
 
@@ -45,6 +46,30 @@ Graph Graph::of_board(Shape shape, Topology topology) {
     }
   }
   return {shape.cells(), edges};
+}
+
+Graph Graph::of_box(Box box) {
+  const std::size_t area = box.rows * box.columns;
+  const std::size_t cells = box.layers * area;
+  if (cells == 0 || std::max({box.layers, box.rows, box.columns, cells}) > max_puzzle_cells) {
+    throw InputError(fmt::format("box {} must have 1 to {} cells", to_string(box), max_puzzle_cells));
+  }
+  std::vector<Edge> edges;
+  for (const auto& [first, second] : of_board({box.rows, box.columns}).edges()) {
+    for (Cell layer_start = 0; layer_start < cells; layer_start += area) {
+      edges.emplace_back(layer_start + first, layer_start + second);
+    }
+  }
+  for (Cell cell = area; cell < cells; ++cell) {
+    edges.emplace_back(cell - area, cell);
+  }
+  Graph graph(cells, edges);
+  graph.box_ = box;
+  return graph;
+}
+
+std::string to_string(Box box) {
+  return fmt::format("{}x{}x{}", box.layers, box.rows, box.columns);
 }
 
 std::vector<Edge> Graph::edges() const {

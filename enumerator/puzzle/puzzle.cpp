@@ -97,7 +97,7 @@ Puzzle Puzzle::with_goal(Position goal) const {
 }
 
 std::string Puzzle::format(const Position& position) const {
-  return to_string(position, shape_ ? shape_->columns : cells());
+  return to_string(position, written_shape().columns);
 }
 
 bool is_searchable(const Puzzle& puzzle) {
@@ -108,8 +108,7 @@ void require_searchable(const Puzzle& puzzle) {
   if (!is_searchable(puzzle)) {
     const bool is_alike = puzzle.goal().has_alike_tiles();
     throw InputError(fmt::format(
-        "the puzzle has {} cells, and the block engine takes up to {} cells{}: 'run --max-depth N' counts "
-        "its first depths",
+        "the puzzle has {} cells, and the limit is {} cells{}: 'run --max-depth N' counts its first depths",
         puzzle.cells(), is_alike ? max_cells : max_searched_cells, is_alike ? " with alike tiles" : ""));
   }
 }
@@ -141,6 +140,8 @@ std::string to_string(const Puzzle& puzzle) {
   std::string board;
   if (const auto shape = puzzle.shape()) {
     board = fmt::format("{} {}", to_string(*shape), to_string(puzzle.topology()));
+  } else if (const auto box = puzzle.graph().box()) {
+    board = to_string(*box) + " box";
   } else {
     board = fmt::format("graph of {} vertices", puzzle.cells());
     for (const auto& [first, second] : puzzle.graph().edges()) {
@@ -152,6 +153,10 @@ std::string to_string(const Puzzle& puzzle) {
 }
 
 std::string Puzzle::cell_name(Cell cell) const {
+  if (const std::optional<Box> box = graph_.box()) {
+    const std::size_t row = cell / box->columns;
+    return fmt::format("{},{},{}", row / box->rows + 1, row % box->rows + 1, cell % box->columns + 1);
+  }
   if (!shape_) {
     return std::to_string(cell + 1);
   }
@@ -162,10 +167,11 @@ std::string short_name(const Puzzle& puzzle) {
   const std::string description = to_string(puzzle);
   const std::string digest = fmt::format("{:08x}", XXH32(description.data(), description.size(), 0));
   const std::optional<Shape> shape = puzzle.shape();
-  if (!shape) {
+  const std::optional<Box> box = puzzle.graph().box();
+  if (!shape && !box) {
     return "graph-" + digest;
   }
-  std::string name = to_string(*shape);
+  std::string name = box ? to_string(*box) : to_string(puzzle.written_shape());
   if (puzzle.topology() != Topology::plane) {
     name += '-' + to_string(puzzle.topology());
   }

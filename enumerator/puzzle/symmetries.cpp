@@ -23,7 +23,7 @@ std::uint64_t mixed(std::uint64_t colour, std::uint64_t other) {
 
 bool keeps_edges(const Graph& graph, const Symmetry& images) {
   const auto image_of = [&](const Edge& edge) { return Edge(images[edge.first], images[edge.second]); };
-  return Graph(graph.cells(), transformed(graph.edges(), image_of)) == graph;
+  return Graph(graph.cells(), transformed(graph.edges(), image_of)).edges() == graph.edges();
 }
 
 /// Joins the cells whose tiles are alike.

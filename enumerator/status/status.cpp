@@ -7,6 +7,7 @@
 
 #include "enumerator/cluster/rank_folders.hpp"
 #include "enumerator/search/ball_reader.hpp"
+#include "storage/records/run_files.hpp"
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
@@ -23,6 +24,21 @@ std::optional<std::filesystem::path> unfinished_table(const std::string& owner_s
     }
   }
   return std::nullopt;
+}
+
+void add_last_news(const std::vector<std::filesystem::path>& folders, RunStatus& status) {
+  for (const std::filesystem::path& folder : folders) {
+    if (status.end = status.live ? std::nullopt : read_run_end(folder); status.end) {
+      status.last_heard = status.end->time;
+      return;
+    }
+    for (const std::filesystem::path& file : {folder / checkpoint_name, folder / log_file}) {
+      std::error_code error;
+      if (const auto time = std::filesystem::last_write_time(file, error); !error) {
+        status.last_heard = std::max(status.last_heard, utc_time(std::chrono::file_clock::to_sys(time)));
+      }
+    }
+  }
 }
 
 /// All but the disk use, to which every rank adds.
@@ -42,6 +58,13 @@ RunStatus status_of(const StoreSnapshot& snapshot) {
     status.census.outcome = Outcome::depth_reached;
     status.progress.seconds_left.reset();
   }
+  const double spent = state->usage.wall_seconds;
+  if (status.census.outcome != Outcome::stopped) {
+    status.job_share_done = 1;
+  } else if (state->seconds_left) {
+    status.job_share_done = spent > 0 ? spent / (spent + *state->seconds_left) : 0;
+  }
+  add_last_news(snapshot.folders, status);
   return status;
 }
 

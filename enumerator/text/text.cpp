@@ -67,6 +67,20 @@ Shape parse_shape(std::string_view text) {
           side(trimmed(cross == std::string::npos ? "" : plain.substr(cross + 1)))};
 }
 
+std::optional<Box> parse_box(std::string_view text) {
+  const std::string plain = reading::folded(text);
+  if (std::ranges::count(plain, 'x') != 2 || !reading::has_only(plain, "0123456789x ")) {
+    return std::nullopt;
+  }
+  try {
+    const Shape layer = parse_shape(plain.substr(plain.find('x') + 1));
+    return Box{parse_shape(plain.substr(0, plain.rfind('x'))).rows, layer.rows, layer.columns};
+  } catch (const InputError&) {
+    throw InputError(fmt::format("box {} is not LAYERSxROWSxCOLUMNS, such as 2x3x3, with 1 to {} cells",
+                                 reading::excerpt(text), max_puzzle_cells));
+  }
+}
+
 Position parse_goal(std::string_view text, Shape shape, Tiles tiles) {
   if (const reading::NamedGoal named = reading::goal_named(text)) {
     return named(shape);

@@ -44,6 +44,9 @@ Puzzle saved_puzzle(const Json& run) {
     };
     return Puzzle(Graph(goal.cells(), transformed(run.at("graph"), edge))).with_goal(goal);
   }
+  if (const std::optional<Box> box = parse_box(run.at("board").get<std::string>())) {
+    return Puzzle(Graph::of_box(*box)).with_goal(goal);
+  }
   const std::optional<Topology> topology = find_topology(run.at("topology").get<std::string>());
   const std::optional<Metric> metric = find_metric(run.at("metric").get<std::string>());
   require_of_result(topology && metric, "its topology or metric is unknown");

@@ -176,15 +176,15 @@ class ResultChecker {
     });
     for (std::size_t depth = 0; depth < again.histogram.size(); ++depth) {
       if (depth > radius() || again.by_blank[depth] != census_.by_blank[depth]) {
-        return {failed, fmt::format("at depth {} the plain engine finds {} positions, by blank cell {}",
+        return {failed, fmt::format("at depth {} a simpler search finds {} positions, by blank cell {}",
                                     depth, again.histogram[depth], fmt::join(again.by_blank[depth], " "))};
       }
     }
     if (again.complete() && again.histogram.size() < layers.size()) {
-      return {failed, fmt::format("the plain engine finds nothing at depth {}", again.histogram.size())};
+      return {failed, fmt::format("a simpler search finds nothing at depth {}", again.histogram.size())};
     }
     return {again.outcome == Outcome::stopped ? cut_short : passed,
-            fmt::format("the plain engine repeats {} of the {} depths{}", again.histogram.size(),
+            fmt::format("a simpler search repeats {} of the {} depths{}", again.histogram.size(),
                         layers.size(), again.complete() ? ", and finds no more: a full second search" : "")};
   }
 

@@ -255,7 +255,10 @@ void replace_through_draft(FileSystem& file_system, const std::filesystem::path&
                            const std::filesystem::path& path, std::span<const std::uint8_t> bytes) {
   const std::unique_ptr<File> file = file_system.create(draft);
   try {
-    file->write(0, bytes, {});
+    // A copy of a large file in the file cache would cost more than its writing.
+    constexpr std::size_t least_direct_bytes = std::size_t{128} << 20;
+    file->set_direct(bytes.size() >= least_direct_bytes);
+    file->write(0, {}, bytes);
     file->sync();
     file->close();
     file_system.rename(draft, path);

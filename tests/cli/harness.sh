@@ -5,6 +5,9 @@
 #   bash tests/cli/NAME_test.sh PROGRAM [TEST...]
 set -euo pipefail
 
+# Tests follow the progress of jobs that end within a second.
+export TILECENSUS_PROGRESS_DELAY=0
+
 program=$(realpath "$1")
 chosen_tests=("${@:2}")
 # shellcheck disable=SC2034
@@ -51,7 +54,7 @@ matches_fresh_run() {
 
 # logged LOG COLUMN: prints the column's value for the last depth.
 logged() {
-  awk -v name="$2" '$1 == "depth" { for (i = 1; i <= NF; i++) if ($i == name) column = i } END { print $column }' "$1"
+  awk -v name="$2" '$1 == "depth" { for (i = 1; i <= NF; i++) if ($i == name) column = i } !/^#/ { value = $column } END { print value }' "$1"
 }
 
 # fingerprint FOLDER: changes if any file in it does.

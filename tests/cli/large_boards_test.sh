@@ -56,6 +56,14 @@ test_18_cells_are_planned() {
   holds '.estimates | .peak_memory_bytes <= 6 * 1073741824 and .smallest.peak_disk_bytes > 47e12 / 16 and .smallest.peak_disk_bytes < 47e12 / 8'
 }
 
+test_few_positions_need_no_maximum_depth() {
+  expect 0 run 5x5 --alike --goal "1 2 3 $(printf '4 %.0s' {1..21})0" --threads 1 --format json
+  holds '.complete and .states == 25 * 24 * 23 * 22'
+  expect 0 run 1x30 --format json
+  holds '.radius == 29'
+  refused "--max-depth" run 5x5 --alike --goal "1 2 3 4 5 6 $(printf '7 %.0s' {1..18})0" --memory 100M
+}
+
 test_each_blank_cell() {
   expect 0 run 6x6 --max-depth 4 --blank all --format json
   holds '(.runs | length) == 6'
@@ -102,9 +110,9 @@ test_solvable_takes_a_large_wrapped_board() {
 }
 
 test_each_command_names_its_own_limit() {
-  refused "25 cells, and the block engine takes up to 18 cells: 'run --max-depth" run 5x5 --out result
+  refused "25 cells, and the limit is 18 cells: 'run --max-depth" run 5x5 --out result
   refused "more than 64 cells" run 9x9 --max-depth 3
-  refused "the block engine takes" run 5x5 --max-depth 3 --engine block
+  refused "the limit is 18" run 5x5 --max-depth 3 --engine block
   refused "no work folder" run 5x5 --max-depth 3 --work-dir work
   refused "--save-table takes" run 3x6 --save-table table
   refused "18 cells" plan 5x5 --max-depth 10

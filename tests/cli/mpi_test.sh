@@ -134,7 +134,7 @@ test_refusals() {
   launch 2 -n 2 "$program" run 3x3 --save-table table
   says_only "--save-table cannot work across ranks"
   launch 2 -n 2 "$program" run 3x3 --engine plain
-  says_only "plain engine cannot work across ranks"
+  says_only "--engine plain cannot work across ranks"
   launch 2 -n 1 "$program" run 3x3 : -n 1 "$program" run 2x4
   says_only "but rank 1 for a run of (2x4"
 }

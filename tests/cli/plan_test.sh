@@ -46,7 +46,7 @@ test_a_limit_that_only_a_mix_fits() {
 }
 
 test_what_cannot_be_planned() {
-  refused "block engine" plan 3x3 --engine plain
+  refused "--engine plain" plan 3x3 --engine plain
   refused "one --blank cell" plan 3x3 --blank all
   refused "too small" plan 3x3 --memory 1M
 }

@@ -66,7 +66,7 @@ test_refusals() {
   refused "--depth must be" positions 3x3 --depth 1.5
   refused "needs --sample" positions 3x3 --depth 5 --seed 1
   refused "--sample must be" positions 3x3 --depth 5 --sample many
-  refused "--format" positions 3x3 --depth 5 --format csv
+  refused "--format" positions 3x3 --depth 5 --format bfile
   refused "--blank" positions 3x3 --depth 5 --blank all
   refused "--max-depth" positions 3x3 --max-depth 5
   refused "--antipodes" positions 3x3 --depth 5 --antipodes 5

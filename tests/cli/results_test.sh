@@ -42,6 +42,23 @@ test_no_diameter_is_given_until_every_cell_is_searched() {
   has results/README.md '[21](2x3-stm/) at 2,3 (computed once)'
 }
 
+test_new_terms_need_the_published_ones_and_a_second_run() {
+  local folder=results/6x6-stm
+  mkdir -p reference/histograms "$folder"
+  # Made-up results: the published terms, and then a 7.
+  grep '^[0-9]' "$published/6x6-to-21.csv" | cut -d , -f 2 |
+    jq --slurp '. + [7] | {board: "6x6", command: "run", histogram: ., histogram_by_blank: map([.])}' >"$folder/result.json"
+  regenerate
+  has results/README.md '| 21 | a(22) = 7 (computed once) |'
+  jq '.command = "run --no-symmetry"' "$folder/result.json" >"$folder/second-run.json"
+  regenerate
+  has results/README.md '| 21 | a(22) = 7 |'
+  jq '.command = "run --no-symmetry" | .histogram_by_blank[22] = [8]' "$folder/result.json" >"$folder/second-run.json"
+  if regenerate; then
+    fail 'a difference went unnoticed'
+  fi
+}
+
 test_lines_and_rings_follow_their_formulas() {
   local n
   for n in {1..12}; do

@@ -91,7 +91,7 @@ test_a_table_knows_its_puzzle() {
 
 test_refusals() {
   refused 'maximum depth' run 3x3 --max-depth 40 --save-table table
-  refused 'block engine' run 3x3 --engine plain --save-table table
+  refused '--engine plain' run 3x3 --engine plain --save-table table
   refused 'one goal' run 3x3 --blank all --save-table table
   refused 'there is no table' solve "$hardest" --table table
   echo precious >notes.txt

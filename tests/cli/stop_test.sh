@@ -40,7 +40,10 @@ stops_at_signal() {
   holds '.complete == false and .outcome == "stopped" and .radius == null and .histogram[1] == 2' stopped.json
   has progress "resumes from 'work'"
   [[ ! -e work/result.json ]]
+  expect 0 status work --format json
+  holds "(.stop_reason | test(\"SIG$1\")) and .job_share_done > 0 and .job_share_done < 1 and .seconds_left > 0"
   resumes_rightly work
+  [[ $(grep -c ', commit ' work/run.log) == 2 && $(grep -c ', ended: ' work/run.log) == 2 ]]
 }
 
 test_sigint() {
@@ -70,9 +73,12 @@ test_a_live_run_is_locked_and_a_dead_one_is_not() {
   kill -STOP "$pid"
   refused "in use" run 2x7 --work-dir work --force
   expect 0 status work --format json
-  holds .live
+  holds '.live and .outcome == "running" and .stop_reason == null and (.ended_without_a_word | not)'
   kill -KILL "$pid"
   ends_with 137
+  expect 0 status work
+  has out "ended without a word"
+  grep -qE '^last heard of +20[0-9-]{8}T[0-9:]{8}Z$' out
   resumes_rightly work
 }
 
@@ -80,6 +86,8 @@ test_time_limit_and_the_default_folder() {
   expect 75 run 2x7 --time-limit 0.3s --force
   has out incomplete
   has err "resumes from 'tilecensus-2x7'"
+  expect 0 status tilecensus-2x7
+  [[ $(head -n 4 out) == state*stopped*reason*"time limit"*done*"time left"* ]]
   resumes_rightly tilecensus-2x7
 }
 
@@ -173,6 +181,8 @@ test_disk_limit() {
   expect 75 run 2x5 --work-dir work --disk-limit 32K --max-depth 32 --force
   has err work
   has err --disk-limit
+  expect 0 status work --format json
+  holds '.stop_reason | test("limit")'
   expect 0 run 2x5 --work-dir work --disk-limit none --format json
   matches_fresh_run 2x5
 }

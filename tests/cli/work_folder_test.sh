@@ -143,7 +143,7 @@ test_status() {
   holds '.live == false and .complete == false and .histogram[12] == 748 and .disk_bytes > 0'
   expect 0 status work
   has out "reached depth 12"
-  lacks out ETA
+  lacks out "time left"
   expect 75 run 3x3 --work-dir work --disk-limit 50K
   expect 0 status work
   has out "stopped in depth"

@@ -184,7 +184,7 @@ TEST(Listing, StopsAndErrorsEndTheList) {
   EXPECT_THROW(Layer(Puzzle({3, 3}), 20, options), StoppedError);
 
   options.engine = Engine::plain;
-  EXPECT_TRUE(is_refused([&] { return Layer(Puzzle({3, 3}), 20, options); }, "plain engine"));
+  EXPECT_TRUE(is_refused([&] { return Layer(Puzzle({3, 3}), 20, options); }, "--engine plain"));
 }
 
 TEST(BlockPositions, EqualTheLayoutsForAnyJumpsInABlock) {

@@ -83,7 +83,7 @@ TEST(Puzzle, RefusesWhatIsPastItsLimits) {
   EXPECT_TRUE(is_refused([] { return Puzzle(Shape{0, 4}); }, "no cells"));
   EXPECT_EQ(Puzzle(Shape{8, 8}, Topology::torus).cells(), max_puzzle_cells);
   EXPECT_TRUE(is_searchable(Puzzle(Shape{3, 6})));
-  EXPECT_TRUE(is_refused([] { require_searchable(Puzzle(Shape{1, 19})); }, "up to 18 cells"));
+  EXPECT_TRUE(is_refused([] { require_searchable(Puzzle(Shape{1, 19})); }, "limit is 18 cells"));
   EXPECT_TRUE(is_refused([] { return Puzzle(Shape{5, 13}); }, "more than 64 cells"));
   EXPECT_TRUE(is_refused([] { return Puzzle(Shape{1ULL << 32U, 1ULL << 32U}); }, "more than 64 cells"));
   EXPECT_TRUE(is_refused([] { return Puzzle(Graph::of_board({5, 13})); }, "1 to 64"));

@@ -70,7 +70,8 @@ Job::Job(const Arguments& arguments, Puzzle its_puzzle, Purpose purpose, std::st
 std::filesystem::path Job::default_folder() const {
   const std::string name = "tilecensus-" + short_name(puzzle);
   if (purpose_ == Purpose::listing) {
-    return fmt::format("{}-depth-{}", name, options.max_depth.value_or(0));
+    const std::size_t depth = options.max_depth.value_or(0);
+    return name + "-depth-" + (depth == max_number ? "all" : std::to_string(depth));
   }
   return purpose_ == Purpose::flood ? name + "-flood" : name;
 }
@@ -97,7 +98,7 @@ void Job::search(const std::function<void(const SearchOptions&)>& call) {
     }
     note(fmt::format("working in '{}' (--work-dir chooses another folder)", default_folder().string()));
   };
-  search_with_fallback({default_folder(), memory_will_do, tell_of_folder}, options, [&] {
+  const auto watched_call = [&] {
     if (purpose_ == Purpose::run && !options.work_dirs.empty()) {
       options.other_disk_bytes += log_and_result_bytes();
     }
@@ -115,7 +116,12 @@ void Job::search(const std::function<void(const SearchOptions&)>& call) {
       display.show(progress);
     };
     call(watched);
-  });
+  };
+  if (stays_in_memory) {
+    watched_call();
+  } else {
+    search_with_fallback({default_folder(), memory_will_do, tell_of_folder}, options, watched_call);
+  }
   print_notes();
 }
 
@@ -166,8 +172,8 @@ std::string Job::stop_message() const {
     return fmt::format("stopped; the same command resumes from '{}'",
                        main_folder(options.work_dirs).string());
   }
-  return options.engine == Engine::plain
-             ? "stopped; the plain engine keeps no checkpoint, so nothing is saved"
+  return options.engine == Engine::plain || stays_in_memory
+             ? "stopped; this search keeps no checkpoint, so nothing is saved"
              : "stopped; the search was in memory, so nothing is saved (--work-dir keeps a checkpoint)";
 }
 

@@ -70,6 +70,7 @@ class Job {
   std::optional<RunStatus> found;  ///< the run that the work folders held before the search
   bool checks_disk;
   bool shows_progress;
+  bool stays_in_memory = false;  ///< even if the default folder is there, or the memory runs out
 
  private:
   void check_disk() const;

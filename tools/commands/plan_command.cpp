@@ -17,6 +17,7 @@ namespace tilecensus::tools {
 namespace {
 
 constexpr Option ranks_option{"--ranks", "N", "Plan for N MPI ranks, each on a machine like this one"};
+constexpr Option planned_depths_option{"--depths", "", "Also print the estimates for each depth"};
 constexpr std::size_t most_planned_ranks = 65536;
 constexpr Option plan_out_option{"--out", "DIR", "Accepted as for run; nothing is written"};
 
@@ -33,7 +34,7 @@ std::string format_estimate(std::uint64_t count) {
 std::string format_planned_depths(const Plan& plan) {
   constexpr std::string_view row = "{:>5}  {:>18}  {:>11}  {:>11}  {:>14}  {:>7}\n";
   std::string text =
-      fmt::format(row, "depth", "states", "~ball fast", "~ball small", "~ball smallest", "~time");
+      fmt::format(row, "depth", "states", "~size fast", "~size small", "~size smallest", "~time");
   for (std::size_t index = 0; index < plan.depths.size(); ++index) {
     const PlannedDepth& depth = plan.depths[index];
     text +=
@@ -105,9 +106,8 @@ std::string format_plan_table(const Job& job, const Plan& plan, std::size_t rank
   rows.emplace_back("time", fmt::format("{}; threads: {}, kernel: {}",
                                         format_costs(plan, &PlannedCost::seconds, format_duration),
                                         plan.threads, to_string(resolve_kernel(job.options.kernel))));
-  return fmt::format(
-      "{}\n{}\nFigures marked ~ are estimates: a projection from the depths that were counted.\n",
-      format_planned_depths(plan), format_rows(12, rows));
+  return fmt::format("{}\nFigures marked ~ are estimates: a projection from the depths that were counted.\n",
+                     format_rows(12, rows));
 }
 
 Json cost_document(const PlannedCost& cost) {
@@ -164,6 +164,9 @@ ExitStatus show_plan(const Arguments& arguments) {
   }
   job.options.other_disk_bytes = job.log_and_result_bytes();
   const Plan plan = make_plan(job.puzzle, job.options, ranks);
+  if (!is_json && arguments.has(planned_depths_option)) {
+    print(format_planned_depths(plan) + '\n');
+  }
   print(is_json ? format_plan_json(job, plan, ranks) : format_plan_table(job, plan, ranks));
   return ExitStatus::answered;
 }
@@ -176,7 +179,9 @@ Command plan_command() {
       .summary = "Estimate the disk, memory and time of a run on this machine",
       .examples = {"tilecensus plan 3x5",
                    "tilecensus plan 4x4 --max-depth 40 --work-dir /data/w --format json"},
-      .options = joined({puzzle_options(), {format_option, plan_out_option, ranks_option}, search_options()}),
+      .options = joined({puzzle_options(),
+                         {format_option, planned_depths_option, plan_out_option, ranks_option},
+                         search_options()}),
       .run = show_plan,
   };
 }

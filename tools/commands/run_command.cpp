@@ -22,10 +22,13 @@ constexpr Option run_format_option{"--format", "NAME", "table (default), csv, js
 
 /// Each blank cell is a search of its own.
 std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments, const Puzzle& board, RunFormat format,
-                                        const std::stop_token& stop) {
+                                        const SignalWatcher& watcher) {
   arguments.refuse_both(goal_option, blank_option);
   if (arguments.has(save_table_option)) {
     throw InputError("a table has one goal: give one --blank cell with --save-table");
+  }
+  if (arguments.has(save_distances_option)) {
+    throw InputError("distances are from one goal: give one --blank cell with --save-distances");
   }
   if (format == RunFormat::bfile || format == RunFormat::oeis) {
     throw InputError(fmt::format("{} holds one histogram: give one --blank cell, or another --format",
@@ -34,7 +37,7 @@ std::vector<RunJob> jobs_for_each_blank(const Arguments& arguments, const Puzzle
   std::vector<RunJob> jobs;
   for (const Cell blank : distinct_cells(board.graph())) {
     RunJob& job =
-        jobs.emplace_back(arguments, board.with_goal(Position::ordered(board.cells(), blank)), stop);
+        jobs.emplace_back(arguments, board.with_goal(Position::ordered(board.cells(), blank)), watcher);
     for (std::filesystem::path& folder : job.options.work_dirs) {
       folder /= blank_folder_name(job.puzzle);
     }
@@ -121,10 +124,10 @@ class Run {
     const auto read_puzzle = run_.every_blank ? board_from : puzzle_from;
     const Puzzle puzzle = stored ? stored->status.puzzle : watcher.read_input(read_puzzle, arguments_);
     if (run_.every_blank) {
-      jobs_ = jobs_for_each_blank(arguments_, puzzle, format_, watcher.token());
+      jobs_ = jobs_for_each_blank(arguments_, puzzle, format_, watcher);
       return;
     }
-    RunJob& job = jobs_.emplace_back(arguments_, puzzle, watcher.token());
+    RunJob& job = jobs_.emplace_back(arguments_, puzzle, watcher);
     if (stored) {
       job.found = stored->status;
       job.options.work_dirs = stored->folders;
@@ -235,8 +238,9 @@ Command run_command() {
            "tilecensus run 5x5 --max-depth 20    (past 18 cells, only the first depths)",
            "tilecensus run 3x3 --metric mtm --blank all    (each distinct cell, and the diameter)",
            "tilecensus run 2x5 --topology mobius --out mobius-2x5"},
-      .options =
-          joined({puzzle_options(), {run_format_option, out_option, save_table_option}, search_options()}),
+      .options = joined({puzzle_options(),
+                         {run_format_option, out_option, save_table_option, save_distances_option},
+                         search_options()}),
       .run = [](const Arguments& arguments) { return Run(arguments).carry_out(); },
       .shares_work = true,
   };

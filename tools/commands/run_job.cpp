@@ -1,15 +1,13 @@
 #include "tools/commands/run_job.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <ctime>
-#include <fstream>
 #include <utility>
 
+#include "tilecensus/distances.hpp"
 #include "tilecensus/errors.hpp"
 #include "tilecensus/files.hpp"
 #include "tilecensus/solver.hpp"
@@ -20,38 +18,6 @@
 
 namespace tilecensus::tools {
 namespace {
-
-constexpr std::string_view commit_label = ", commit ";
-
-/// The headings, and the values below them.
-std::pair<std::string, std::string> log_lines(const DepthReport& report,
-                                              const std::vector<Measurement>& details) {
-  Json figures = depth_json(report);
-  for (const auto& [name, value] : details) {
-    figures[name] = name.ends_with("_s") ? Json(value) : Json(static_cast<std::uint64_t>(value));
-  }
-  std::pair<std::string, std::string> lines;
-  for (const auto& [name, figure] : figures.items()) {
-    const std::string heading = name.ends_with("_seconds") ? name.substr(0, name.rfind('_')) + "_s" : name;
-    const bool is_time = figure.is_number_float();
-    const std::size_t width = std::max<std::size_t>(is_time ? 10 : 14, heading.size());
-    lines.first += fmt::format(" {:>{}}", heading, width);
-    lines.second +=
-        fmt::format(" {:>{}}", is_time ? fmt::format("{:.3f}", figure.get<double>()) : figure.dump(), width);
-  }
-  return lines;
-}
-
-/// Whether the file starts as a log does. The program only ever adds to one.
-bool is_own_log(const std::filesystem::path& file) {
-  if (!plain_file_size(file)) {
-    return false;
-  }
-  std::string start(64, '\0');
-  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
-  return std::filesystem::is_empty(file) ||
-         (start.starts_with("# ") && start.find(commit_label) < start.find('\n'));
-}
 
 void require_names_free(const Folders& folders, bool holds_run) {
   const std::filesystem::path main = main_folder(folders);
@@ -66,7 +32,7 @@ void require_names_free(const Folders& folders, bool holds_run) {
     }
   }
   ResultFolder(main).require_replaceable(std::array{result_file}, "--work-dir");
-  if (is_taken(main / log_file) && !is_own_log(main / log_file)) {
+  if (is_taken(main / log_file) && !is_run_log(main / log_file)) {
     refuse_users_file(main / log_file, "--work-dir");
   }
 }
@@ -85,10 +51,14 @@ void refuse_if_within(const std::filesystem::path& path, const std::filesystem::
 
 }  // namespace
 
-RunJob::RunJob(const Arguments& arguments, const Puzzle& its_puzzle, const std::stop_token& stop)
-    : Job(arguments, its_puzzle, Purpose::run, stop),
+RunJob::RunJob(const Arguments& arguments, const Puzzle& its_puzzle, const SignalWatcher& watcher)
+    : Job(arguments, its_puzzle, Purpose::run, watcher.token()),
+      watcher_(&watcher),
       command_line_(arguments.command_line),
-      table_(arguments.text(save_table_option)) {
+      table_(arguments.text(save_table_option)),
+      distances_(arguments.text(save_distances_option)) {
+  arguments.refuse_both(save_table_option, save_distances_option);
+  stays_in_memory = distances_.has_value();
   options.out_dir = arguments.text(out_option);
   if (table_ && arguments.cluster.size() > 1) {
     throw InputError("--save-table cannot work across ranks: start one process");
@@ -97,8 +67,8 @@ RunJob::RunJob(const Arguments& arguments, const Puzzle& its_puzzle, const std::
     throw InputError(fmt::format("the puzzle has {} cells, and --save-table takes up to {} cells",
                                  puzzle.cells(), max_cells));
   }
-  // A puzzle that is too large for the block engine has the plain one, which counts the first depths.
-  if (!options.max_depth || (arguments.has(engine_option) && options.engine == Engine::block)) {
+  // A puzzle that is too large for the block engine has the plain one.
+  if (arguments.has(engine_option) && options.engine == Engine::block) {
     require_searchable(puzzle);
   }
   if (!is_searchable(puzzle)) {
@@ -107,7 +77,7 @@ RunJob::RunJob(const Arguments& arguments, const Puzzle& its_puzzle, const std::
 }
 
 void RunJob::look_into_folders() {
-  if (options.engine == Engine::plain) {
+  if (options.engine == Engine::plain || stays_in_memory) {
     return;
   }
   Folders usual{default_folder()};
@@ -161,6 +131,10 @@ void RunJob::require_distinct_names() const {
     }
     chosen.push_back(*table_);
   }
+  if (distances_ && options.out_dir) {
+    refuse_if_within(*options.out_dir, *distances_);
+    chosen.push_back(*distances_);
+  }
   for (const std::filesystem::path& path : chosen) {
     for (const std::filesystem::path& file : files) {
       refuse_if_within(path, file);
@@ -170,7 +144,7 @@ void RunJob::require_distinct_names() const {
 
 void RunJob::require_writable(const std::filesystem::path& out, bool is_for_every_blank) const {
   // A work folder's result must stay that of its run.
-  const std::optional<RunStatus> status = is_own_log(out / log_file) ? read_status(out) : std::nullopt;
+  const std::optional<RunStatus> status = is_run_log(out / log_file) ? read_status(out) : std::nullopt;
   if (status && (is_for_every_blank || status->puzzle != puzzle)) {
     throw InputError(fmt::format("'{}' is the work folder of ({}): give another --out", out.string(),
                                  to_string(status->puzzle)));
@@ -193,40 +167,54 @@ void RunJob::count_positions() {
       print_note(fmt::format("resuming in depth {}, after checking {}", found->progress.depth,
                              format_size(found->progress.disk_bytes)));
     }
-    logged.on_progress = [this, show = logged.on_progress](const Progress& progress) {
+    if (!is_first_rank() || options.work_dirs.empty()) {
+      return keep_result_of(logged);
+    }
+    RunLog log(main_folder(options.work_dirs), commit, command_line_);
+    logged.on_progress = [&log, show = logged.on_progress](const Progress& progress) {
+      log.add(progress);
       show(progress);
-      log_depth(progress);
     };
-    const auto keep = [&](const Census& census) { result = Result{puzzle, census}; };
     try {
-      keep(table_ ? enumerate_with_table(puzzle, logged, *table_, keep) : enumerate(puzzle, logged));
-    } catch (const OutOfSpaceError&) {
-      // The finished depths are printed, as after any other stop.
-      if (const auto stored = result || !is_first_rank() ? std::nullopt : read_status(folders().front())) {
-        keep(stored->census);
+      keep_result_of(logged);
+    } catch (const std::exception& error) {
+      // A folder that was refused, or found damaged, stays as it is.
+      if (log.has_begun() || (result && !result->census.complete())) {
+        log.end(error.what());
       }
       throw;
+    }
+    if (result && found && found->census.complete()) {
+      result->date = found->last_heard;  // Nothing was searched.
+    } else if (result) {
+      log.end(reason_for_end(result->census));
     }
   });
 }
 
-/// Once a depth has ended, the search has accepted and locked the folder. The log is only for people, so a
-/// failure to write it does not end the run.
-void RunJob::log_depth(const Progress& progress) {
-  if (!progress.finished || !is_first_rank() || options.work_dirs.empty()) {
-    return;
+void RunJob::keep_result_of(const SearchOptions& watched) {
+  const auto keep = [&](const Census& census) { result = Result{puzzle, census}; };
+  try {
+    if (distances_) {
+      keep(enumerate_with_distances(puzzle, watched, *distances_, keep));
+    } else {
+      keep(table_ ? enumerate_with_table(puzzle, watched, *table_, keep) : enumerate(puzzle, watched));
+    }
+  } catch (const OutOfSpaceError&) {
+    // The finished depths are printed, as after any other stop.
+    if (const auto stored = result || !is_first_rank() ? std::nullopt : read_status(folders().front())) {
+      keep(stored->census);
+    }
+    throw;
   }
-  const std::filesystem::path log = main_folder(options.work_dirs) / log_file;
-  if (is_taken(log) && !is_own_log(log)) {
-    return;
+}
+
+std::string RunJob::reason_for_end(const Census& census) const {
+  if (census.outcome == Outcome::stopped) {
+    return watcher_->reason().value_or("another rank was stopped");
   }
-  const auto [headings, values] = log_lines(*progress.finished, progress.details);
-  std::ofstream file(log, std::ios::app);
-  if (!std::exchange(has_logged_, true)) {
-    file << fmt::format("# {:%FT%TZ}{}{}: {}\n{}\n", fmt::gmtime(std::time(nullptr)), commit_label, commit,
-                        replaced(command_line_, '\n', " "), headings);
-  }
-  file << values << '\n';
+  return census.complete() ? "complete"
+                           : fmt::format("reached depth {}, as asked", census.histogram.size() - 1);
 }
 
 void RunJob::save_result() const {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tools/commands/job.hpp"
+#include "tools/options/signal_watcher.hpp"
 #include "tools/output/result.hpp"
 
 namespace tilecensus::tools {
@@ -12,11 +13,14 @@ namespace tilecensus::tools {
 inline constexpr Option out_option{"--out", "DIR",
                                    "Also write JSON, CSV, a b-file, the antipodes and an SVG plot there"};
 inline constexpr Option save_table_option{"--save-table", "FILE", "Also write the distance table, for solve"};
+inline constexpr Option save_distances_option{
+    "--save-distances", "FILE", "Also write every position's distance as a NumPy array; up to 12 cells"};
 
 /// A job of run, which keeps a log and a result in its work folder, and may save a distance table.
 class RunJob : public Job {
  public:
-  RunJob(const Arguments& arguments, const Puzzle& its_puzzle, const std::stop_token& stop);
+  /// The watcher must last until the positions are counted.
+  RunJob(const Arguments& arguments, const Puzzle& its_puzzle, const SignalWatcher& watcher);
 
   /// Reads the run that the work folders hold. Throws InputError if somebody else's file has the name of the
   /// log or the result.
@@ -36,11 +40,13 @@ class RunJob : public Job {
   std::optional<Result> result;
 
  private:
-  void log_depth(const Progress& progress);
+  void keep_result_of(const SearchOptions& watched);
+  [[nodiscard]] std::string reason_for_end(const Census& census) const;
 
+  const SignalWatcher* watcher_;
   std::string command_line_;
-  std::optional<std::filesystem::path> table_;  ///< where to save the distance table
-  bool has_logged_ = false;
+  std::optional<std::filesystem::path> table_;      ///< where to save the distance table
+  std::optional<std::filesystem::path> distances_;  ///< where to save the NumPy array
 };
 
 }  // namespace tilecensus::tools

@@ -15,8 +15,7 @@ namespace {
 
 constexpr Option explain_option{"--explain", "",
                                 "Draw the position and the goal, and list the first 1000 inverted pairs"};
-constexpr Option verdict_format_option{"--format", "NAME", "text (default), or json: one object a line",
-                                       false, "table"};
+constexpr Option verdict_format_option{"--format", "NAME", "text (default), or json: one object a line"};
 constexpr std::size_t most_pairs_listed = 1000;
 constexpr std::array method_names{"parity", "order", "group", "alike"};  ///< by Criterion
 
@@ -48,7 +47,7 @@ std::string verdict_text(const GivenPosition& given, const SolvabilityVerdict& v
 std::string verdict_json(const GivenPosition& given, const SolvabilityVerdict& verdict, bool explain) {
   const Shape shape = given.puzzle->shape;
   const bool on_graph = given.puzzle->graph.has_value();
-  Json document{{"board", on_graph ? Json() : Json(to_string(shape))},
+  Json document{{"board", or_null(board_name(*given.puzzle))},
                 {"position", to_string(given.position, shape.columns)},
                 {"line", given.line},
                 {"solvable", verdict.solvable},

@@ -23,8 +23,8 @@ constexpr Option quick_option{"--quick", "", "Any solution, at once, on a flat b
 constexpr Option boards_option{"--explain", "", "Draw the board after each move"};
 constexpr Option notation_option{"--notation", "NAME",
                                  "tile (default) or blank: whose direction the letters give"};
-constexpr Option solution_format_option{"--format", "NAME", "text (default), csv, or json: one object a line",
-                                        false, "table"};
+constexpr Option solution_format_option{"--format", "NAME",
+                                        "text (default), csv, or json: one object a line"};
 
 enum class SolutionFormat { text, csv, json };
 
@@ -179,6 +179,7 @@ auto answer_fields(const GivenPosition& given, const Answer& answer, const Solut
   const auto text = [&](const std::string& plain) { return is_json ? '"' + plain + '"' : plain; };
   const std::string length = solution ? std::to_string(solution->size()) : null;
   const std::string tiles = solution ? solution_tiles(given.position, *solution, is_json ? "," : " ") : null;
+  const std::optional<std::string> board = board_name(puzzle);
   return std::to_array<Field>(
       {{"id", given.id.empty() ? null
               : is_json        ? without_controls(on_one_line(given.id))
@@ -193,7 +194,7 @@ auto answer_fields(const GivenPosition& given, const Answer& answer, const Solut
        {"tiles", solution && is_json ? '[' + tiles + ']' : tiles},
        {"moves", solution && !puzzle.graph ? text(solution_letters(given, *solution, style.notation)) : null},
        {"notation", text(style.notation)},
-       {"board", puzzle.graph ? null : text(to_string(puzzle.shape))},
+       {"board", board ? text(*board) : null},
        {"topology", puzzle.graph ? null : text(to_string(puzzle.topology))},
        {"metric", text(to_string(puzzle.metric))},
        {"goal", text(to_string(puzzle.goal, puzzle.shape.columns))}});
@@ -223,7 +224,7 @@ std::string format_answer(const GivenPosition& given, const Answer& answer, cons
   if (!answer.solvable) {
     line += ",\"reason\":" + on_one_line(fmt::format("{}", fmt::join(reasons_for(given), " ")));
   }
-  if (given.puzzle->graph) {
+  if (!board_name(*given.puzzle)) {
     line += ",\"graph\":" + on_one_line(puzzle_json(given.puzzle->puzzle()).at("graph"));
   }
   return line + (given.puzzle->goal.has_alike_tiles() ? ",\"alike\":true}\n" : "}\n");

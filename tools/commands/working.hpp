@@ -37,6 +37,15 @@ inline std::string indented(const std::vector<std::string>& sentences) {
   return fmt::format("  {}\n", fmt::join(sentences, "\n  "));
 }
 
+/// The field "board" of JSON. Nothing for a graph that is no box.
+inline std::optional<std::string> board_name(const PuzzleFacts& puzzle) {
+  if (!puzzle.graph) {
+    return to_string(puzzle.shape);
+  }
+  const std::optional<Box> box = puzzle.graph->box();
+  return box ? std::optional(to_string(*box)) : std::nullopt;
+}
+
 inline std::string puzzle_name(GivenPuzzle& puzzle) {
   return puzzle.graph
              ? to_string(puzzle.puzzle())

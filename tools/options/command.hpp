@@ -29,13 +29,16 @@ enum class ExitStatus {
   resumable = 75,  ///< EX_TEMPFAIL of sysexits.h
 };
 
+/// The parts of a command's help, in their order.
+enum class OptionGroup { own, puzzle, resources, checking };
+
 /// "--name VALUE", a flag if it has no `value`, or a positional argument if its name has no dashes.
 struct Option {
   std::string_view name;
   std::string_view value;
   std::string_view help;
   bool repeatable = false;
-  std::string_view synonym = {};  ///< of the default choice
+  OptionGroup group = OptionGroup::own;
 
   /// If the `value` is NAME, the help opens with the choices: "a (default), b or c: ...".
   [[nodiscard]] std::vector<std::string> choices() const {
@@ -107,7 +110,9 @@ struct Arguments {
   template <typename Enum>
   [[nodiscard]] std::optional<Enum> choice(const Option& option, const auto& names) const {
     const auto parse = [&](std::string_view name) {
-      const auto found = name == option.synonym ? names.begin() : std::ranges::find(names, name);
+      // The format for people goes by either name, and is always the default.
+      const bool is_for_people = option.name == format_option.name && (name == "text" || name == "table");
+      const auto found = is_for_people ? names.begin() : std::ranges::find(names, name);
       return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
     };
     return parsed(option, parse, fmt::format("one of {}", fmt::join(names, ", ")));

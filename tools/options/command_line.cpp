@@ -40,6 +40,14 @@ bool is_positional(const Option& option) {
   return !option.name.starts_with('-');
 }
 
+/// By OptionGroup. The command's own options join --help.
+constexpr std::array group_titles{"", "The puzzle", "Time, memory and disk", "For checking a result"};
+
+std::vector<Option> in_groups(std::vector<Option> options) {
+  std::ranges::stable_sort(options, {}, &Option::group);
+  return options;
+}
+
 /// Text that roff neither obeys nor prettifies, so that it can be copied to a shell.
 std::string roff_escaped(std::string_view text) {
   const std::string escaped = replaced(replaced(replaced(text, '\\', "\\e"), '-', "\\-"), '\'', "\\(aq");
@@ -55,7 +63,7 @@ std::string man_entry(const Option& option) {
 std::string man_section(const Command& command) {
   std::string usage(command.name);
   std::string entries;
-  for (const Option& option : command.options) {
+  for (const Option& option : in_groups(command.options)) {
     if (is_positional(option)) {
       usage += fmt::format(" {}{}", option.name, option.repeatable ? "..." : "");
     }
@@ -216,8 +224,12 @@ void declare_commands(CLI::App& parser, const std::vector<Command>& commands) {
     CLI::App* const subparser =
         parser.add_subcommand(std::string(command.name), std::string(command.summary));
     subparser->footer(examples_help(command.examples));
-    for (const Option& option : command.options) {
+    for (const Option& option : in_groups(command.options)) {
       declare_option(*subparser, option);
+      if (option.group != OptionGroup::own) {
+        subparser->get_option(std::string(option.name))
+            ->group(group_titles.at(static_cast<std::size_t>(option.group)));
+      }
     }
     first_examples.push_back(command.examples.front());
   }
@@ -240,6 +252,10 @@ ExitStatus dispatch(const std::vector<Command>& commands, const std::vector<std:
                     const Cluster& cluster) {
   if (words.empty()) {
     throw InputError("no command given: try 'tilecensus run 3x4', or --help");
+  }
+  if (words.front() == "help") {
+    const bool names_command = words.size() > 1 && words[1] != "help";
+    return dispatch(commands, {names_command ? words[1] : "--help", "--help"}, cluster);
   }
   const auto command = std::ranges::find(commands, words.front(), &Command::name);
   if (command != commands.end()) {

@@ -28,16 +28,17 @@ std::string position_text(const Arguments& arguments) {
   return fmt::format("{}\n", fmt::join(words, quoted ? "\n" : " "));
 }
 
-/// By rows, columns, whether it is on a graph, and the kind of tiles.
-using GoalsByBoard = std::map<std::tuple<std::size_t, std::size_t, bool, Tiles>, Position>;
+/// By rows, columns, whether it is on a graph, the layers of a box, and the kind of tiles.
+using GoalsByBoard = std::map<std::tuple<std::size_t, std::size_t, bool, std::size_t, Tiles>, Position>;
 
 /// What --goal or --blank says, read once for each board. "first" or --blank gives only an order, into which
 /// each position's own tiles go.
 Position goal_for(const Arguments& arguments, const WrittenPosition& written, bool is_on_graph,
-                  GoalsByBoard& goals) {
-  const std::tuple board(written.shape.rows, written.shape.columns, is_on_graph, written.stated.tiles);
+                  std::optional<Box> box, GoalsByBoard& goals) {
+  const std::tuple board(written.shape.rows, written.shape.columns, is_on_graph, box.value_or(Box()).layers,
+                         written.stated.tiles);
   if (!goals.contains(board)) {
-    goals.emplace(board, goal_from(arguments, written.shape, is_on_graph, written.stated.tiles));
+    goals.emplace(board, goal_from(arguments, written.shape, is_on_graph, written.stated.tiles, box));
   }
   const bool is_only_an_order =
       arguments.text(goal_option).value_or("").find_first_of("0123456789") == std::string::npos;
@@ -62,7 +63,8 @@ void apply_options(const StatedPuzzle& given, bool has_board, StatedPuzzle& stat
 PuzzleFacts facts_of(const WrittenPosition& written, const std::optional<Position>& first_goal,
                      bool has_graph_option) {
   const StatedPuzzle& stated = written.stated;
-  if (stated.is_on_graph && !has_graph_option && (stated.is_result || !stated.graph)) {
+  if (stated.is_on_graph && !has_graph_option &&
+      (!stated.graph || (stated.is_result && !stated.graph->box()))) {
     throw InputError("the JSON's positions are on a graph: give --graph");
   }
   if (stated.is_result && stated.goal != first_goal) {
@@ -90,8 +92,9 @@ PuzzleFacts facts_of_table(const Arguments& arguments, const WrittenPosition& wr
   };
   const StatedPuzzle& stated = written.stated;
   const bool is_same_graph = !puzzle.shape() && (!stated.graph || stated.graph == puzzle.graph());
-  require(graph_option, !(stated.is_on_graph || stated.graph) || is_same_graph);
-  require(shape_option, !arguments.has(shape_option) || puzzle.shape() == written.shape);
+  require(arguments.has(shape_option) ? shape_option : graph_option,
+          !(stated.is_on_graph || stated.graph) || is_same_graph);
+  require(shape_option, !arguments.has(shape_option) || stated.graph || puzzle.shape() == written.shape);
   require(topology_option, !stated.topology || (puzzle.shape() && stated.topology == puzzle.topology()));
   require(metric_option, !stated.metric || stated.metric == puzzle.metric());
   require(arguments.has(blank_option) ? blank_option : goal_option,
@@ -144,6 +147,8 @@ GivenPositions::GivenPositions(const Arguments& arguments) : arguments_(argument
   }
   if (arguments.has(graph_option)) {
     shape_ = Shape{1, by_options_.graph.emplace(Puzzle(graph_from(arguments)).graph()).cells()};
+  } else if (const std::optional<Graph> box = box_from(arguments, shape_option)) {
+    shape_ = by_options_.graph.emplace(*box).written_shape();
   } else if (const std::optional<std::string> board = arguments.text(shape_option)) {
     shape_ = parse_shape(*board);
   }
@@ -162,7 +167,10 @@ void GivenPositions::for_each(const std::optional<Puzzle>& of_table,
     apply_options(by_options_, shape_.has_value(), stated);
     if (arguments_.has(goal_option) || arguments_.has(blank_option)) {
       const bool is_on_graph = stated.is_on_graph || (of_table && !of_table->shape());
-      stated.goal = goal_for(arguments_, written, is_on_graph, given_goals);
+      const std::optional<Box> box = of_table       ? of_table->graph().box()
+                                     : stated.graph ? stated.graph->box()
+                                                    : std::nullopt;
+      stated.goal = goal_for(arguments_, written, is_on_graph, box, given_goals);
     }
     if (puzzles.empty()) {
       first_goal = stated.goal;
@@ -178,7 +186,7 @@ void GivenPositions::for_each(const std::optional<Puzzle>& of_table,
     take({std::move(written.position), written.line, std::move(written.id), std::move(puzzle)});
   };
 
-  const auto shape = of_table && !shape_ ? of_table->shape().value_or(Shape{1, of_table->cells()}) : shape_;
+  const auto shape = of_table && !shape_ ? of_table->written_shape() : shape_;
   const Tiles tiles = of_table && of_table->goal().has_alike_tiles() ? Tiles::alike : tiles_from(arguments_);
   read_or_suggest_alike(tiles, [&](Tiles allowed) {
     bool has_alike_tiles = false;

@@ -15,7 +15,9 @@ namespace tilecensus::tools {
 
 inline constexpr Option position_option{"POSITION", "", "Such as '1 2 3/4 5 6/7 8 0'", true};
 inline constexpr Option file_option{"--file", "FILE", "One position or many; - is standard input"};
-inline constexpr Option shape_option{"--board", "RxC", "The shape, where the text does not show it"};
+inline constexpr Option shape_option{"--board", "RxC",
+                                     "The shape, where the text does not show it; LxRxC for a box", false,
+                                     OptionGroup::puzzle};
 
 /// The three above, with --goal, --blank, --alike, --topology and --graph.
 inline std::vector<Option> position_options() {
@@ -27,7 +29,7 @@ inline std::vector<Option> position_options() {
 /// for a Puzzle.
 struct PuzzleFacts {
   Position goal;
-  Shape shape;  ///< one row on a graph
+  Shape shape;  ///< as positions are written
   Topology topology;
   Metric metric;
   std::optional<Graph> graph;

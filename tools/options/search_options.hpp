@@ -13,28 +13,38 @@ inline constexpr std::size_t max_number = 1'000'000;  ///< of a depth, a layout 
 
 inline constexpr Option max_depth_option{"--max-depth", "N", "The last depth to count"};
 inline constexpr Option work_dir_option{
-    "--work-dir", "DIR", "Folder for the checkpoint and frontier files; repeat it for several disks", true};
-inline constexpr Option threads_option{"--threads", "N", "Default: the CPUs that this process may use"};
-inline constexpr Option memory_option{"--memory", "SIZE", "Memory budget, such as 512M or 6G"};
+    "--work-dir", "DIR", "Folder for the checkpoint and frontier files; repeat it for several disks", true,
+    OptionGroup::resources};
+inline constexpr Option threads_option{"--threads", "N", "Default: the CPUs that this process may use", false,
+                                       OptionGroup::resources};
+inline constexpr Option memory_option{"--memory", "SIZE", "Memory budget, such as 512M or 6G", false,
+                                      OptionGroup::resources};
 inline constexpr Option disk_limit_option{
-    "--disk-limit", "SIZE",
-    "The most to hold on disk, also on resume; none (default) leaves some space free"};
-inline constexpr Option time_limit_option{"--time-limit", "TIME", "Stop after this long, such as 90s or 8h"};
-inline constexpr Option kernel_option{"--kernel", "NAME", "auto (default), avx512, avx2, neon or portable"};
+    "--disk-limit", "SIZE", "The most to hold on disk, also on resume; none (default) leaves some space free",
+    false, OptionGroup::resources};
+inline constexpr Option time_limit_option{"--time-limit", "TIME", "Stop after this long, such as 90s or 8h",
+                                          false, OptionGroup::resources};
+inline constexpr Option kernel_option{"--kernel", "NAME", "auto (default), avx512, avx2, neon or portable",
+                                      false, OptionGroup::checking};
 inline constexpr Option engine_option{
-    "--engine", "NAME", "block (default), or plain: in memory, up to 12 cells or to a --max-depth"};
-inline constexpr Option compression_option{"--compression", "NAME",
-                                           "auto (default), fast, small or smallest"};
+    "--engine", "NAME", "block (default), or plain: in memory, up to 12 cells or to a --max-depth", false,
+    OptionGroup::checking};
+inline constexpr Option compression_option{"--compression", "NAME", "auto (default), fast, small or smallest",
+                                           false, OptionGroup::resources};
 inline constexpr Option no_symmetry_option{"--no-symmetry", "",
-                                           "Store all symmetric images of a position, not just one"};
+                                           "Store all symmetric images of a position, not just one", false,
+                                           OptionGroup::checking};
 inline constexpr Option layout_option{"--layout", "N",
-                                      "Lay the states out another way, to check a result; default 0"};
+                                      "Lay the states out another way, to check a result; default 0", false,
+                                      OptionGroup::checking};
 inline constexpr Option pass_length_option{
-    "--pass-length", "N", "Store only every Nth depth, to check a result; default: as suits the job"};
+    "--pass-length", "N", "Store only every Nth depth, to check a result; default: as suits the job", false,
+    OptionGroup::checking};
 inline constexpr Option antipodes_option{"--antipodes", "N",
                                          "The most farthest positions to list; default 1000"};
 inline constexpr Option quiet_option{"--quiet", "", "Show no progress"};
-inline constexpr Option force_option{"--force", "", "Start even if the job is not expected to fit the disk"};
+inline constexpr Option force_option{"--force", "", "Start even if the job is not expected to fit the disk",
+                                     false, OptionGroup::resources};
 
 /// Those that run, positions and components have in common.
 inline std::vector<Option> job_options() {

@@ -4,11 +4,13 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <optional>
 #include <stop_token>
+#include <string>
 #include <system_error>
 #include <thread>
 
@@ -66,12 +68,31 @@ class SignalWatcher {
 
   [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }
 
+  /// Why a stop was first requested, if one was.
+  [[nodiscard]] std::optional<std::string> reason() const {
+    const char* const text = reason_;
+    return text == nullptr ? std::nullopt : std::optional<std::string>(text);
+  }
+
   [[nodiscard]] auto read_input(const auto& read, const Arguments& arguments) const {
     const std::stop_callback end(token(), &exit_while_reading);
     return read(arguments);
   }
 
  private:
+  static const char* reason_for(int signal) {
+    switch (signal) {
+      case SIGINT:
+        return "interrupted by Ctrl-C (SIGINT)";
+      case SIGTERM:
+        return "told to stop (SIGTERM)";
+      case SIGHUP:
+        return "the terminal closed (SIGHUP)";
+      default:
+        return "the time limit was reached";
+    }
+  }
+
   void watch(const sigset_t& signals, const std::stop_token& dismissed) {
     constexpr timespec clock_tick{.tv_sec = 0, .tv_nsec = 50'000'000};
     const std::stop_callback wake_up(dismissed,
@@ -82,6 +103,7 @@ class SignalWatcher {
       const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
       const bool signalled = signal > 0 && signal != wake_up_signal;
       if (signalled || (time_limit_seconds_ && elapsed.count() >= *time_limit_seconds_)) {
+        reason_ = stop_.stop_requested() ? reason_.load() : reason_for(signal);
         stop_.request_stop();
       }
     }
@@ -89,6 +111,7 @@ class SignalWatcher {
 
   std::optional<double> time_limit_seconds_;
   std::stop_source stop_;
+  std::atomic<const char*> reason_ = nullptr;
   std::optional<BlockedSignals> blocked_;
   std::jthread watcher_;
 };

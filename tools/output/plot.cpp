@@ -100,10 +100,13 @@ std::string panel(const View& view, const std::vector<std::uint64_t>& histogram,
 }
 
 std::string plot_title(const Puzzle& puzzle) {
-  const std::optional<Shape> shape = puzzle.shape();
-  const std::string board =
-      shape ? fmt::format("{} {}", to_string(*shape), to_string(puzzle.topology()))
-            : fmt::format("Graph of {} vertices and {} edges", puzzle.cells(), puzzle.graph().edges().size());
+  std::string board =
+      fmt::format("Graph of {} vertices and {} edges", puzzle.cells(), puzzle.graph().edges().size());
+  if (const std::optional<Shape> shape = puzzle.shape()) {
+    board = fmt::format("{} {}", to_string(*shape), to_string(puzzle.topology()));
+  } else if (const std::optional<Box> box = puzzle.graph().box()) {
+    board = to_string(*box) + " box";
+  }
   return fmt::format("{}, {}-tile moves, blank at {}", board,
                      puzzle.metric() == Metric::single_tile ? "single" : "multi",
                      puzzle.cell_name(puzzle.goal().blank()));

@@ -4,7 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <string>
 #include <utility>
 
@@ -23,7 +25,8 @@ inline std::string depths_under_way(const Progress& progress) {
              : fmt::format("depth {}", progress.depth);
 }
 
-/// Progress on standard error: one live line on a terminal, elsewhere a plain line for each depth.
+/// Progress on standard error: one live line on a terminal, elsewhere a plain line for each depth. Nothing
+/// shows in the first second, and the plain lines of that time follow once it is over.
 class ProgressDisplay {
  public:
   explicit ProgressDisplay(bool is_quiet) : is_quiet_(is_quiet) {}
@@ -39,6 +42,7 @@ class ProgressDisplay {
   }
 
   void show(const Progress& progress) {
+    catch_up();
     const std::string pace = fmt::format(
         "{:>14}  disk {:>8}{}", format_rate(progress.states_per_second), format_size(progress.disk_bytes),
         progress.seconds_left ? "  ETA " + format_duration(*progress.seconds_left) : "");
@@ -80,8 +84,29 @@ class ProgressDisplay {
  private:
   static constexpr std::string_view erase_line = "\r\x1b[K";
 
+  /// TILECENSUS_PROGRESS_DELAY gives other seconds than one.
+  static std::chrono::steady_clock::time_point end_of_delay() {
+    constexpr std::uint64_t longest = 1'000'000;
+    const char* const text = std::getenv("TILECENSUS_PROGRESS_DELAY");
+    const std::uint64_t seconds = parse_number(text == nullptr ? "" : text).value_or(1);
+    return std::chrono::steady_clock::now() + std::chrono::seconds(std::min(seconds, longest));
+  }
+
+  /// Whether the delay is over.
+  bool catch_up() {
+    const bool is_over = std::chrono::steady_clock::now() >= end_of_delay_;
+    if (is_over && !held_lines_.empty()) {
+      print_progress(std::exchange(held_lines_, ""));
+    }
+    return is_over;
+  }
+
   void show_line(std::string line) {
     if (is_quiet_) {
+      return;
+    }
+    if (!catch_up()) {
+      held_lines_ += is_live_ ? "" : line + '\n';
       return;
     }
     // A live line that wrapped could not be erased, so it is cut to the terminal.
@@ -96,6 +121,8 @@ class ProgressDisplay {
   bool is_quiet_;
   bool is_live_ = isatty(STDERR_FILENO) != 0;
   bool has_live_line_ = false;
+  std::chrono::steady_clock::time_point end_of_delay_ = end_of_delay();
+  std::string held_lines_;
   std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();
 };
 

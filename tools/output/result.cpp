@@ -79,13 +79,13 @@ std::string antipode_rows(const Result& result, std::size_t most) {
 
 Picture antipodes_picture(const Result& result) {
   constexpr std::size_t most_drawn = 60;
-  const auto& [puzzle, census] = result;
+  const auto& [puzzle, census, date] = result;
   const std::size_t drawn = std::min(most_drawn, census.antipodes.size());
   Picture picture{fmt::format("Antipodes at distance {}: {}{}", census.histogram.size() - 1,
                               drawn < census.histogram.back() ? fmt::format("the first {} of ", drawn) : "",
                               format_count(census.histogram.back())),
                   {to_string(puzzle)},
-                  puzzle.shape().value_or(Shape{1, puzzle.cells()}),
+                  puzzle.written_shape(),
                   puzzle.shape() ? std::nullopt : std::optional(puzzle.graph()),
                   {{puzzle.goal(), {"Goal"}}}};
   for (std::size_t index = 0; index < drawn; ++index) {
@@ -105,7 +105,7 @@ std::string numbered_layers(const std::vector<std::uint64_t>& histogram, std::st
 
 std::string csv_by_blank(std::span<const Result> results) {
   std::string text = "blank,depth,states\n";
-  for (const auto& [puzzle, census] : results) {
+  for (const auto& [puzzle, census, date] : results) {
     text += numbered_layers(census.histogram, fmt::format("\"{}\",", blank_name(puzzle)), ',');
   }
   return text;
@@ -113,7 +113,7 @@ std::string csv_by_blank(std::span<const Result> results) {
 
 std::string table_by_blank(std::span<const Result> results) {
   std::string text = fmt::format("blank  {:>18}  radius  mean distance  antipodes\n", "states");
-  for (const auto& [puzzle, census] : results) {
+  for (const auto& [puzzle, census, date] : results) {
     text += fmt::format("{:>5}  {:>18}  ", blank_name(puzzle), format_count(census.states()));
     if (census.complete()) {
       text += fmt::format("{:>6}  {:>13.3f}  {:>9}\n", census.radius().value(),
@@ -137,13 +137,14 @@ Json RunResults::json() const {
     const auto diameter = largest_radius(results);
     json["complete"] = diameter.has_value();
     json["diameter"] = or_null(diameter);
-    for (const auto& [puzzle, census] : results) {
+    for (const auto& [puzzle, census, date] : results) {
       json["runs"].push_back(census_json(puzzle, census));
     }
   }
   json["program"] = "tilecensus";
   json["version"] = release;
   json["commit"] = commit;
+  json["date"] = std::ranges::max_element(results, {}, &Result::date)->date;
   json["command"] = command_line;
   json["cpu"] = or_null(cpu_model());
   return json;
@@ -168,7 +169,7 @@ std::string RunResults::text(RunFormat format, std::size_t antipodes_shown) cons
 
 std::map<std::string_view, std::string> RunResults::files() const {
   std::map<std::string_view, std::string> texts{{csv_file, text(RunFormat::csv)}};
-  const auto& [puzzle, census] = results.front();
+  const auto& [puzzle, census, date] = results.front();
   if (!every_blank) {
     texts[bfile_file] = text(RunFormat::bfile);
     texts[plot_file] = format_plot(results.front());

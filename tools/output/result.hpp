@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "tilecensus/json_values.hpp"
+#include "tilecensus/run_log.hpp"
 
 namespace tilecensus::tools {
 
 inline constexpr std::string_view result_file = "result.json";
-inline constexpr std::string_view log_file = "run.log";
 inline constexpr std::string_view csv_file = "histogram.csv";
 inline constexpr std::string_view bfile_file = "b-file.txt";
 inline constexpr std::string_view plot_file = "histogram.svg";
@@ -29,6 +29,7 @@ inline constexpr std::size_t usual_antipodes_shown = 20;
 struct Result {
   Puzzle puzzle;
   Census census;
+  std::string date = utc_time();  ///< when the search ended
 };
 
 enum class RunFormat { table, csv, json, bfile, oeis };

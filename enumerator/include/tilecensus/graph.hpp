@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -25,6 +26,18 @@ inline constexpr auto topology_names =
 
 using Edge = std::pair<Cell, Cell>;
 
+/// A board in three dimensions. Its cells count row by row, one layer after another.
+struct Box {
+  std::size_t layers = 0;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+
+  bool operator==(const Box&) const = default;
+};
+
+/// "2x3x4".
+std::string to_string(Box box);
+
 /// The cells, and the pairs of them between which a tile can slide.
 class Graph {
  public:
@@ -32,6 +45,15 @@ class Graph {
   Graph(std::size_t cells, const std::vector<Edge>& edges);
 
   static Graph of_board(Shape shape, Topology topology = Topology::plane);
+  /// Throws InputError unless it has 1 to max_puzzle_cells cells.
+  static Graph of_box(Box box);
+
+  /// Only if of_box() made it.
+  [[nodiscard]] std::optional<Box> box() const { return box_; }
+  /// The rows in which a position is written: one, or those of all a box's layers.
+  [[nodiscard]] Shape written_shape() const {
+    return box_ ? Shape{box_->layers * box_->rows, box_->columns} : Shape{1, cells()};
+  }
 
   [[nodiscard]] std::size_t cells() const { return neighbours_.size(); }
   /// In ascending order.
@@ -47,6 +69,7 @@ class Graph {
 
  private:
   std::vector<std::vector<Cell>> neighbours_;
+  std::optional<Box> box_;
 };
 
 /// The lowest of each set of cells that the graph's symmetries map onto each other, in ascending order.

@@ -25,9 +25,15 @@ class Layer {
   /// A work folder is resumed if it was made for a Layer of this puzzle, and has not gone past what this one
   /// needs. Any other, such as that of a run, is refused with InputError.
   Layer(const Puzzle& puzzle, std::size_t depth, const SearchOptions& options = {});
+  /// The same, for a layer that will advance() as far as `last_depth`.
+  Layer(const Puzzle& puzzle, std::size_t depth, std::size_t last_depth, const SearchOptions& options);
   Layer(Layer&& other) noexcept;
   Layer& operator=(Layer&& other) noexcept;
   ~Layer();
+
+  /// Searches on, and becomes the layer of the next depth. Throws InputError past the last depth. After any
+  /// other error it has no positions to give.
+  void advance();
 
   /// The number of positions. It is 0 only past the radius.
   [[nodiscard]] std::uint64_t size() const;

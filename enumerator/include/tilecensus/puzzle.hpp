@@ -50,14 +50,17 @@ class Puzzle {
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const Position& goal() const { return goal_; }
   [[nodiscard]] std::span<const Move> moves(Cell blank) const { return moves_[blank]; }
-  /// Nothing for a puzzle on a graph.
+  /// Nothing for a puzzle on a graph, such as a box.
   [[nodiscard]] std::optional<Shape> shape() const { return shape_; }
+  /// The rows in which a position is written.
+  [[nodiscard]] Shape written_shape() const { return shape_.value_or(graph_.written_shape()); }
   [[nodiscard]] Topology topology() const { return topology_; }
   [[nodiscard]] Metric metric() const { return metric_; }
 
   /// A position in this puzzle's rows: "1 2 3/4 5 0". A graph has one row.
   [[nodiscard]] std::string format(const Position& position) const;
-  /// A cell as people count, from 1: its row and column on a board ("2,3"), or its vertex ("7").
+  /// A cell as people count, from 1: its row and column on a board ("2,3"), its layer too in a box
+  /// ("1,2,3"), or its vertex ("7").
   [[nodiscard]] std::string cell_name(Cell cell) const;
 
   bool operator==(const Puzzle&) const = default;

@@ -6,10 +6,12 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "tilecensus/census.hpp"
 #include "tilecensus/puzzle.hpp"
+#include "tilecensus/run_log.hpp"
 
 namespace tilecensus {
 
@@ -30,6 +32,12 @@ struct RunStatus {
   /// The options of these names that the checkpoint remembers. The folder is absolute.
   std::optional<std::uint64_t> disk_limit_bytes = {};
   std::optional<std::filesystem::path> out_dir = {};
+  /// How the latest start ended, if the log says.
+  std::optional<RunEnd> end = {};
+  /// The time of that end, or else of the last write to the checkpoint or the log.
+  std::string last_heard = {};
+  /// Of the whole job's time, from 0 to 1; an estimate.
+  std::optional<double> job_share_done = {};
 };
 
 /// Reads the checkpoint of a run, live or not, through any one of its folders. Nothing if that holds no run.

@@ -27,6 +27,8 @@ inline constexpr std::size_t max_side = 1000;
 
 /// "3x4", "3X4" or "3×4": rows, then columns. The caller sets the limit on the size.
 Shape parse_shape(std::string_view text);
+/// "2x3x4": layers, rows, then columns. Nothing unless the text has three sides.
+std::optional<Box> parse_box(std::string_view text);
 
 /// "last", "first", "snail", or one position of that shape. A graph counts as one row.
 Position parse_goal(std::string_view text, Shape shape, Tiles tiles = Tiles::distinct);

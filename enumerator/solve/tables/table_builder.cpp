@@ -226,7 +226,7 @@ Census build_table(const Puzzle& puzzle, const SearchOptions& options, const std
     throw InputError("a distance table needs the whole search, so it cannot have a maximum depth");
   }
   if (options.engine != Engine::block) {
-    throw InputError("only the block engine saves a distance table");
+    throw InputError("--engine plain cannot save a distance table");
   }
   if (options.cluster.size() > 1) {
     throw InputError("a distance table cannot be saved across ranks: start one process");

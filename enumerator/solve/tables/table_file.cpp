@@ -19,7 +19,7 @@ namespace {
 constexpr std::uint32_t table_version = 1;
 /// The bytes are the same. The number keeps older releases from taking alike tiles for damage.
 constexpr std::uint32_t alike_table_version = 2;
-/// Likewise for a layout with symmetries that those releases could not use.
+/// Likewise for a layout with symmetries that those releases could not use, and for a box.
 constexpr std::uint32_t group_table_version = 3;
 constexpr std::uint32_t most_header_bytes = 4096;
 /// It bounds the walk through any file. No puzzle within max_cells comes near it.
@@ -36,6 +36,9 @@ struct TablePreamble {
 /// byte axis to those of the word axis in their order.
 std::uint32_t table_version_for(const TableHeader& header) {
   const Position& goal = header.puzzle.goal();
+  if (header.puzzle.graph().box()) {
+    return group_table_version;
+  }
   if (goal.has_alike_tiles()) {
     return alike_table_version;
   }
@@ -60,6 +63,12 @@ std::vector<Number> read_small_numbers(FieldReader& fields) {
 
 void write_table_puzzle(FieldWriter& fields, const Puzzle& puzzle) {
   write_small_numbers(fields, puzzle.goal().tiles());
+  if (const std::optional<Box> box = puzzle.graph().box()) {
+    for (const std::size_t field : {std::size_t{0}, box->layers, box->rows, box->columns}) {
+      fields.u32(static_cast<std::uint32_t>(field));
+    }
+    return;
+  }
   const Shape shape = puzzle.shape().value_or(Shape());
   fields.u32(static_cast<std::uint32_t>(shape.rows));
   fields.u32(static_cast<std::uint32_t>(shape.columns));
@@ -79,6 +88,9 @@ Puzzle read_table_puzzle(FieldReader& fields) {
   const Position goal(read_small_numbers<std::uint32_t>(fields), Tiles::alike);
   require_format(goal.cells() <= max_cells, "its board is too large");
   const Shape shape{.rows = fields.u32(), .columns = fields.u32()};
+  if (shape.rows == 0 && shape.columns > 0) {
+    return Puzzle(Graph::of_box({shape.columns, fields.u32(), fields.u32()})).with_goal(goal);
+  }
   if (shape != Shape()) {
     const std::uint32_t topology = fields.u32();
     const std::uint32_t metric = fields.u32();

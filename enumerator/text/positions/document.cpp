@@ -43,6 +43,12 @@ void Document::state_size(Shape size, std::size_t line) {
   expected_cells = std::size_t{facts().rows.value_or(0)} * facts().columns.value_or(0);
 }
 
+void Document::state_graph(const Graph& graph, std::size_t line) {
+  facts().is_on_graph = true;
+  facts().graph = std::make_shared<Graph>(graph);
+  state_size(graph.written_shape(), line);
+}
+
 void Document::state_number(std::size_t number, std::uint32_t line) {
   if (!pool_.empty() || opening_number_) {
     return state_size({number, number}, line);

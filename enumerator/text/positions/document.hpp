@@ -59,6 +59,7 @@ class Document {
   }
   /// A side of 0 is left open.
   void state_size(Shape size, std::size_t line);
+  void state_graph(const Graph& graph, std::size_t line);
   /// The side of a square, unless it opens the text and counts its positions.
   void state_number(std::size_t number, std::uint32_t line);
   /// The facts that `read` states are only for the positions that it adds.

@@ -88,6 +88,11 @@ void read_object(const Json& object, std::uint32_t line, Reader& reader) {
   if (has_graph && object.at("graph").is_array()) {
     document.facts().graph = std::make_shared<Graph>(tables::graph_in_json(object, line));
   }
+  if (object.contains("board") && object.at("board").is_string()) {
+    if (const std::optional<Box> box = parse_box(object.at("board").get<std::string>())) {
+      document.state_graph(Graph::of_box(*box), line);
+    }
+  }
   Members members;
   members.add(object, line);
   const auto add = [&](const Field& field, std::string_view id) {

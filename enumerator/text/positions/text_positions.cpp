@@ -222,7 +222,8 @@ class TextReader {
     return true;
   }
 
-  /// "puzzle: 2x3 torus, stm, goal 1 2 3/4 5 0", or with "graph of 3 vertices 1-2 2-3" for the board.
+  /// "puzzle: 2x3 torus, stm, goal 1 2 3/4 5 0", or with "2x2x2 box" or "graph of 3 vertices 1-2 2-3" for the
+  /// board.
   bool read_puzzle_line(Tokens tokens) {
     if (tokens.size() < 4 || tokens[1].mark != ':' ||
         !is_one_of(folded(tokens[0].text), {"puzzle", "board"})) {
@@ -232,7 +233,8 @@ class TextReader {
     const Tokens board = parts[0];
     const bool is_graph = board.size() >= 4 && board[0].text == "graph" && board[3].text == "vertices";
     const bool names_more = names_fact(tokens.subspan(3, 1)) || (parts.size() > 1 && names_fact(parts[1]));
-    if (!is_graph && !(board.size() == 2 && is_size_word(board.first(1)) && names_more)) {
+    const auto box = board.size() == 2 && board[1].text == "box" ? parse_box(board[0].text) : std::nullopt;
+    if (!is_graph && !box && !(board.size() == 2 && is_size_word(board.first(1)) && names_more)) {
       return false;
     }
     reader_.end_block();
@@ -244,8 +246,10 @@ class TextReader {
       if (graph.cells() != board[2].number) {
         reject_line(line_.number, "the edges do not join {} vertices", board[2].number);
       }
-      document_.facts().graph = std::make_shared<Graph>(graph);
-      document_.state_size({1, board[2].number}, line_.number);
+      document_.state_graph(graph, line_.number);
+      fields.clear();
+    } else if (box) {
+      document_.state_graph(Graph::of_box(*box), line_.number);
       fields.clear();
     }
     for (Tokens part : std::span(parts).subspan(1)) {
