@@ -70,7 +70,7 @@ test_refusals() {
   refused "--blank" positions 3x3 --depth 5 --blank all
   refused "--max-depth" positions 3x3 --max-depth 5
   refused "--antipodes" positions 3x3 --depth 5 --antipodes 5
-  refused "plain engine" positions 3x3 --depth 5 --engine plain
+  refused "--engine plain" positions 3x3 --depth 5 --engine plain
   refused "too small" positions 3x3 --depth 5 --memory 1K --work-dir work
   [[ ! -e work ]]
 }

@@ -33,8 +33,11 @@ using GoalsByBoard = std::map<std::tuple<std::size_t, std::size_t, bool, std::si
 
 /// What --goal or --blank says, read once for each board. "first" or --blank gives only an order, into which
 /// each position's own tiles go.
-Position goal_for(const Arguments& arguments, const WrittenPosition& written, bool is_on_graph,
-                  std::optional<Box> box, GoalsByBoard& goals) {
+Position goal_for(const Arguments& arguments, const WrittenPosition& written,
+                  const std::optional<Puzzle>& of_table, GoalsByBoard& goals) {
+  const bool is_on_graph = written.stated.is_on_graph || (of_table && !of_table->shape());
+  const std::optional<Box> stated_box = written.stated.graph ? written.stated.graph->box() : std::nullopt;
+  const std::optional<Box> box = of_table ? of_table->graph().box() : stated_box;
   const std::tuple board(written.shape.rows, written.shape.columns, is_on_graph, box.value_or(Box()).layers,
                          written.stated.tiles);
   if (!goals.contains(board)) {
@@ -166,11 +169,7 @@ void GivenPositions::for_each(const std::optional<Puzzle>& of_table,
     StatedPuzzle& stated = written.stated;
     apply_options(by_options_, shape_.has_value(), stated);
     if (arguments_.has(goal_option) || arguments_.has(blank_option)) {
-      const bool is_on_graph = stated.is_on_graph || (of_table && !of_table->shape());
-      const std::optional<Box> box = of_table       ? of_table->graph().box()
-                                     : stated.graph ? stated.graph->box()
-                                                    : std::nullopt;
-      stated.goal = goal_for(arguments_, written, is_on_graph, box, given_goals);
+      stated.goal = goal_for(arguments_, written, of_table, given_goals);
     }
     if (puzzles.empty()) {
       first_goal = stated.goal;
