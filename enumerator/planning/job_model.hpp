@@ -48,7 +48,7 @@ class JobModel {
            const SearchState* stored = nullptr, Purpose purpose = Purpose::run)
       : purpose_(purpose),
         state_(stored != nullptr ? *stored : SearchState(puzzle, layout_for(puzzle, options))),
-        setup_(puzzle, state_.layout, options_of_rank(options, ranks, purpose)),
+        setup_(puzzle, state_.layout, options, {.stores_every_ball = ranks > 1 || purpose != Purpose::run}),
         budget_(setup_, disk_limit_for(state_, options),
                 options.cluster.communicator().placement().ranks_on_host),
         space_(setup_.layout, setup_.schedule, setup_.budget.longest_pass),
@@ -149,11 +149,6 @@ class JobModel {
   }
 
  private:
-  static SearchOptions options_of_rank(SearchOptions options, std::size_t ranks, Purpose purpose) {
-    options.pass_length = ranks > 1 || purpose != Purpose::run ? 1 : options.pass_length;
-    return options;
-  }
-
   [[nodiscard]] SearchOptions calibration_options(Coding coding) const {
     constexpr std::uint64_t least_memory_bytes = std::uint64_t{256} << 20;
     SearchOptions options;

@@ -46,7 +46,7 @@ void warn_of_unused_options(const SearchOptions& options) {
       (options.kernel != usual.kernel || options.layout_variant != usual.layout_variant ||
        options.compression != usual.compression || options.disk_limit_bytes || options.pass_length)) {
     options.on_warning(
-        "this search uses no kernel, layout, compression or disk, so those options do nothing");
+        "this search uses no kernel, layout, passes, compression or disk, so those options do nothing");
   }
 }
 

@@ -46,11 +46,17 @@ std::unique_ptr<RecordStore> open_own_store(const SearchSetup& setup, SearchStat
   return open_disk_store(disk);
 }
 
+std::size_t begun_pass_length(const RecordStore& store, const SearchState& state) {
+  const std::size_t first = state.next_depth();
+  return Pass{first, deepest_stored(store, first).value_or(first)}.length();
+}
+
 /// Ranks share no pass of several depths, so the one that holds such a pass first ends it alone. The store is
 /// null afterwards if a stop was requested meanwhile.
 void finish_long_pass(const SearchSetup& setup, SearchState& state, std::unique_ptr<RecordStore>& store) {
+  // What ranks leave of a later depth is no such pass: they begin it before the one before is settled.
   const auto has_long_pass = [&] {
-    return store && deepest_stored(*store, state.next_depth()) > state.next_depth();
+    return store && state.ranks == 1 && begun_pass_length(*store, state) > 1;
   };
   if (!has_long_pass()) {
     return;
@@ -118,12 +124,18 @@ std::unique_ptr<RecordStore> BlockSearch::open_store(SearchOptions options, cons
   }
 
   const auto warn = options.on_warning ? options.on_warning : [](const std::string& /*text*/) {};
-  if (state_.layout != setup_->layout.spec()) {
-    setup_ = std::make_unique<SearchSetup>(state_.puzzle, state_.layout, options, settings);
-    if (options.layout_variant != 0 || !options.symmetry) {
-      warn(fmt::format("the run in '{}' keeps its own layout and symmetry: others need a new folder",
-                       options.work_dirs.front().string()));
-    }
+  const bool has_own_layout = state_.layout != setup_->layout.spec();
+  SearchSettings resumed = settings;
+  resumed.begun_pass_length = begun_pass_length(*store, state_);
+  if (has_own_layout || resumed.begun_pass_length > setup_->budget.longest_pass) {
+    setup_ = std::make_unique<SearchSetup>(state_.puzzle, state_.layout, options, resumed);
+  }
+  if (has_own_layout && (options.layout_variant != 0 || !options.symmetry)) {
+    warn(fmt::format("the run in '{}' keeps its own layout and symmetry: others need a new folder",
+                     options.work_dirs.front().string()));
+  }
+  if (options.pass_length > setup_->pass_length) {
+    warn("this search must store every depth, so the pass length does nothing");
   }
   for (const std::filesystem::path& folder : options.work_dirs) {
     if (!state_.complete && is_kept_in_memory(folder)) {

@@ -17,19 +17,20 @@ namespace tilecensus {
 class NeededRecords {
  public:
   /// The nodes must outlive it. The first so many are stored.
-  NeededRecords(std::span<const PassNode> nodes, std::size_t stored_nodes) : nodes_(nodes) {
+  NeededRecords(std::span<const PassNode> nodes, std::size_t stored_nodes)
+      : nodes_(nodes), stored_nodes_(stored_nodes) {
     for (NodeIndex node = 0; node < nodes.size(); ++node) {
       entries_.push_back({static_cast<std::uint32_t>(nodes[node].readers.size())});
       if (node < stored_nodes) {
-        mark_stored(node, true);
+        mark_stored(node);
       }
     }
   }
 
-  /// A slice of the last step `is_read` by no task, and stays.
-  void mark_stored(NodeIndex node, bool is_read) {
+  void mark_stored(NodeIndex node) {
     entries_[node].is_stored = true;
-    if (is_read && entries_[node].unsafe_readers == 0) {
+    const bool is_of_last_ball = node >= stored_nodes_ && nodes_[node].readers.empty();
+    if (!is_of_last_ball && entries_[node].unsafe_readers == 0) {
       needless_.push_back(node);
     }
     mark_safe(node);
@@ -60,6 +61,7 @@ class NeededRecords {
   }
 
   std::span<const PassNode> nodes_;
+  std::size_t stored_nodes_;
   std::vector<Entry> entries_;
   std::vector<NodeIndex> needless_;
 };

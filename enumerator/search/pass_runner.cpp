@@ -36,7 +36,7 @@ class PassRunner {
       if (inputs_to_make_[task] == 0) {
         ready_.insert(ready_.end(), task);
       }
-      work_left_ += tasks.work(task);
+      work_left_ += lasting_work(task);
     }
   }
 
@@ -66,6 +66,11 @@ class PassRunner {
 
  private:
   using Lock = std::unique_lock<std::mutex>;
+
+  /// A middle slice is no progress, since a stop loses it.
+  [[nodiscard]] double lasting_work(NodeIndex task) const {
+    return tasks_.is_middle(task) ? 0 : tasks_.work(task);
+  }
 
   /// Does a task, or a spill that makes space for one, or else waits until another thread has.
   void advance(Lock& lock) {
@@ -156,7 +161,7 @@ class PassRunner {
   void end_task(NodeIndex task, std::uint64_t kept_bytes) {
     cache_.release(task, kept_bytes);
     if (kept_bytes == 0) {
-      needed_.mark_stored(task, tasks_.is_middle(task));
+      needed_.mark_stored(task);
     }
     for (const NodeIndex input : nodes_[task].inputs) {
       if (!cache_.holds(input)) {
@@ -169,8 +174,9 @@ class PassRunner {
       }
     }
     --tasks_left_;
-    hooks_.on_task(tasks_.work(task) / std::max(work_left_, tasks_.work(task)));
-    work_left_ -= tasks_.work(task);
+    const double work = lasting_work(task);
+    hooks_.on_task(work / std::max({work_left_, work, 1.0}));
+    work_left_ -= work;
   }
 
   void do_spill(Lock& lock, NodeIndex node) {
@@ -179,7 +185,7 @@ class PassRunner {
       tasks_.spill(node);
     }
     cache_.end_spill(node);
-    needed_.mark_stored(node, true);
+    needed_.mark_stored(node);
   }
 
   void erase_needless() {

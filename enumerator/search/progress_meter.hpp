@@ -78,7 +78,7 @@ class ProgressMeter {
       return;
     }
     if (!space_) {
-      space_.emplace(setup_.layout, setup_.schedule, policy.longest_pass);
+      space_.emplace(setup_.layout, setup_.schedule, setup_.budget.longest_pass);
     }
     Forecast& forecast = forecast_.emplace(*space_, state_.depths, setup_.options.max_depth);
     foresee_kept_balls(forecast, setup_);

@@ -108,13 +108,14 @@ std::size_t affordable_pass(std::uint64_t states, std::uint64_t spare_bytes, std
 /// them, so it starts with less, and throws OutOfMemoryError if it does.
 MemoryBudget divide_memory(const Layout& layout, const Schedule& schedule, const Resources& resources,
                            const SearchOptions& options, std::uint64_t most_states,
-                           std::optional<std::size_t> pass_length) {
+                           std::optional<std::size_t> pass_length, std::size_t begun_pass_length) {
   const bool needs_costly = is_costly(traits_of(options.compression).coding);
   const std::uint64_t all_slices = std::min<std::uint64_t>(layout.slices(), most_states);
   std::uint64_t slices = options.max_depth ? std::min(all_slices, least_slices) : all_slices;
   Footprints sizes(layout, schedule, most_states, slices);
   const std::uint64_t for_further_depth = (1 + all_slices / schedule.period()) * bookkeeping_bytes_per_slice;
-  sizes.bookkeeping += (pass_length.value_or(1) - 1) * for_further_depth;
+  const std::size_t least_pass = std::max(pass_length.value_or(1), begun_pass_length);
+  sizes.bookkeeping += (least_pass - 1) * for_further_depth;
   const std::uint64_t for_densest = sizes.one_thread(sizes.densest_slice);
   const std::uint64_t costly_bytes = sizes.costly.shared_bytes + sizes.costly.thread_bytes;
   const std::uint64_t to_start =
@@ -138,8 +139,8 @@ MemoryBudget divide_memory(const Layout& layout, const Schedule& schedule, const
 
   const std::uint64_t spare = available - std::min(available, for_densest + granted + costly_bytes);
   const std::size_t longest_pass =
-      pass_length.value_or(affordable_pass(most_states, spare, for_further_depth));
-  sizes.bookkeeping += pass_length ? 0 : (longest_pass - 1) * for_further_depth;
+      std::max(least_pass, pass_length.value_or(affordable_pass(most_states, spare, for_further_depth)));
+  sizes.bookkeeping += (longest_pass - least_pass) * for_further_depth;
 
   MemoryBudget budget = apportion(sizes, resources, false);
   if (may_vote && available >= for_densest + granted + costly_bytes) {
@@ -161,8 +162,8 @@ std::optional<std::size_t> fixed_pass_length(const Layout& layout, const SearchO
     throw InputError(fmt::format("a pass cannot have {} depths: the range is 1 to {}", *options.pass_length,
                                  max_pass_length));
   }
-  const bool may_be_long = settings.purpose == run_purpose && options.cluster.size() == 1 &&
-                           layout.slices() <= most_slices_for_long_passes;
+  const bool may_be_long = settings.purpose == run_purpose && !settings.stores_every_ball &&
+                           options.cluster.size() == 1 && layout.slices() <= most_slices_for_long_passes;
   return may_be_long ? options.pass_length : 1;
 }
 
@@ -205,9 +206,10 @@ SearchSetup::SearchSetup(const Puzzle& puzzle, const LayoutSpec& spec, SearchOpt
       component_size(settings.purpose == run_purpose || settings.purpose == listing_purpose
                          ? std::optional(GoalComponent(puzzle).size())
                          : std::nullopt),
+      pass_length(fixed_pass_length(layout, options, settings)),
       budget(divide_memory(layout, schedule, resources, options,
-                           component_size.value_or(arrangements(puzzle.goal())),
-                           fixed_pass_length(layout, options, settings))) {
+                           component_size.value_or(arrangements(puzzle.goal())), pass_length,
+                           settings.begun_pass_length)) {
   budget.cache_bytes = std::min(budget.cache_bytes, settings.most_cache_bytes);
 }
 

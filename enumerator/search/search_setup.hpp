@@ -27,6 +27,9 @@ struct SearchSettings {
   DiskStoreOptions disk = {};
   /// A slice with less packed input is too small to gain from a costly coding.
   std::uint64_t least_costly_bytes = usual_least_costly_bytes;
+  bool stores_every_ball = false;
+  /// Of the pass that the store holds a part of, which must be finished.
+  std::size_t begun_pass_length = 1;
   /// A low one lets a test spill tiny slices.
   std::uint64_t most_cache_bytes = UINT64_MAX;
 };
@@ -85,6 +88,8 @@ struct SearchSetup {
   /// The size of the goal's component, unless the search goes beyond that. It only guides plans: an empty
   /// layer ends the search.
   std::optional<std::uint64_t> component_size;
+  /// Nothing if the search may choose for each pass.
+  std::optional<std::size_t> pass_length;
   MemoryBudget budget;
 };
 

@@ -79,11 +79,14 @@ CodingPolicy StoreBudget::policy(Compression compression, StoreUsage usage, cons
     capacity = std::min((usage.bytes + usable_bytes()) / 32 * 31, limit_bytes());
     capacity -= std::min(capacity, usage.checkpoint_bytes);
   }
-  return {.codings = codings_for(compression, medium, setup_->budget.allows_costly),
+  const MemoryBudget& budget = setup_->budget;
+  const std::uint64_t for_slices_under_way = budget.all_threads() * budget.record_bytes;
+  return {.codings = codings_for(compression, medium, budget.allows_costly),
           .live_capacity = live_capacity(static_cast<double>(capacity), medium) / load.held,
-          .longest_pass = setup_->budget.longest_pass,
-          .forces_longest_pass = setup_->options.pass_length.has_value(),
-          .cache_bytes = static_cast<double>(setup_->budget.cache_bytes)};
+          .longest_pass = setup_->pass_length.value_or(budget.longest_pass),
+          .forces_longest_pass = setup_->pass_length.has_value(),
+          .cache_bytes = static_cast<double>(budget.cache_bytes -
+                                             std::min(budget.cache_bytes / 2, for_slices_under_way))};
 }
 
 }  // namespace tilecensus

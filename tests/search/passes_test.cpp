@@ -88,6 +88,37 @@ TEST(Passes, StoreOnlyTheirLastBall) {
                                   [](const RecordInfo& record) { return record.id.set == 23; }));
 }
 
+TEST(Passes, OneThatHasBegunIsFinishedAndBudgetedWhateverTheOptionsSay) {
+  SimulatedRun run(Puzzle({3, 3}));
+  run.options.max_depth = 10;
+  EXPECT_EQ(run.run().outcome, Outcome::depth_reached);
+  const std::uint64_t steps_before = run.disk->steps();
+  run.options.max_depth = 16;
+  run.options.pass_length = 6;
+  run.disk->lose_power_at(steps_before + 150);
+  EXPECT_THROW(static_cast<void>(run.run()), StorageError);
+  run.disk->reboot(0);
+  run.options.pass_length = 1;
+  run.options.max_depth = 18;
+  const auto search = run.open();
+  EXPECT_EQ(search->context().setup.budget.longest_pass, 6U);
+  EXPECT_EQ(search->run().histogram, published_histogram("3x3", 18));
+  EXPECT_EQ(search->state().depths[16].pass_length, 6U);
+  EXPECT_EQ(search->state().depths[18].pass_length, 1U);
+}
+
+TEST(Passes, ALengthThatCannotHoldGetsAWarning) {
+  SimulatedRun run(Puzzle({2, 2}));
+  std::size_t warnings = 0;
+  run.options.on_warning = [&](const std::string& /*text*/) { ++warnings; };
+  run.options.pass_length = 2;
+  static_cast<void>(run.open());
+  EXPECT_EQ(warnings, 0U);
+  run.settings.stores_every_ball = true;
+  static_cast<void>(run.open());
+  EXPECT_EQ(warnings, 1U);
+}
+
 TEST(Passes, ALengthPastTheLimitIsRefused) {
   for (const std::size_t length : {std::size_t{0}, max_pass_length + 1}) {
     SearchOptions options;

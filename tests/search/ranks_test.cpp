@@ -169,6 +169,20 @@ TEST_F(Ranks, TakeOverInTheMidstOfALongPass) {
   EXPECT_GT(long_passes, 0U);
 }
 
+TEST_F(Ranks, DropWhatTheyMadeBeyondAnUnsettledBall) {
+  const Hosts hosts = hosts_with_own_disks(2);
+  search_to_depth(8, 2, hosts);
+  {
+    DiskStoreOptions disk;
+    disk.folders = rank_folders({"/w"}, 1);
+    disk.file_system = hosts[1];
+    const auto store = open_disk_store(disk);
+    store->put({.id = record_id(10, SliceId{0}), .count = 1}, {}, Expiry::first);
+    store->commit();
+  }
+  expect_right(search(2, hosts));
+}
+
 TEST_F(Ranks, MayChangeInNumberOnASharedDisk) {
   puzzle = Puzzle(Shape{2, 4});
   const Hosts shared = hosts_with_own_disks(1);

@@ -180,10 +180,11 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
     require_space(table_file_bytes(header), draft, options, file_system);
   }
   options.other_disk_bytes += table_file_bytes(header);
-  options.pass_length = 1;  // The table needs every ball.
+  SearchSettings with_every_ball = settings;
+  with_every_ball.stores_every_ball = true;
   Census census;
   try {
-    BlockSearch search(puzzle, options, settings);
+    BlockSearch search(puzzle, options, with_every_ball);
     if (is_saved && search.state().complete) {
       DistanceTable(draft.target(), 0, file_system).check_all_pages();
       return search.run();
