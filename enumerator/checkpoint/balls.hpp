@@ -13,8 +13,8 @@
 
 #include "enumerator/layout/layout.hpp"
 #include "storage/records/record_store.hpp"
+#include "tilecensus/census.hpp"
 #include "tilecensus/errors.hpp"
-#include "tilecensus/search_options.hpp"
 
 namespace tilecensus {
 

@@ -361,12 +361,19 @@ bool Forecast::allows(Pass pass, const CodingPolicy& policy) const {
 }
 
 std::vector<Pass> Forecast::passes(const CodingPolicy& policy, std::size_t first) const {
+  // Whoever asks for a tight coding wants a low peak, so then a long pass must not raise it.
+  CodingPolicy bounded = policy;
+  if (policy.codings.front() > Coding::fast && policy.longest_pass > 1) {
+    const auto held =
+        transformed(indices_below(depths_), [&](std::size_t depth) { return held_bytes({depth}, policy); });
+    bounded.live_capacity = std::min(policy.live_capacity, std::ranges::max(held));
+  }
   // By depth, the best pass that begins there, and the seconds from there to the end.
   std::vector<Pass> best(depths_);
   std::vector<double> seconds_left(depths_ + 1);
   for (std::size_t depth = depths_; depth-- > first;) {
     for (Pass pass{depth}; pass.length() <= policy.longest_pass && pass.last < depths_; ++pass.last) {
-      if (!allows(pass, policy)) {
+      if (!allows(pass, bounded)) {
         continue;
       }
       const double total =

@@ -12,6 +12,8 @@
 
 namespace tilecensus {
 
+inline constexpr std::size_t max_pass_length = 16;
+
 /// What one depth found and cost. Times in stages are summed over the threads. A pass makes one or more
 /// depths and stores only the last. Its times are divided among its depths by their packed bytes.
 struct DepthReport {

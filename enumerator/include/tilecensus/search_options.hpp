@@ -25,8 +25,6 @@ enum class Engine {
 /// As a disk limit, it lifts the one that a checkpoint remembers.
 inline constexpr std::uint64_t no_disk_limit = std::numeric_limits<std::uint64_t>::max();
 
-inline constexpr std::size_t max_pass_length = 16;
-
 struct SearchOptions {
   /// The last depth to count. Without it, the search runs until a layer is empty.
   std::optional<std::size_t> max_depth;
