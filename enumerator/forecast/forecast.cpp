@@ -394,7 +394,8 @@ std::vector<Pass> Forecast::passes(const CodingPolicy& policy, std::size_t first
 double Forecast::peak_bytes(const CodingPolicy& policy, std::size_t first) const {
   double peak = 0;
   for (const Pass pass : passes(policy, first)) {
-    peak = std::max(peak, held_bytes(pass, policy));
+    // The search may well make a shorter pass.
+    peak = std::max({peak, held_bytes(pass, policy), held_bytes({pass.last}, policy)});
   }
   return peak;
 }

@@ -1,4 +1,5 @@
 // Passes of every length, with and without spills, in layouts with every kind of group.
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -89,13 +90,19 @@ TEST(Passes, StoreOnlyTheirLastBall) {
 }
 
 TEST(Passes, OneThatHasBegunIsFinishedAndBudgetedWhateverTheOptionsSay) {
-  SimulatedRun run(Puzzle({3, 3}));
-  run.options.max_depth = 10;
-  EXPECT_EQ(run.run().outcome, Outcome::depth_reached);
-  const std::uint64_t steps_before = run.disk->steps();
-  run.options.max_depth = 16;
-  run.options.pass_length = 6;
-  run.disk->lose_power_at(steps_before + 150);
+  const auto before_long_pass = [] {
+    SimulatedRun run(Puzzle({3, 3}));
+    run.options.max_depth = 10;
+    run.settings.disk.commit_interval = {};
+    EXPECT_EQ(run.run().outcome, Outcome::depth_reached);
+    run.options.max_depth = 16;
+    run.options.pass_length = 6;
+    return run;
+  };
+  const SimulatedRun clean = before_long_pass();
+  EXPECT_EQ(clean.run().outcome, Outcome::depth_reached);
+  SimulatedRun run = before_long_pass();
+  run.disk->lose_power_at(std::midpoint(run.disk->steps(), clean.disk->steps()));
   EXPECT_THROW(static_cast<void>(run.run()), StorageError);
   run.disk->reboot(0);
   run.options.pass_length = 1;
