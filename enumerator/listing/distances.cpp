@@ -123,15 +123,7 @@ void require_place_for_array(const std::filesystem::path& file, std::uint64_t by
   if (::access((folder / ".").c_str(), W_OK) != 0) {
     throw InputError(fmt::format("the distances cannot be written in '{}'", folder.string()));
   }
-  const std::uint64_t limit = options.disk_limit_bytes.value_or(no_disk_limit);
-  const std::uint64_t space = limit == no_disk_limit
-                                  ? usable_bytes(*posix_file_system(), folder).value_or(bytes)
-                                  : std::min(limit, posix_file_system()->free_bytes(folder));
-  if (space < bytes) {
-    throw InputError(fmt::format(
-        "the distances need {}, but may take only {} in '{}': free some space, or give a higher --disk-limit",
-        format_size(bytes), format_size(space), folder.string()));
-  }
+  require_disk_space(*posix_file_system(), folder, "the array of distances", bytes, options.disk_limit_bytes);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "storage/system/disks.hpp"
 
+#include <fmt/format.h>
 #include <linux/btrfs.h>
 #include <linux/magic.h>
 #include <sys/ioctl.h>
@@ -7,9 +8,12 @@
 #include <sys/vfs.h>
 
 #include <algorithm>
+#include <limits>
 #include <string>
 
 #include "storage/system/descriptor.hpp"
+#include "tilecensus/errors.hpp"
+#include "tilecensus/files.hpp"
 
 namespace tilecensus {
 namespace {
@@ -82,6 +86,18 @@ std::optional<std::uint64_t> usable_bytes(FileSystem& file_system, const std::fi
     return std::nullopt;
   }
   return free - std::min(free, reserve_bytes(free, held_bytes));
+}
+
+void require_disk_space(FileSystem& file_system, const std::filesystem::path& folder, std::string_view what,
+                        std::uint64_t bytes, std::optional<std::uint64_t> limit) {
+  const std::uint64_t space = limit && *limit != std::numeric_limits<std::uint64_t>::max()
+                                  ? std::min(*limit, file_system.free_bytes(folder))
+                                  : usable_bytes(file_system, folder).value_or(bytes);
+  if (space < bytes) {
+    throw InputError(fmt::format(
+        "{} needs {}, but may take only {} in '{}': free some space, or give `run` a higher --disk-limit",
+        what, format_size(bytes), format_size(space), folder.string()));
+  }
 }
 
 bool is_kept_in_memory(const std::filesystem::path& folder) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "storage/system/file_system.hpp"
@@ -27,6 +28,11 @@ std::uint64_t reserve_bytes(std::uint64_t free_bytes, std::uint64_t held_bytes);
 /// What a job may add to the folder's disk by default. Nothing if the file system reports no size.
 std::optional<std::uint64_t> usable_bytes(FileSystem& file_system, const std::filesystem::path& folder,
                                           std::uint64_t held_bytes = 0);
+
+/// Throws InputError, which names the file as `what`, unless it fits the limit and the folder's free space.
+/// With no limit, or the greatest, it must leave the reserve.
+void require_disk_space(FileSystem& file_system, const std::filesystem::path& folder, std::string_view what,
+                        std::uint64_t bytes, std::optional<std::uint64_t> limit);
 
 /// Whether the folder's files are kept in memory alone, as on tmpfs.
 bool is_kept_in_memory(const std::filesystem::path& folder);

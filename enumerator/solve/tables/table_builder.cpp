@@ -70,20 +70,6 @@ void require_replaceable(FileSystem& file_system, const std::filesystem::path& p
   }
 }
 
-void require_space(std::uint64_t bytes, const Draft& draft, const SearchOptions& options,
-                   FileSystem& file_system) {
-  const std::uint64_t limit = options.disk_limit_bytes.value_or(no_disk_limit);
-  const std::uint64_t space = limit == no_disk_limit
-                                  ? usable_bytes(file_system, draft.folder()).value_or(bytes)
-                                  : std::min(limit, file_system.free_bytes(draft.folder()));
-  if (space < bytes) {
-    throw InputError(
-        fmt::format("the table needs {}, but may take only {} in '{}': free some space, or give `run` a "
-                    "higher --disk-limit",
-                    format_size(bytes), format_size(space), draft.target().parent_path().string()));
-  }
-}
-
 bool holds_table_of(const Puzzle& puzzle, FileSystem& file_system, const std::filesystem::path& path) {
   try {
     const std::unique_ptr<File> file = file_system.open(path, Access::read);
@@ -174,10 +160,14 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
     Resources(options).require_memory(program_bytes + listing_bytes(header.body_bytes / list_entry_bytes));
   }
   FileSystem& file_system = *settings.disk.file_system;
+  const auto require_space = [&] {
+    require_disk_space(file_system, draft.target().parent_path(), "the table", table_file_bytes(header),
+                       options.disk_limit_bytes);
+  };
   const bool is_new = !draft.checkpoint();
   const bool is_saved = is_new && holds_table_of(puzzle, file_system, draft.target());
   if (is_new && !is_saved) {
-    require_space(table_file_bytes(header), draft, options, file_system);
+    require_space();
   }
   options.other_disk_bytes += table_file_bytes(header);
   SearchSettings with_every_ball = settings;
@@ -190,7 +180,7 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
       return search.run();
     }
     if (is_saved) {
-      require_space(table_file_bytes(header), draft, options, file_system);
+      require_space();
     }
     header = planned_header(puzzle, search.state().layout);
     census = header.layout ? write_mapped_body(search, header, draft, on_census) : search.run();
