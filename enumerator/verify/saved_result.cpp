@@ -1,4 +1,4 @@
-// Reads a result's puzzle and counts, and holds its other fields against what this release would write.
+// Reads a result's puzzle and counts, and holds its other fields and files against them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +8,9 @@
 
 #include "enumerator/puzzle/lists.hpp"
 #include "enumerator/text/json.hpp"
+#include "enumerator/text/lexer.hpp"
 #include "tilecensus/errors.hpp"
+#include "tilecensus/histogram.hpp"
 #include "tilecensus/json_values.hpp"
 #include "tilecensus/text.hpp"
 #include "tilecensus/verify.hpp"
@@ -109,7 +111,8 @@ std::vector<SavedResult> saved_results_by_blank(const Json& all) {
 
 std::vector<SavedResult> read_results(std::string_view json) {
   const std::string text = reading::decoded(json);
-  require_of_result(reading::is_json(text), "only that names its puzzle; compare takes other histograms");
+  require_of_result(reading::is_json(text),
+                    "give a result.json or its folder, or use compare on a histogram");
   std::vector<SavedResult> results;
   try {
     reading::for_each_json(text, [&](const Json& result, std::uint32_t /*line*/) {
@@ -122,6 +125,42 @@ std::vector<SavedResult> read_results(std::string_view json) {
     require_of_result(false, message.substr(message.find(' ') + 1));
   }
   return results;
+}
+
+std::optional<std::string> fault_in_histogram_file(const SavedResult& result, std::string_view text) try {
+  const std::vector<std::uint64_t>& counts = result.census.histogram;
+  if (counts.empty()) {
+    return std::nullopt;
+  }
+  const std::vector<SavedHistogram> files = read_histograms(text);
+  const std::string blank = result.puzzle.cell_name(result.puzzle.goal().blank());
+  const auto file =
+      std::ranges::find(files, files.front().blank.empty() ? "" : blank, &SavedHistogram::blank);
+  if (file == files.end()) {
+    return "it has no counts for the blank at " + blank;
+  }
+  if (file->layers != counts || (file->complete && !result.census.complete())) {
+    return fmt::format("it differs at depth {}",
+                       std::ranges::mismatch(counts, file->layers).in1 - counts.begin());
+  }
+  return std::nullopt;
+} catch (const InputError& error) {
+  return error.what();
+}
+
+std::optional<std::string> fault_in_antipodes_file(const SavedResult& result, std::string_view text) try {
+  std::vector<Position> listed;
+  if (std::ranges::any_of(reading::lines_of(text), [](const auto& line) { return !line.tokens.empty(); })) {
+    const Tiles tiles = result.puzzle.goal().has_alike_tiles() ? Tiles::alike : Tiles::distinct;
+    listed = transformed(read_positions(text, result.puzzle.written_shape(), tiles),
+                         [](const WrittenPosition& written) { return written.position; });
+  }
+  if (different_values(listed) != different_values(result.census.antipodes)) {
+    return "it lists other antipodes";
+  }
+  return std::nullopt;
+} catch (const InputError& error) {
+  return error.what();
 }
 
 }  // namespace tilecensus

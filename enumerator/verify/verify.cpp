@@ -34,7 +34,7 @@ struct Fit {
 
   /// At most this share of true samples fit so badly. The chi-squared distribution is only a limit for large
   /// counts, and errs most in its far tail. This is the Chernoff bound for a multinomial's relative entropy,
-  /// which holds for any counts.
+  /// which holds for any counts (Agrawal, arXiv:1904.02291).
   [[nodiscard]] double chance() const {
     const auto degrees = static_cast<double>(degrees_of_freedom);
     const double half = chi_squared / 2;

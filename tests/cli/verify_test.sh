@@ -24,7 +24,7 @@ test_a_true_result_passes_in_each_form() {
   expect 0 run 2x2 --out true --work-dir work --threads 1
   for path in true true/result.json work; do
     expect 0 verify "$path" --threads 1 --format json
-    holds '.agrees and (.results[0].checks | length >= 6 and all(.outcome == "passed"))'
+    holds '.agrees and (.results[0].checks | length >= 7 and all(.outcome == "passed" or .name == "files"))'
   done
   outcome_is checkpoint passed
   rm work/result.json
@@ -51,6 +51,22 @@ test_doctored_results_are_rejected() {
   outcome_is sample "not applicable"
 }
 
+test_the_files_beside_a_result_without_hashes() {
+  cp -r "$released/0.2/out-2x3" true
+  expect 0 verify true --threads 1 --format json
+  outcome_is files passed
+  local edit
+  for edit in 'b-file.txt s/^20 .*/20 7/' "b-file.txt \$d" 'histogram.csv s/^3,.*/3,x/' \
+    'antipodes.txt s/4 5/5 4/' 'antipodes.txt d'; do
+    cp -r true false
+    sed -i "${edit#* }" "false/${edit%% *}"
+    expect 3 verify false --threads 1 --format json
+    outcome_is files failed
+    has out "${edit%% *}: "
+    rm -r false
+  done
+}
+
 test_earlier_releases_and_first_depths() {
   expect 0 verify "$released/0.2/out-2x3" --threads 1 --format json
   outcome_is hashes "not applicable"
@@ -58,6 +74,9 @@ test_earlier_releases_and_first_depths() {
   expect 0 verify "$released/results/4x4-depth-12.json" --threads 1 --format json
   outcome_is "first depths" passed
   outcome_is total "not applicable"
+  expect 0 run 2x2 --max-depth 3 --work-dir work --threads 1
+  expect 0 verify work
+  has out "its counts are not tested"
   jq '.diameter = 22' "$released/results/2x3-blank-all.json" >false.json
   expect 3 verify false.json --threads 1
   has out "counts: diameter"
@@ -76,7 +95,7 @@ test_every_blank() {
   expect 0 run 1x3 --blank all --out all --work-dir work --threads 1
   for path in all work; do
     expect 0 verify "$path" --threads 1 --format json
-    holds '(.results | length) == 2 and all(.results[].checks[]; .outcome == "passed")'
+    holds '(.results | length) == 2 and all(.results[].checks[]; .outcome == "passed" or .name == "files")'
   done
   expect 0 compare all work
   has out "blank 1,2: equal"
@@ -86,6 +105,13 @@ test_every_blank() {
   jq '.runs[1].histogram[1] = 3' all/result.json >false.json
   expect 3 compare all false.json
   has out "blank 1,2: different at depth 1"
+  expect 0 compare all/histogram.csv work
+  has out "blank 1,2: equal"
+  sed -i 's/^"1,2",1,2/"1,2",1,3/' all/histogram.csv
+  expect 3 compare all/histogram.csv work
+  has out "blank 1,2: different at depth 1"
+  expect 3 verify all --threads 1
+  has out "histogram.csv: it differs at depth 1"
   echo 9 9 >>all/blank-1-2/b-file.txt
   expect 3 verify all --threads 1
   has out blank-1-2/b-file.txt

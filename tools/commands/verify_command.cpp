@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -60,6 +61,32 @@ std::set<std::string> blank_folders_for(const Puzzle& puzzle) {
   return names;
 }
 
+/// Holds a folder's files of counts and of antipodes against one of its results. Under --blank all, a cell
+/// has a subfolder too, which may be ahead of an incomplete result.
+ResultCheck check_files_in(const std::filesystem::path& folder, const SavedResult& result) {
+  std::vector<std::filesystem::path> files{csv_file, bfile_file, antipodes_file};
+  if (result.census.complete()) {
+    for (const std::string_view name : {result_file, csv_file, bfile_file, antipodes_file}) {
+      files.push_back(std::filesystem::path(blank_folder_name(result.puzzle)) / name);
+    }
+  }
+  std::vector<std::string> agreeing;
+  for (const std::filesystem::path& file : files) {
+    if (std::error_code ignored; std::filesystem::is_regular_file(folder / file, ignored)) {
+      const auto fault_in =
+          file.filename() == antipodes_file ? fault_in_antipodes_file : fault_in_histogram_file;
+      if (const auto fault = fault_in(result, read_input_file(folder / file, result_file_limit))) {
+        return {"files", CheckOutcome::failed, fmt::format("{}: {}", file.string(), *fault)};
+      }
+      agreeing.push_back(file);
+    }
+  }
+  if (agreeing.empty()) {
+    return {"files", CheckOutcome::not_applicable, "only an --out folder has files of counts and antipodes"};
+  }
+  return {"files", CheckOutcome::passed, fmt::format("the result agrees with {}", fmt::join(agreeing, ", "))};
+}
+
 /// Of a result's file, or of a folder that has one.
 std::vector<Subject> subjects_in(const std::filesystem::path& path) {
   const std::filesystem::path file = std::filesystem::is_directory(path) ? path / result_file : path;
@@ -75,7 +102,7 @@ std::vector<Subject> subjects_in(const std::filesystem::path& path) {
   }
   std::vector<Subject> subjects;
   std::ranges::transform(results, std::back_inserter(subjects), [&](const SavedResult& result) {
-    return Subject{result, {hashes}};
+    return Subject{result, {hashes, check_files_in(path, result)}};
   });
   return subjects;
 }
@@ -93,13 +120,21 @@ std::optional<RunStatus> status_if_run(const std::filesystem::path& folder) {
 void add_work_folders(const std::vector<std::filesystem::path>& folders, Holdings& holdings) {
   holdings.storage += format_verification(verify_run(folders));
   const std::optional<RunStatus> status = status_if_run(folders.front());
-  if (!status || !status->census.complete()) {
+  if (!status) {
+    return;
+  }
+  if (!status->census.complete()) {
+    holdings.storage +=
+        "the run is unfinished, so its counts are not tested: for that, verify a result.json\n";
     return;
   }
   Subject& subject = holdings.subjects.emplace_back(Subject{{status->puzzle, status->census}, {}});
   for (const std::filesystem::path& folder : folders) {
-    if (is_taken(folder / result_file) && subjects_in(folder).front().result.census.complete()) {
-      subject = subjects_in(folder).front();
+    if (!is_taken(folder / result_file)) {
+      continue;
+    }
+    if (Subject saved = subjects_in(folder).front(); saved.result.census.complete()) {
+      subject = std::move(saved);
       const bool is_equal = subject.result.census.by_blank == status->census.by_blank;
       subject.checks.push_back({"checkpoint", is_equal ? CheckOutcome::passed : CheckOutcome::failed,
                                 is_equal ? "it has the result's counts" : "it has other counts"});

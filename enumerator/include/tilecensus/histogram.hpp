@@ -39,7 +39,7 @@ struct SavedHistogram {
 
 /// Takes the bytes of a JSON result, a CSV file or a b-file. Throws InputError, which names the cause.
 SavedHistogram read_histogram(std::string_view bytes);
-/// It also takes the JSON of a search for every cell of the blank, and gives a histogram for each.
+/// It also takes the JSON or CSV of a search for every cell of the blank, and gives a histogram for each.
 std::vector<SavedHistogram> read_histograms(std::string_view bytes);
 
 struct Difference {

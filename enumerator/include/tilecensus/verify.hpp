@@ -1,6 +1,7 @@
 // Tests a saved result without repeating its search. docs/verifying.md describes the checks.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,11 @@ struct SavedResult {
 /// The JSON result of any release: one search, or one for each cell of the blank. Throws InputError if the
 /// text is none.
 std::vector<SavedResult> read_results(std::string_view json);
+
+/// How a file that came with a result disagrees with it, or why it cannot be read. Nothing if it agrees.
+/// The first takes what read_histograms does, and the second what read_positions does.
+std::optional<std::string> fault_in_histogram_file(const SavedResult& result, std::string_view text);
+std::optional<std::string> fault_in_antipodes_file(const SavedResult& result, std::string_view text);
 
 enum class CheckOutcome {
   passed,

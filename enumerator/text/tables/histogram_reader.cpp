@@ -8,6 +8,7 @@
 
 #include "enumerator/text/tables/table.hpp"
 #include "tilecensus/histogram.hpp"
+#include "tilecensus/puzzle.hpp"
 
 namespace tilecensus::reading::tables {
 namespace {
@@ -102,10 +103,7 @@ void add_figure(const std::string& name, const std::string& value, std::size_t l
                             name == "mean" ? std::strtold(value.c_str(), nullptr) : count_in(value, line));
 }
 
-SavedHistogram histogram_in_text(std::string_view text) {
-  std::vector<Statement> lines = lines_of(text);
-  std::ranges::for_each(lines, drop_labels);
-  const TextTable table(std::move(lines), depth_names, states_names);
+SavedHistogram histogram_in_table(const TextTable& table) {
   SavedHistogram histogram;
   for (const TableRow& title : table.titles) {
     if (title.cells.size() > 1 && is_one_of(title.cells[0], figure_names) && is_numeral(title.cells[1])) {
@@ -143,6 +141,32 @@ SavedHistogram histogram_in_text(std::string_view text) {
   }
   histogram.complete = histogram.figures.contains("radius");
   return histogram;
+}
+
+/// Under the header "blank,depth,states", each cell of the blank has a histogram of its own.
+std::vector<SavedHistogram> histograms_in_text(std::string_view text) {
+  std::vector<Statement> lines = lines_of(text);
+  std::ranges::for_each(lines, drop_labels);
+  const auto header = std::ranges::find_if(lines, [](const Statement& line) { return !line.tokens.empty(); });
+  const bool opens_with_blank =
+      header != lines.end() && trimmed(folded(header->text), " \"").starts_with("blank");
+  TextTable table(std::move(lines), depth_names, states_names);
+  if (!opens_with_blank || !table.titles.empty() || table.firsts != std::vector<std::size_t>{1}) {
+    return {histogram_in_table(table)};
+  }
+  std::map<std::string, std::vector<TableRow>> rows_by_blank;
+  for (TableRow& row : table.rows) {
+    rows_by_blank[row.cells.at(0)].push_back(std::move(row));
+  }
+  if (rows_by_blank.size() > max_puzzle_cells) {
+    throw InputError(fmt::format("the column 'blank' names over {} cells", max_puzzle_cells));
+  }
+  std::vector<SavedHistogram> histograms;
+  for (auto& [blank, rows] : rows_by_blank) {
+    table.rows = std::move(rows);
+    histograms.emplace_back(histogram_in_table(table)).blank = blank;
+  }
+  return histograms;
 }
 
 /// Other programs may save the count 8 as 8.0 or "8". As text, "24.000" may have grouped digits.
@@ -234,7 +258,7 @@ std::vector<tilecensus::SavedHistogram> tilecensus::read_histograms(std::string_
       std::ranges::transform(result.at("runs"), std::back_inserter(histograms), tables::histogram_in_json);
     });
   } else {
-    histograms.push_back(tables::histogram_in_text(text));
+    histograms = tables::histograms_in_text(text);
   }
   for (SavedHistogram& histogram : histograms) {
     while (!histogram.layers.empty() && histogram.layers.back() == 0) {
