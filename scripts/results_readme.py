@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 CHECK_FILE = "check.json"
 TOPOLOGIES = {"plane": "plane", "cylinder": "cylinder", "torus": "torus", "mobius": "Möbius", None: "graph"}
-PLOTTED = {("3x4", "plane"), ("3x4", "torus"), ("2x7", "plane"), ("3x5", "plane"), ("4x4", "plane")}
+PLOTTED = {("3x4", "plane"), ("3x4", "torus"), ("2x7", "plane"), ("3x5", "plane"), ("4x4", "plane"), ("4x4", "torus")}
 
 PAGE = """\
 # God's numbers
@@ -29,6 +29,10 @@ each was searched here. `stm` counts each tile moved; `mtm` counts a slide along
 The complete search of 4x4 ends with 17 positions at depth 80. [`solve`](../docs/solving.md#how-the-search-works), whose
 search shares no code with it, also finds that each needs 80 moves. [Its solutions](4x4-stm/antipodes-solved.csv) came from
 `tilecensus solve --file results/4x4-stm/antipodes.txt --format csv`.
+
+The 4x4 torus, which is the four-dimensional cube, has [God's number 60](4x4-torus-stm/). Only one position needs so many
+moves: the one with each tile, and the blank, on the corner of the cube opposite its own. `solve` [confirms its
+distance](4x4-torus-stm/antipodes-solved.csv).
 
 ## Results for which we found no published table
 
@@ -105,7 +109,10 @@ same graph as the 2x3. Möbius strips of one column were searched up to 11 cells
 
 The five wrapped 3x5 and 5x3 boards have 1,307,674,368,000 positions each, and were searched with the goal's blank in
 the last cell. All five fit a disk of 85 GB. The two Möbius strips filled it, and so were
-[compressed harder](../docs/overnight.md), which took more time.""",
+[compressed harder](../docs/overnight.md), which took more time.
+
+The second run of the 4x4 torus had other classes of tiles, another of the torus's three groups of 8 symmetries, and one
+depth in each pass.""",
     "Graphs": "[θ0](theta0.txt) is a hexagon with two opposite corners joined through a seventh vertex.",
     "Alike tiles": """\
 The *fringe* of the 15-puzzle is its last row and column, when the goal has the blank first: tiles 3, 7, 11, 12, 13, 14
