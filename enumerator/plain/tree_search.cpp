@@ -3,7 +3,7 @@
 // in those two layers, or where another has just ended.
 //
 // Telling that takes whole keys, which are a hundred times as large as paths. So a hash divides the positions
-// into bins, and each pass over the paths puts only some bins into a table: less memory costs more passes.
+// into bins, and each sweep over the paths puts only some bins into a table: less memory costs more sweeps.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -130,11 +130,11 @@ class TreeSearch {
 
   /// The cube has that many. Each costs time for every key, and saves a like fraction of the keys.
   static constexpr std::size_t most_symmetries = 48;
-  /// Each pass walks all the paths, so without a limit the time would grow as the square of a layer.
-  static constexpr std::size_t most_passes = 8;
+  /// Each sweep walks all the paths, so without a limit the time would grow as the square of a layer.
+  static constexpr std::size_t most_sweeps = 8;
 
-  /// The bins of one pass.
-  struct Pass {
+  /// The bins of one sweep.
+  struct Sweep {
     std::size_t first_bin = 0;
     std::size_t bins = 0;
     std::uint64_t keys = 0;  ///< at most
@@ -182,19 +182,19 @@ class TreeSearch {
     std::vector<std::size_t> new_bits(trees_.size());
     const BinSizes keys = count_keys(new_bits);
     last_bits_ = std::reduce(new_bits.begin(), new_bits.end());
-    const std::vector<Pass> passes = plan_passes(keys);
-    if (passes.empty()) {
+    const std::vector<Sweep> sweeps = plan_sweeps(keys);
+    if (sweeps.empty()) {
       return false;
     }
     run_.for_each_task(trees_.size(),
                        [&](std::size_t tree) { trees_[tree].levels.emplace_back(new_bits[tree]); });
     layers_.emplace_back();
-    for (const Pass& pass : passes) {
-      const KeySet<Words> seen(pass.keys);
+    for (const Sweep& sweep : sweeps) {
+      const KeySet<Words> seen(sweep.keys);
       for (const std::size_t back : layers_to_avoid()) {
-        run_.for_each_task(trees_.size(), [&](std::size_t tree) { insert(trees_[tree], back, pass, seen); });
+        run_.for_each_task(trees_.size(), [&](std::size_t tree) { insert(trees_[tree], back, sweep, seen); });
       }
-      run_.for_each_task(trees_.size(), [&](std::size_t tree) { insert(trees_[tree], 0, pass, seen); });
+      run_.for_each_task(trees_.size(), [&](std::size_t tree) { insert(trees_[tree], 0, sweep, seen); });
     }
     return true;
   }
@@ -212,7 +212,7 @@ class TreeSearch {
     });
   }
 
-  /// The keys that the passes will meet. It also counts the new depth's bits in each tree.
+  /// The keys that the sweeps will meet. It also counts the new depth's bits in each tree.
   BinSizes count_keys(std::vector<std::size_t>& new_bits) {
     BinSizes keys{};
     for (const std::size_t back : layers_to_avoid()) {
@@ -233,7 +233,7 @@ class TreeSearch {
   }
 
   /// None if the memory is too small.
-  [[nodiscard]] std::vector<Pass> plan_passes(const BinSizes& keys) const {
+  [[nodiscard]] std::vector<Sweep> plan_sweeps(const BinSizes& keys) const {
     std::uint64_t held_bytes = keys_.memory_bytes() + last_bits_ / 8;
     for (const Tree& tree : trees_) {
       held_bytes += tree.memory_bytes();
@@ -241,37 +241,37 @@ class TreeSearch {
     const auto fits = [&](std::uint64_t count) {
       return held_bytes + KeySet<Words>::bytes_for(count) <= memory_bytes_;
     };
-    // A few passes cost little time and save most of the memory, unless there is little to save.
+    // A few sweeps cost little time and save most of the memory, unless there is little to save.
     constexpr std::uint64_t few_keys = 2'000'000;
     const std::uint64_t enough_keys = std::max(few_keys, std::reduce(keys.begin(), keys.end()) / 3);
-    std::vector<Pass> passes(1);
+    std::vector<Sweep> sweeps(1);
     for (std::size_t bin = 0; bin < bin_count; ++bin) {
-      if (passes.back().keys >= enough_keys || !fits(passes.back().keys + keys[bin])) {
-        passes.push_back({.first_bin = bin});
+      if (sweeps.back().keys >= enough_keys || !fits(sweeps.back().keys + keys[bin])) {
+        sweeps.push_back({.first_bin = bin});
       }
-      ++passes.back().bins;
-      passes.back().keys += keys[bin];
-      if (!fits(keys[bin]) || passes.size() > most_passes) {
+      ++sweeps.back().bins;
+      sweeps.back().keys += keys[bin];
+      if (!fits(keys[bin]) || sweeps.size() > most_sweeps) {
         return {};
       }
     }
-    return passes;
+    return sweeps;
   }
 
   /// Inserts a tree's positions of an earlier layer. If `back` is 0, it tries every bit of the new level, and
   /// sets those whose positions are new.
-  void insert(Tree& tree, std::size_t back, const Pass& pass, const KeySet<Words>& seen) {
+  void insert(Tree& tree, std::size_t back, const Sweep& sweep, const KeySet<Words>& seen) {
     const std::size_t level = tree.levels.size() - 1 - back;
     std::vector<bool>& bits = tree.levels[level];
     const std::size_t images = keys_.images();
     std::vector<Orbit> orbits;
     Finds finds;
-    const auto is_in_pass = [&bits, back, pass](const PathEnd& end) {
+    const auto is_in_sweep = [&bits, back, sweep](const PathEnd& end) {
       const bool is_path = back == 0 || bits[end.bit];
-      const bool is_in_bins = bin_of(end.hash) - pass.first_bin < pass.bins;
+      const bool is_in_bins = bin_of(end.hash) - sweep.first_bin < sweep.bins;
       return is_path && is_in_bins;
     };
-    tree.walk(level, is_in_pass, [&](std::span<const PathEnd> ends, std::span<const Key> keys) {
+    tree.walk(level, is_in_sweep, [&](std::span<const PathEnd> ends, std::span<const Key> keys) {
       orbits.resize(ends.size());
       for (std::size_t index = 0; index < ends.size(); ++index) {
         orbits[index] = orbit_of(keys.subspan(index * images, images));

@@ -113,14 +113,14 @@ TEST(TreeSearch, EqualsASearchOverWholePositionsOnVerySymmetricGraphs) {
   expect_same_as_textbook(Puzzle(Graph(27, complete)), 3);
 }
 
-// These depths split the trees, and the smaller budget takes many passes.
+// These depths split the trees, and the smaller budget takes many sweeps.
 TEST(TreeSearch, CountsTheSameWithAnyMemoryAndThreads) {
   const Puzzle puzzle({5, 5});
   EXPECT_EQ(by_trees(puzzle, to_depth(17), 1 << 30, 3).histogram, published_histogram("5x5-to-24", 17));
   EXPECT_EQ(by_trees(puzzle, to_depth(17), 4 << 20, 2).histogram, published_histogram("5x5-to-24", 17));
 }
 
-// A move can stay within a layer here, and the larger depths take several passes.
+// A move can stay within a layer here, and the larger depths take several sweeps.
 TEST(TreeSearch, CompletesAGraphWithOddCyclesInLittleMemory) {
   const Puzzle puzzle({3, 3}, Topology::torus);
   SearchOptions options = to_depth({});
