@@ -82,8 +82,7 @@ class ProgressMeter {
     }
     Forecast& forecast = forecast_.emplace(*space_, state_.depths, setup_.options.max_depth);
     foresee_kept_balls(forecast, setup_);
-    const MachineSpeed pace{.threads = state_.usage.threads};
-    slowness_ = forecast.slowness(policy, pace);
+    slowness_ = forecast.slowness(policy, pace());
     const std::vector<Pass> passes = forecast.passes(policy, state_.next_depth());
     expect(passes.empty() ? Pass{state_.next_depth()} : passes.front(), policy);
   }
@@ -91,11 +90,10 @@ class ProgressMeter {
   /// Sets the estimate for a search that goes on with this pass.
   void expect(Pass pass, const CodingPolicy& policy) {
     if (forecast_) {
-      const MachineSpeed pace{.threads = state_.usage.threads};
       next_pass_seconds_ =
-          pass.last < forecast_->depths() ? slowness_ * forecast_->seconds(pass, policy, pace) : 0;
+          pass.last < forecast_->depths() ? slowness_ * forecast_->seconds(pass, policy, pace()) : 0;
       state_.seconds_left = (1 - state_.fraction_done) * next_pass_seconds_ +
-                            slowness_ * forecast_->total_seconds(policy, pace, pass.last + 1);
+                            slowness_ * forecast_->total_seconds(policy, pace(), pass.last + 1);
     }
   }
 
@@ -134,6 +132,11 @@ class ProgressMeter {
     std::uint64_t sent_bytes = 0;
     double cpu_seconds = 0;
   };
+
+  /// The nominal one. Even a depth with hardly a state takes a moment.
+  [[nodiscard]] MachineSpeed pace() const {
+    return {.serial_seconds = 0.002, .threads = state_.usage.threads};
+  }
 
   std::vector<RankCosts> gather_costs(const MixReport& own_mix) {
     book();

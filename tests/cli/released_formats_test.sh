@@ -65,6 +65,16 @@ test_stopped_runs_resume() {
   matches_fresh_run 2x3 --alike --goal '1 1 2/2 3 0'
 }
 
+test_a_long_pass_and_a_group_of_symmetries_are_read() {
+  cp -r "$released/0.3/long-pass-3x3" .
+  expect 0 status long-pass-3x3 --format json
+  holds '.depth == 9 and .last_depth == 13'
+  expect 0 verify long-pass-3x3
+  expect 0 run --work-dir long-pass-3x3 --disk-limit none --quiet --format json
+  matches_fresh_run 3x3 --blank 2,2
+  solves_as_a_search "$released/0.3/group-3x3.table" 12 3x3 --blank 2,2
+}
+
 test_finished_runs_give_their_answers_again() {
   cp -r "$released"/0.2/{finished-2x3,out-2x3,flood-2x4,listing-2x4} .
   expect 0 run --work-dir finished-2x3 --quiet --format json
