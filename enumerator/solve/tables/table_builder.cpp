@@ -161,7 +161,7 @@ Census write_table(const Puzzle& puzzle, SearchOptions options, Draft& draft, co
   }
   FileSystem& file_system = *settings.disk.file_system;
   const auto require_space = [&] {
-    require_disk_space(file_system, draft.target().parent_path(), "the table", table_file_bytes(header),
+    require_disk_space(file_system, draft.folder(), "the table", table_file_bytes(header),
                        options.disk_limit_bytes);
   };
   const bool is_new = !draft.checkpoint();
