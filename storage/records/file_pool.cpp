@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "tilecensus/errors.hpp"
 
@@ -41,17 +42,24 @@ void FilePool::rename(const FrontierFile& from, const FrontierFile& to) {
 }
 
 void FilePool::close_handles(FileNumber number) {
-  // Closing the last handle frees the space, which is slow, so it happens after the lock is released.
-  HandleList closing;
   std::unique_lock lock(mutex_);
   returned_.wait(lock, [&] {
     return std::ranges::none_of(handles_,
                                 [&](const Handle& handle) { return handle.number == number && handle.lent; });
   });
-  for (auto next = handles_.begin(); next != handles_.end();) {
-    if (const auto handle = next++; handle->number == number) {
-      closing.splice(closing.end(), handles_, handle);
+  // Closing the last handle frees the space, which is slow. Meanwhile they count as lent, and the lock is
+  // free.
+  std::vector<HandleList::iterator> closing;
+  for (auto handle = handles_.begin(); handle != handles_.end(); ++handle) {
+    if (handle->number == number) {
+      handle->lent = true;
+      closing.push_back(handle);
     }
+  }
+  lock.unlock();
+  for (const HandleList::iterator handle : closing) {
+    handle->file.reset();
+    take_back(handle);
   }
 }
 

@@ -121,15 +121,17 @@ TEST(MemoryStore, ReturnsErasedRecordsToTheSystem) {
 }
 
 TEST(DiskStore, PeaksWithinATenthOfASet) {
+  constexpr int threads = 2;
   for (const bool background : {false, true}) {
     Rig rig;
     rig.options.background_commits = background;
     const auto store = rig.open();
     for (std::uint32_t set = 0; set < 3; ++set) {
-      EXPECT_EQ(write_set(*store, set, 2), 0);
+      EXPECT_EQ(write_set(*store, set, threads), 0);
     }
+    // Each thread puts a record before it erases one.
     EXPECT_LT(store->usage().peak_bytes - store->usage().checkpoint_bytes,
-              records_per_set * (record_header_bytes + bytes_per_record) * 11 / 10);
+              (records_per_set + threads) * (record_header_bytes + bytes_per_record) * 11 / 10);
     store->commit();
     EXPECT_EQ(store->usage().bytes, rig.frontier_bytes());
   }
