@@ -76,7 +76,7 @@ void visit_required_fields(auto& state, const auto& visit) {
 }
 
 void visit_optional_fields(auto& state, const auto& visit) {
-  visit("coding_ratios", state.ratios.values);
+  visit("size_ratios", state.ratios.values);
   visit("kept_from", state.kept_from);
   visit("seconds_left", state.seconds_left);
   visit("max_depth", state.max_depth);

@@ -31,7 +31,7 @@ class ChunkCodec {
   virtual ~ChunkCodec() = default;
 
   /// Each starts a slice, whose chunks then follow in order. What a codec needs for a whole slice goes here.
-  virtual void begin_encoding(SliceOutline /*slice*/, RecordWriter& /*writer*/) {}
+  virtual void begin_encoding(SliceOutline /*slice*/, Coding /*coding*/, RecordWriter& /*writer*/) {}
   [[nodiscard]] virtual bool begin_decoding(RecordReader& /*reader*/) { return true; }
 
   virtual void encode(Chunk chunk, Coding coding, RecordWriter& writer) = 0;

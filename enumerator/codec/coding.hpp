@@ -21,7 +21,8 @@ enum class Coding {
   packed,  ///< packing alone, for records that stay in memory
   fast,    ///< zstd on the block lists and word masks
   small,   ///< zstd on everything
-  voted,   ///< each state is guessed from its like, and only the wrong guesses are stored
+  brief,   ///< each state is guessed from a few of its like, and only the wrong guesses are stored
+  voted,   ///< the same with as many voters as help
 };
 
 /// What a codec takes once it is used, beyond a few chunks.
@@ -51,8 +52,7 @@ struct CodingCosts {
 struct CodingTraits {
   Coding coding;
   std::string_view name;
-  Compression compression;  ///< the one that asks for this coding
-  std::string_view compression_name;
+  Compression compression;  ///< the one that asks for this coding; `automatic` if no other does
   MakeCodec* make_codec;
   /// The first number of its records. An untagged record starts with a count of blocks, which is far lower.
   std::optional<std::uint32_t> tag;
@@ -62,16 +62,22 @@ struct CodingTraits {
 
 /// In the order of Coding.
 inline constexpr auto all_codings = std::to_array<CodingTraits>({
-    {Coding::packed, "packed", Compression::automatic, "auto", make_pile_codec, {}, {1, 0.0255, 5, 0.78}},
-    {Coding::fast, "fast", Compression::fast, "fast", make_pile_codec, {}, {0.9, 0.0068, 12, 0.72}},
-    {Coding::small, "small", Compression::small, "small", make_pile_codec, {}, {0.58, 0, 100, 0.89}},
+    {Coding::packed, "packed", Compression::automatic, make_pile_codec, {}, {1, 0.0255, 5, 0.78}},
+    {Coding::fast, "fast", Compression::fast, make_pile_codec, {}, {0.9, 0.0068, 12, 0.72}},
+    {Coding::small, "small", Compression::small, make_pile_codec, {}, {0.58, 0, 100, 0.89}},
+    {Coding::brief,
+     "brief",
+     Compression::automatic,
+     make_vote_codec,
+     0x80000002,
+     {0.43, 0, 160, 0.7},
+     count_vote_memory},
     {Coding::voted,
      "voted",
      Compression::smallest,
-     "smallest",
      make_vote_codec,
      0x80000001,
-     {0.39, 0, 275, 0.7},
+     {0.39, 0, 215, 0.7},
      count_vote_memory},
 });
 
@@ -82,6 +88,11 @@ constexpr const CodingTraits& traits_of(Coding coding) {
 /// For `automatic`, the first coding.
 constexpr const CodingTraits& traits_of(Compression compression) {
   return *std::ranges::find(all_codings, compression, &CodingTraits::compression);
+}
+
+/// The first coding with the same codec. Those share its memory.
+inline Coding first_of_codec(Coding coding) {
+  return std::ranges::find(all_codings, traits_of(coding).make_codec, &CodingTraits::make_codec)->coding;
 }
 
 /// A costly coding needs memory of its own, and a tag. `small` stands in for it if memory is short, if a

@@ -2,24 +2,30 @@
 
 #include <fmt/format.h>
 
-#include "enumerator/codec/coding.hpp"
+#include <array>
+
 #include "tilecensus/errors.hpp"
 
 namespace tilecensus {
+namespace {
+
+/// In the order of Compression.
+constexpr std::array<std::string_view, 4> compression_names{"auto", "fast", "small", "smallest"};
+
+}  // namespace
 
 std::string to_string(Compression compression) {
-  return std::string(traits_of(compression).compression_name);
+  return std::string(compression_names.at(static_cast<std::size_t>(compression)));
 }
 
 Compression parse_compression(std::string_view name) {
-  std::string names;
-  for (const CodingTraits& traits : all_codings) {
-    if (name == traits.compression_name) {
-      return traits.compression;
+  for (std::size_t index = 0; index < compression_names.size(); ++index) {
+    if (name == compression_names[index]) {
+      return static_cast<Compression>(index);
     }
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", traits.compression_name);
   }
-  throw InputError(fmt::format("the compression must be one of {}, not '{}'", names, name));
+  throw InputError(
+      fmt::format("the compression must be one of {}, not '{}'", fmt::join(compression_names, ", "), name));
 }
 
 }  // namespace tilecensus

@@ -38,7 +38,7 @@ std::uint64_t most_slice_bytes(const Layout& layout) {
 CodecMemory costly_memory(const Layout& layout) {
   CodecMemory total;
   for (const CodingTraits& traits : all_codings) {
-    if (is_costly(traits.coding)) {
+    if (is_costly(traits.coding) && first_of_codec(traits.coding) == traits.coding) {
       const CodecMemory own = traits.count_memory(layout, chunk_capacity(layout));
       total = {total.shared_bytes + own.shared_bytes, total.thread_bytes + own.thread_bytes};
     }
@@ -67,7 +67,7 @@ SliceCodec::SliceCodec(const CodecTables& tables)
       plane_sets_(capacity_.blocks * sizeof(PlaneSet)) {}
 
 ChunkCodec& SliceCodec::codec_for(Coding coding) {
-  std::unique_ptr<ChunkCodec>& codec = codecs_[traits_of(coding).tag ? coding : Coding::packed];
+  std::unique_ptr<ChunkCodec>& codec = codecs_[first_of_codec(coding)];
   if (!codec) {
     codec = traits_of(coding).make_codec(tables_, capacity_);
   }
@@ -79,7 +79,7 @@ void SliceCodec::begin(SliceOutline slice, Coding coding, std::span<std::uint8_t
   if (const std::optional<std::uint32_t> tag = traits_of(coding).tag) {
     draft.writer.number(*tag);
   }
-  draft.codec.begin_encoding(slice, draft.writer);
+  draft.codec.begin_encoding(slice, coding, draft.writer);
 }
 
 std::optional<std::size_t> SliceCodec::add(Chunk chunk) {

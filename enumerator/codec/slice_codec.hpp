@@ -58,7 +58,7 @@ class SliceCodec {
   Zstd zstd_;
   StreamBuffer<std::uint8_t> steps_;
   StreamBuffer<std::uint8_t> plane_sets_;
-  ByCoding<std::unique_ptr<ChunkCodec>> codecs_;  ///< made when first needed; the untagged codings share one
+  ByCoding<std::unique_ptr<ChunkCodec>> codecs_;  ///< by first_of_codec(), made when first needed
   std::optional<Draft> draft_;
 };
 

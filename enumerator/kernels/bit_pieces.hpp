@@ -7,27 +7,15 @@
 
 namespace tilecensus {
 
-/// A plane's words, by way of memory: that is quicker than taking them from a register one by one.
-template <class Isa>
-[[gnu::always_inline]] inline PlaneBits words_of(typename Isa::Plane plane) {
-  PlaneBits words;
-  Isa::store(&words, plane);
-  asm("" : "+m"(words));
-  return words;
-}
-
 /// A word at a time. kernel_avx512.cpp has the twin that takes a plane at a time.
 template <class Isa>
 struct BitPieces {
   /// A piece may have other bits above its own.
-  [[gnu::always_inline]] static PlaneBits read(BitReader& reader, typename Isa::Plane mask) {
-    const PlaneBits masks = words_of<Isa>(mask);
-    PlaneBits pieces;
+  [[gnu::always_inline]] static void read(BitReader& reader, const PlaneBits& masks, PlaneBits& pieces) {
 #pragma GCC unroll 8
     for (std::size_t word = 0; word < plane_words; ++word) {
       pieces.words[word] = reader.take(std::popcount(masks.words[word]));
     }
-    return pieces;
   }
 
   static void write(BitWriter& writer, const BlockBits& pieces, const BlockBits& masks, std::size_t planes) {

@@ -13,15 +13,15 @@ template <>
 struct BitPieces<Avx512> {
   using Plane = Avx512::Plane;
 
-  [[gnu::always_inline]] static PlaneBits read(BitReader& reader, Plane mask) {
-    const Plane lengths = _mm512_popcnt_epi64(mask);
+  [[gnu::always_inline]] static void read(BitReader& reader, const PlaneBits& masks, PlaneBits& pieces) {
+    const Plane lengths = _mm512_popcnt_epi64(Avx512::load(&masks));
     const Plane ends = running_sums(lengths);
     const Plane starts = _mm512_add_epi64(ends, _mm512_sub_epi64(Avx512::repeated(reader.bit()), lengths));
     const Plane first_words = _mm512_srli_epi64(starts, 6);
     const Plane low = _mm512_permutexvar_epi64(first_words, Avx512::load(reader.byte()));
     const Plane high = _mm512_permutexvar_epi64(first_words, Avx512::load(reader.byte() + 8));
     reader.skip(first_word(last_word_repeated(ends)));
-    return words_of<Avx512>(_mm512_shrdv_epi64(low, high, starts));
+    Avx512::store(&pieces, _mm512_shrdv_epi64(low, high, starts));
   }
 
   /// The parts that make up a word do not overlap, so the word is their sum. The first loop notes the sum of

@@ -75,12 +75,18 @@ struct Misses {
   BitStream perhaps;
 };
 
-/// How the encoder's guesses on one block came out, by plane in the order of coding.
+/// The guesses of a grade below sure.
+struct Grade {
+  BlockBits states;
+  BlockBits pieces;  ///< for each word, a bit for each of its states, which is set if the guess is wrong
+};
+
+/// Space for the guesses on one block, by plane in the order of coding.
 struct BlockGuesses {
-  BlockBits wrong;
-  BlockBits likely;
-  BlockBits perhaps;
-  BlockBits pieces;
+  BlockBits bits;
+  Grade likely;
+  Grade perhaps;
+  std::array<std::uint32_t, max_block_planes> numbers;  ///< of the planes in their block
 };
 
 /// The inner loops of the voting codec. Each handles the planes that one block's occupancy lists.
@@ -92,7 +98,8 @@ class VoteKernel {
   virtual void encode(const VotedBlock& block, const CutTable& cuts, BlockGuesses& guesses,
                       Misses<BitWriter>& misses) const = 0;
   /// Sets all the block's planes. For each listed one it reads at most a plane's worth of each grade.
-  virtual void decode(const VotedBlock& block, const CutTable& cuts, Misses<BitReader>& misses) const = 0;
+  virtual void decode(const VotedBlock& block, const CutTable& cuts, BlockGuesses& guesses,
+                      Misses<BitReader>& misses) const = 0;
 
   /// Writes a block's masks and bytes, and returns how many bytes it has; more than `space` if they do not
   /// fit.

@@ -1,7 +1,6 @@
 #include "enumerator/kernels/vote_shuffles.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace tilecensus {
 namespace {
@@ -16,23 +15,31 @@ std::uint8_t shuffle_number(std::size_t axis, const LaneShuffle& shuffle) {
   return axis == word_axis ? shuffle.from[0] * lanes_per_plane : shuffle.from[0];
 }
 
-InnerTurns inner_turns(const BlockShape& shape, std::size_t plane, std::size_t axis, std::size_t source) {
+/// Adds their shuffles to `sets`, unless they are there.
+InnerTurns inner_turns(const BlockShape& shape, std::size_t plane, std::size_t axis, std::size_t source,
+                       std::vector<ShuffleSet>& sets) {
   const std::size_t target = shape.plane_along(axis, plane);
   InnerTurns voters{.plane = static_cast<std::uint8_t>(plane - (target - source) * shape.plane_stride(axis))};
+  ShuffleSet set{};
   std::size_t found = 0;
   for (std::size_t index = 0; index < quartet_count; ++index) {
     const auto permutation = static_cast<SlotPermutation>(index);
     const LaneShuffle shuffle = lane_shuffle(shape.axes[axis], source, permutation, identity_quartet);
     if (is_turn(permutation) && shuffle.target_plane == target) {
-      voters.shuffles.at(found++) = shuffle_number(axis, shuffle);
+      set.at(found++) = shuffle_number(axis, shuffle);
     }
+  }
+  std::ranges::sort(set);
+  voters.set = std::ranges::find(sets, set) - sets.begin();
+  if (voters.set == sets.size()) {
+    sets.push_back(set);
   }
   return voters;
 }
 
 }  // namespace
 
-VoteShuffles::VoteShuffles(const BlockShape& shape) : order(shape.planes()) {
+VoteShuffles::VoteShuffles(const BlockShape& shape) {
   for (std::size_t axis = 0; axis < axis_count; ++axis) {
     const std::size_t stride = shape.plane_stride(axis);
     for (std::size_t plane = 0; plane < shape.planes(); ++plane) {
@@ -52,13 +59,16 @@ VoteShuffles::VoteShuffles(const BlockShape& shape) : order(shape.planes()) {
       for (std::size_t earlier = 0; earlier < source; ++earlier) {
         InnerVoters& inner = inner_voters[plane];
         (axis == bit_axis ? inner.by_bits : inner.by_planes)
-            .push_back(inner_turns(shape, plane, axis, earlier));
-        inner.votes += voters_at_once;
+            .push_back(inner_turns(shape, plane, axis, earlier, axis == bit_axis ? bit_sets : plane_sets));
+        inner.votes += turns_between_planes;
       }
     }
   }
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t plane) { return inner_voters[plane].votes; });
+  for (std::size_t plane = 0; plane < shape.planes(); ++plane) {
+    const std::size_t level = inner_voters[plane].votes / turns_between_planes;
+    levels.resize(std::max(levels.size(), level + 1));
+    levels[level] |= PlaneSet{1} << plane;
+  }
 }
 
 }  // namespace tilecensus

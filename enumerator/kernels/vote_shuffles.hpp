@@ -16,8 +16,13 @@ namespace tilecensus {
 /// A shuffle of the bytes and one of the words have one number together.
 inline constexpr std::size_t plane_shuffle_count = lanes_per_plane * lanes_per_plane;
 
-/// Voters are added four at a time.
-inline constexpr std::size_t voters_at_once = 4;
+/// Outer voters are added eight at a time.
+inline constexpr std::size_t voters_at_once = 8;
+
+/// So many turns of a class lead from one of its planes to another.
+inline constexpr std::size_t turns_between_planes = 4;
+/// The numbers of their shuffles.
+using ShuffleSet = std::array<std::uint8_t, turns_between_planes>;
 
 /// By a block's plane. Those of the three axes add up.
 struct alignas(plane_bytes) VoterPlanes {
@@ -28,7 +33,7 @@ struct alignas(plane_bytes) VoterPlanes {
 /// The four turns of one class that lead from an earlier plane of the same block.
 struct InnerTurns {
   std::uint8_t plane = 0;
-  std::array<std::uint8_t, voters_at_once> shuffles{};
+  std::uint8_t set = 0;  ///< the index of their ShuffleSet
 };
 
 /// The voters of one plane from inside its block.
@@ -48,9 +53,11 @@ struct VoteShuffles {
   /// By slot permutation of the bit axis, then by plane: the number of the bit shuffle.
   std::array<std::array<std::uint8_t, max_block_planes>, quartet_count> bit_shuffles{};
 
+  std::vector<ShuffleSet> bit_sets;    ///< of bit shuffles
+  std::vector<ShuffleSet> plane_sets;  ///< of plane shuffles
   std::array<InnerVoters, max_block_planes> inner_voters;
-  /// The order in which planes are coded: by their number of inner voters, so that few wait for the last.
-  std::vector<std::uint8_t> order;
+  /// The planes by their number of inner voters, which is the order of coding. None votes within its level.
+  std::vector<PlaneSet> levels;
 };
 
 }  // namespace tilecensus

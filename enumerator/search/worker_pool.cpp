@@ -64,11 +64,11 @@ PackedSlice SliceWorker::decode(const RecordInfo& record, std::span<const std::u
                                 std::span<std::uint8_t> buffer) {
   const std::scoped_lock core(cores_);
   const Stopwatch watch;
-  if (const Coding coding = tagged_coding(bytes); is_costly(coding) && !budget_.allows_costly) {
-    throw OutOfMemoryError(
-        fmt::format("this search has slices in the {} compression, and no memory to read them: give it more "
-                    "memory or fewer threads; one thread needs {}",
-                    traits_of(coding).compression_name, format_budget(budget_.needed_for_costly)));
+  if (is_costly(tagged_coding(bytes)) && !budget_.allows_costly) {
+    throw OutOfMemoryError(fmt::format(
+        "this search has slices in the smallest compression, and no memory to read them: give it more "
+        "memory or fewer threads; one thread needs {}",
+        format_budget(budget_.needed_for_costly)));
   }
   PackedSlice slice = codec_.decode(bytes, buffer).value_or(PackedSlice());
   std::uint64_t states = 0;

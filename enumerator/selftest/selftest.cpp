@@ -185,10 +185,13 @@ std::vector<SelfCheck> self_test(const SelfTestOptions& options, const TestedSea
   };
   for (const Kernel kernel : supported_kernels()) {
     for (const CodingTraits& coding : all_codings) {
+      if (coding.coding == Coding::brief) {
+        continue;  // No option asks for it, and its code is that of `smallest`.
+      }
       SearchOptions tested = usual;
       tested.kernel = kernel;
       tested.compression = coding.compression;
-      const std::string_view codec = coding.coding == Coding::packed ? "none" : coding.compression_name;
+      const std::string codec = coding.coding == Coding::packed ? "none" : to_string(coding.compression);
       record(fmt::format("kernel {}, compression {}", to_string(kernel), codec),
              [&] { check_searches(search, tested, known); });
     }

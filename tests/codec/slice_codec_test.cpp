@@ -16,7 +16,7 @@ namespace {
 
 using Record = std::vector<std::uint8_t>;
 
-constexpr std::array every_coding{Coding::packed, Coding::fast, Coding::small, Coding::voted};
+constexpr std::array every_coding{Coding::packed, Coding::fast, Coding::small, Coding::brief, Coding::voted};
 
 /// The record of these chunks, if it fits in so many bytes.
 std::optional<Record> encoded(SliceCodec& codec, SliceId slice, const PackedSlice& chunks, Coding coding,
@@ -77,7 +77,7 @@ class Codec : public testing::Test {
       const Record record = encoded(own_codec, id, chunks, coding).value();
       EXPECT_TRUE(record == first.value_or(record));
       first = record;
-      EXPECT_EQ(tagged_coding(record) == Coding::voted, coding == Coding::voted);
+      EXPECT_EQ(tagged_coding(record), is_costly(coding) ? coding : Coding::packed);
       const auto decoded = own_codec.decode(record, space.bytes().first(footprint));
       EXPECT_TRUE(decoded && std::ranges::equal(*decoded, chunks, same_packing))
           << "kernel " << index_of(kind);

@@ -11,9 +11,9 @@
 namespace tilecensus {
 namespace {
 
-const std::vector<Coding> codings_on_disk{Coding::fast, Coding::small, Coding::voted};
+const std::vector<Coding> codings_on_disk{Coding::fast, Coding::small, Coding::brief, Coding::voted};
 /// Not the usual ones, so that the mix must learn them.
-constexpr ByCoding<double> true_ratios{{1, 0.8, 0.5, 0.35}};
+constexpr ByCoding<double> true_ratios{{1, 0.8, 0.5, 0.39, 0.35}};
 
 /// One depth with made-up slices of uneven sizes, which grow the more the later they come.
 class MadeUpDepth {
@@ -92,11 +92,12 @@ TEST(CodingMix, UsesNoSlowerCodingThanItNeeds) {
   EXPECT_GT(depth.code(0.9).byte_fractions[Coding::fast], 0.999);
   EXPECT_LT(depth.code(0.65).byte_fractions[Coding::voted], 0.01);
   EXPECT_LT(depth.code(0.42).byte_fractions[Coding::fast], 0.01);
+  EXPECT_GT(depth.code(0.42).byte_fractions[Coding::brief], 0.5);
   EXPECT_GT(depth.code(0.3).byte_fractions[Coding::voted], 0.999);
 }
 
 TEST(CodingMix, VotesOnTheLargeSlices) {
-  const MadeUpDepth::Outcome outcome = MadeUpDepth().code(0.43);
+  const MadeUpDepth::Outcome outcome = MadeUpDepth().code(0.375);
   EXPECT_GT(outcome.byte_fractions[Coding::voted], 1.3 * outcome.slice_fractions[Coding::voted]);
 }
 
@@ -117,9 +118,9 @@ TEST(CodingMix, TightensAtTheAlarmButNeverVotesOnATinySlice) {
 
 TEST(CodingCosts, ACodingThatAMixBeatsIsLeftOut) {
   EXPECT_EQ(worthwhile_codings(codings_on_disk, true_ratios), codings_on_disk);
-  EXPECT_EQ(worthwhile_codings(codings_on_disk, {{1, 0.8, 0.79, 0.35}}),
+  EXPECT_EQ(worthwhile_codings(codings_on_disk, {{1, 0.8, 0.79, 0.7, 0.35}}),
             (std::vector{Coding::fast, Coding::voted}));
-  EXPECT_EQ(worthwhile_codings(codings_on_disk, {{1, 0.8, 0.5, 0.6}}),
+  EXPECT_EQ(worthwhile_codings(codings_on_disk, {{1, 0.8, 0.5, 0.7, 0.6}}),
             (std::vector{Coding::fast, Coding::small}));
 }
 

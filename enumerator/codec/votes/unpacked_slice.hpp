@@ -93,35 +93,34 @@ class UnpackedSlice {
       votes += origin.block < block ? strong_votes : 0;
     }
 
-    // No branch could predict which origins are earlier, so a bit mask notes them.
+    // No branch could predict which origins are earlier, so each is written, and the next may replace it.
     constexpr std::size_t origins_ahead = 8;
     const std::size_t ahead = std::min(index_of(block) + origins_ahead, blocks_.size() - 1);
-    std::uint64_t earlier = 0;
-    for (std::size_t turn = 0; turn < turns_.size(); ++turn) {
-      __builtin_prefetch(&turns_[turn][ahead]);
-      const auto [forward, backward] = turns_[turn][index_of(block)];
-      const auto pair =
-          static_cast<unsigned>(forward.block < block) + 2 * static_cast<unsigned>(backward.block < block);
-      earlier |= std::uint64_t{pair} << (2 * turn);
-    }
-
+    std::array<const VoterBlock*, 2 * most_turns + 1>
+        earlier;  // NOLINT(*-member-init): written before it is read
     std::size_t plain = 0;
-    std::uint32_t far = (1U << strong_voters) - 1;
-    for (; earlier != 0 && plain < most_plain_voters; earlier &= earlier - 1) {
-      const auto bit = static_cast<std::size_t>(std::countr_zero(earlier));
-      const VoterBlock origin = turns_[bit / 2][index_of(block)][bit % 2];
-      const std::size_t place = strong_voters + plain++;
-      list[place] = voter_of(origin);
-      far |= static_cast<std::uint32_t>(index_of(origin.block) + near_blocks < index_of(block)) << place;
+    for (const Turn turn : turns_) {
+      __builtin_prefetch(&turn[ahead]);
+      for (const VoterBlock& origin : turn[index_of(block)]) {
+        earlier[plain] = &origin;
+        plain += origin.block < block ? 1 : 0;
+      }
     }
+    plain = std::min(plain, most_plain_voters);
+
+    found.far = {blocks_[index_of(block)], list[0].bits, list[1].bits};
+    std::size_t far_count = 1 + strong_voters;
+    for (std::size_t index = 0; index < plain; ++index) {
+      const VoterBlock origin = *earlier[index];
+      const Voter voter = voter_of(origin);
+      list[strong_voters + index] = voter;
+      found.far[far_count] = voter.bits;
+      far_count += index_of(origin.block) + near_blocks < index_of(block) ? 1 : 0;
+    }
+    found.far_count = far_count;
     std::fill_n(&list[strong_voters + plain], voters_at_once, nobody);
     found.voters.listed = strong_voters + (plain + voters_at_once - 1) / voters_at_once * voters_at_once;
     found.voters.votes = votes + plain;
-
-    std::size_t far_count = 0;
-    found.far[far_count++] = blocks_[index_of(block)];
-    for_each_bit(far, [&](std::size_t place) { found.far[far_count++] = list[place].bits; });
-    found.far_count = far_count;
     found.block = block;
   }
 

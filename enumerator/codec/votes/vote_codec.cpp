@@ -17,11 +17,11 @@ constexpr std::size_t first_sampling_stride = 23;
 
 /// A turn costs by the plane and saves by the byte, so a sparse slice gets few. More than 24 are seldom
 /// reached, since a block uses only the first that lead from an earlier block.
-std::size_t turns_worth_having(std::size_t bytes_per_plane) {
+std::size_t turns_worth_having(std::size_t bytes_per_plane, Coding coding) {
   constexpr std::size_t sparse = 12;
   constexpr std::size_t dense = 20;
   constexpr std::size_t fewest = 3;
-  constexpr std::size_t most = 24;
+  const std::size_t most = coding == Coding::brief ? 8 : 24;
   return fewest + (most - fewest) * (std::clamp(bytes_per_plane, sparse, dense) - sparse) / (dense - sparse);
 }
 
@@ -59,8 +59,9 @@ class VoteCodec final : public ChunkCodec {
         perhaps_(miss_capacity(capacity)),
         sparse_(*tables.byte_kernel, miss_capacity(capacity) / sizeof(std::uint64_t)) {}
 
-  void begin_encoding(SliceOutline slice, RecordWriter& writer) override {
-    std::vector<Triple> triples = choose_turns(layout_, slice.id, turns_worth_having(slice.bytes_per_plane));
+  void begin_encoding(SliceOutline slice, Coding coding, RecordWriter& writer) override {
+    std::vector<Triple> triples =
+        choose_turns(layout_, slice.id, turns_worth_having(slice.bytes_per_plane, coding));
     writer.stream(bytes_of(std::span(triples)), false);
     slice_.begin(triples);
     sample_ = {};
@@ -84,19 +85,18 @@ class VoteCodec final : public ChunkCodec {
 
   void encode(Chunk chunk, Coding coding, RecordWriter& writer) override {
     slice_.add(chunk.blocks);
-    for (const PackedBlock& block : chunk.blocks) {
-      if (is_mixed(block)) {
-        kernel_.unpack(chunk, block, slice_[block.id]);
-      }
-    }
     write_cuts(chunk, writer);
     std::uint8_t* const likely = bytes_of(likely_.whole()).data();
     Misses<BitWriter> misses{sure_masks_.data(), sure_bytes_.data(), BitWriter(likely),
                              BitWriter(perhaps_.data())};
     for (std::size_t index = 0; index < chunk.blocks.size(); ++index) {
       if (is_mixed(chunk.blocks[index])) {
-        vote_kernel_.encode(slice_.with_voters(chunk.blocks[index], later_block(chunk, index, 1)), cuts_,
-                            guesses_, misses);
+        const VotedBlock voted = slice_.with_voters(chunk.blocks[index], later_block(chunk, index, 1));
+        kernel_.unpack(chunk, chunk.blocks[index], voted.bits);
+        vote_kernel_.encode(voted, cuts_, guesses_, misses);
+        if (index % sampling_stride == sampling_stride / 2) {
+          vote_kernel_.sample(voted, sample_);
+        }
       }
     }
     const std::size_t likely_words = (misses.likely.end() - likely + 7) / 8;
@@ -106,7 +106,8 @@ class VoteCodec final : public ChunkCodec {
     writer.stream({sure_bytes_.data(), misses.sure_bytes}, true);
     writer.number(likely_words);
     sparse_.write(likely_.first(likely_words), coding, writer);
-    writer.stream({perhaps_.data(), misses.perhaps.end()}, true);
+    // These are nearly random, so compressing them is the dearest way to save a byte.
+    writer.stream({perhaps_.data(), misses.perhaps.end()}, coding == Coding::voted);
   }
 
   bool decode(RecordReader& reader, Chunk chunk) override {
@@ -133,14 +134,27 @@ class VoteCodec final : public ChunkCodec {
     std::size_t perhaps = 0;
   };
 
-  /// The sample grows through the slice, and gives new cuts whenever the number of chunks has doubled.
-  void write_cuts(Chunk chunk, RecordWriter& writer) {
-    const std::size_t stride = ++chunks_ == 1 ? first_sampling_stride : sampling_stride;
-    for (std::size_t index = stride / 2; index < chunk.blocks.size(); index += stride) {
-      vote_kernel_.sample(slice_.with_voters(chunk.blocks[index], later_block(chunk, index, stride)),
-                          sample_);
+  /// Later chunks are sampled as they are encoded, but the first needs its cuts beforehand.
+  void sample_first(Chunk chunk) {
+    for (std::size_t index = 0; index < chunk.blocks.size(); ++index) {
+      const PackedBlock& block = chunk.blocks[index];
+      if (is_mixed(block)) {
+        kernel_.unpack(chunk, block, slice_[block.id]);
+      }
+      if (index % first_sampling_stride == first_sampling_stride / 2) {
+        vote_kernel_.sample(slice_.with_voters(block, block), sample_);
+      }
     }
-    const bool renews = std::has_single_bit(chunks_);
+  }
+
+  /// The sample grows through the slice, and gives new cuts after the first few chunks and then every so
+  /// many.
+  void write_cuts(Chunk chunk, RecordWriter& writer) {
+    if (++chunks_ == 1) {
+      sample_first(chunk);
+    }
+    constexpr std::size_t interval = 4;
+    const bool renews = chunks_ < interval || chunks_ % interval == 0;
     if (renews) {
       cuts_ = best_cuts(sample_);
     }
@@ -174,7 +188,7 @@ class VoteCodec final : public ChunkCodec {
         return false;
       }
       const VotedBlock voted = slice_.with_voters(block, later_block(chunk, index, 1));
-      vote_kernel_.decode(voted, cuts_, misses);
+      vote_kernel_.decode(voted, cuts_, guesses_, misses);
       bytes += vote_kernel_.pack(block.occupancy, voted.bits, chunk.masks.data() + block.first_mask,
                                  chunk.bytes.subspan(bytes));
       if (bytes > chunk.bytes.size()) {

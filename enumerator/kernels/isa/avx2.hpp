@@ -107,7 +107,7 @@ struct Avx2 {
     return carry;
   }
 
-  static void carry_into(Plane& digit, Plane before, Plane after) { digit = digit ^ (before & ~after); }
+  static void carry_into(Plane& digit, Plane carry, Plane below) { digit = digit ^ (carry & ~below); }
 
   static std::uint64_t extract(std::uint64_t word, std::uint64_t mask) { return _pext_u64(word, mask); }
   static std::uint64_t deposit(std::uint64_t bits, std::uint64_t mask) { return _pdep_u64(bits, mask); }

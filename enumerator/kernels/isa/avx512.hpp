@@ -74,8 +74,8 @@ struct Avx512 {
     return _mm512_ternarylogic_epi64(first, second, digit, 0xd4);
   }
 
-  static void carry_into(Plane& digit, Plane before, Plane after) {
-    digit = _mm512_ternarylogic_epi64(digit, before, after, 0xb4);
+  static void carry_into(Plane& digit, Plane carry, Plane below) {
+    digit = _mm512_ternarylogic_epi64(digit, carry, below, 0xb4);
   }
 
   static std::uint64_t extract(std::uint64_t word, std::uint64_t mask) { return _pext_u64(word, mask); }

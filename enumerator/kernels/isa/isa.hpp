@@ -4,7 +4,7 @@
 //   load store repeated(word)          a plane from and to memory, and one of eight equal words
 //   majority(first, second, third)     the bits that at least two of them have
 //   add_with_carry(digit, two planes)  adds two bits to each bit of `digit`, and returns the carries
-//   carry_into(digit, before, after)   flips `digit` where the digit below it went from one to zero
+//   carry_into(digit, carry, below)    flips `digit` where `carry` has left a zero in the digit below
 //   BitShuffle ByteShuffle WordShuffle a LaneShuffle in the form that the instructions want
 //   PlaneShuffle                       a shuffle of the bytes and one of the words, together
 //   shuffled(plane, shuffle)           applies a BitShuffle or a PlaneShuffle

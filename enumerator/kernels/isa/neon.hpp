@@ -157,7 +157,7 @@ struct Neon {
     return carry;
   }
 
-  static void carry_into(Plane& digit, Plane before, Plane after) { digit = digit ^ (before & ~after); }
+  static void carry_into(Plane& digit, Plane carry, Plane below) { digit = digit ^ (carry & ~below); }
 
   [[gnu::always_inline]] static Plane extract(Plane plane, Plane mask) {
     return {neon_extract(plane.words_01, mask.words_01), neon_extract(plane.words_23, mask.words_23),

@@ -81,8 +81,8 @@ struct Portable {
     return carry;
   }
 
-  static void carry_into(Plane& digit, const Plane& before, const Plane& after) {
-    digit = digit ^ (before & ~after);
+  static void carry_into(Plane& digit, const Plane& carry, const Plane& below) {
+    digit = digit ^ (carry & ~below);
   }
 
   static std::uint64_t extract(std::uint64_t word, std::uint64_t mask) {
