@@ -1,7 +1,7 @@
 // The bytes and the time of each depth of a search, foretold from its finished depths. All are estimates.
 //
-// A ball's bytes and CPU time follow the binary entropy of its fill. Those figures are nominal: a forecast
-// scales them by what the finished depths of the same puzzle cost on the same machine.
+// A forecast scales the nominal cost of each ball by what the finished depths of the same puzzle cost on the
+// same machine. forecast.cpp makes that fit, and forecast_passes.cpp tells from it what passes take.
 #pragma once
 
 #include <cstddef>
@@ -10,19 +10,13 @@
 #include <span>
 #include <vector>
 
+#include "enumerator/forecast/ball_cost.hpp"
 #include "enumerator/forecast/coding_mix.hpp"
 #include "enumerator/forecast/state_space.hpp"
 #include "enumerator/layout/pass_order.hpp"
 #include "tilecensus/census.hpp"
 
 namespace tilecensus {
-
-/// The times are for making the ball and for reading it once, which fall in two depths.
-struct BallCost {
-  ByCoding<double> bytes;
-  double kernel_seconds = 0;
-  ByCoding<double> codec_seconds;
-};
 
 /// Which balls are stored, and how: each gets the quickest mix of the codings that keeps it within the
 /// capacity.
