@@ -51,7 +51,7 @@ test_what_cannot_be_planned() {
   refused "too small" plan 3x3 --memory 1M
 }
 
-# The real run's records peaked at 76.3 GB, and it fitted 72G.
+# The real run's records peaked at 76.3 GB, and 72G leaves the store its slack.
 test_the_complete_4x4_is_expected_to_fit_as_it_did() {
   expect 0 plan 4x4 --memory 4G --work-dir work --format json
   holds '.estimates.smallest.peak_disk_bytes | . > 73e9 and . <= 72 * 1073741824'
