@@ -68,7 +68,7 @@ struct SearchState {
 
   Usage usage;
   // Of the unfinished pass.
-  std::size_t pass_length = 1;  ///< only to show: a resume goes by the records
+  std::size_t pass_length = 1;  ///< only to show and to plan: a resume goes by the records
   double fraction_done = 0;
   DepthReport unfinished;
   std::optional<double> seconds_left;

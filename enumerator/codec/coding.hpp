@@ -21,8 +21,8 @@ enum class Coding {
   packed,  ///< packing alone, for records that stay in memory
   fast,    ///< zstd on the block lists and word masks
   small,   ///< zstd on everything
-  brief,   ///< each state is guessed from a few of its like, and only the wrong guesses are stored
-  voted,   ///< the same with as many voters as help
+  brief,   ///< `voted` with less effort: few turns, and one stream left as it is
+  voted,   ///< each state is guessed from its like, and only the wrong guesses are stored
 };
 
 /// What a codec takes once it is used, beyond a few chunks.

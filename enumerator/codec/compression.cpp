@@ -1,6 +1,7 @@
 #include "tilecensus/compression.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

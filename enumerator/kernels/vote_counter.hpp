@@ -39,8 +39,8 @@ class VoteCounter {
   };
 
   using Votes = Count<vote_digits>;
-  /// The outer voters have at most half of all votes.
   using OuterVotes = Count<vote_digits - 1>;
+  static_assert(strong_voters * strong_votes + most_plain_voters < vote_range / 2);
   using BlockVotes = std::array<OuterVotes, max_block_planes>;
 
   explicit VoteCounter(const BlockShape& shape)

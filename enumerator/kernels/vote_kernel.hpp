@@ -42,6 +42,7 @@ inline constexpr std::size_t strong_voters = 2;
 inline constexpr std::size_t strong_votes = 4;
 inline constexpr std::size_t most_plain_voters = 16;
 inline constexpr std::size_t most_listed_voters = strong_voters + most_plain_voters;
+static_assert(most_plain_voters % voters_at_once == 0);
 
 /// An earlier block of the slice, which votes on each state.
 struct Voter {
@@ -83,7 +84,7 @@ struct Grade {
 
 /// Space for the guesses on one block, by plane in the order of coding.
 struct BlockGuesses {
-  BlockBits bits;
+  BlockBits bits;  ///< the guesses, until the encoder makes them misses or the decoder corrects the sure ones
   Grade likely;
   Grade perhaps;
   std::array<std::uint32_t, max_block_planes> numbers;  ///< of the planes in their block

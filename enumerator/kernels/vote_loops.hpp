@@ -114,7 +114,7 @@ class VoteLoops final : public VoteKernel {
     }
   }
 
-  /// Leaves the wrong guesses in place of the guesses.
+  /// Also replaces each guess by its miss, which is set if it was wrong.
   static void write_sure_misses(const VotedBlock& block, BlockGuesses& guesses, std::size_t planes,
                                 Misses<BitWriter>& misses) {
     std::uint64_t* const masks = std::exchange(misses.sure_masks, misses.sure_masks + planes);

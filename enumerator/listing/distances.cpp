@@ -148,9 +148,8 @@ Census enumerate_with_distances(const Puzzle& puzzle, SearchOptions options,
   const Resources resources(options);
   resources.require_memory(entries + search_bytes);
   options.memory_bytes = resources.memory_bytes - entries;
-  options.pass_length = 1;
 
-  BlockSearch search(puzzle, options);
+  BlockSearch search(puzzle, options, {.stores_every_ball = true});
   search.keep_balls_from(0);
   BlockRanks ranks(search.context().setup.layout);
   auto array = std::make_unique<DistanceArray>(entries, 1);

@@ -48,7 +48,9 @@ class JobModel {
            const SearchState* stored = nullptr, Purpose purpose = Purpose::run)
       : purpose_(purpose),
         state_(stored != nullptr ? *stored : SearchState(puzzle, layout_for(puzzle, options))),
-        setup_(puzzle, state_.layout, options, {.stores_every_ball = ranks > 1 || purpose != Purpose::run}),
+        setup_(puzzle, state_.layout, options,
+               {.stores_every_ball = ranks > 1 || purpose != Purpose::run,
+                .begun_pass_length = begun_pass_length()}),
         budget_(setup_, disk_limit_for(state_, options),
                 options.cluster.communicator().placement().ranks_on_host),
         space_(setup_.layout, setup_.schedule, setup_.budget.longest_pass),
@@ -123,19 +125,24 @@ class JobModel {
   [[nodiscard]] DiskVerdict judge_disk(const Forecast& forecast) const {
     // A store that fits one file frees its space in coarse steps, and gains little from a vote.
     const auto tiny_store_bytes = static_cast<double>(setup_.settings.disk.least_commit_bytes);
-    const CodingPolicy tightest = only(policy().codings.back());
+    CodingPolicy tightest = only(policy().codings.back());
+    tightest.cache_bytes = policy().cache_bytes;
     DiskVerdict verdict = available_space();
     // A resume starts from what is stored, however loosely that is coded, and must write before it can free.
     const auto held = static_cast<double>(budget_.held_bytes());
     double most_bytes = held + std::min(held, slack_bytes(held) / 3);
     double stored_ball = state_.depths.empty() ? 0 : static_cast<double>(state_.depths.back().ball_bytes);
     double peak_bytes = held;
-    for (std::size_t depth = state_.next_depth(); !state_.complete && depth < forecast.depths(); ++depth) {
-      const double bytes = load_.held * forecast.held_bytes({depth}, tightest);
+    // A pass that has begun must be ended. After it, passes of one depth need the least.
+    Pass pass{state_.next_depth(),
+              std::min(state_.next_depth() + begun_pass_length(), forecast.depths()) - 1};
+    for (; !state_.complete && pass.first < forecast.depths(); pass = {pass.last + 1}) {
+      const std::size_t depth = pass.last;
+      const double bytes = load_.held * forecast.held_bytes(pass, tightest);
       peak_bytes = std::max(peak_bytes, bytes);
       most_bytes = std::max(
           {most_bytes, (1 + forecast.margin(depth)) * bytes, bytes + std::min(bytes, tiny_store_bytes),
-           load_.held * forecast.held_bytes({depth}, tightest, std::exchange(stored_ball, 0))});
+           load_.held * forecast.held_bytes(pass, tightest, std::exchange(stored_ball, 0))});
       verdict.needed_bytes = static_cast<std::uint64_t>(peak_bytes);
       verdict.margin_bytes = static_cast<std::uint64_t>(most_bytes - peak_bytes);
       if (verdict.fits()) {
@@ -149,6 +156,10 @@ class JobModel {
   }
 
  private:
+  [[nodiscard]] std::size_t begun_pass_length() const {
+    return state_.fraction_done > 0 ? std::clamp<std::size_t>(state_.pass_length, 1, max_pass_length) : 1;
+  }
+
   [[nodiscard]] SearchOptions calibration_options(Coding coding) const {
     constexpr std::uint64_t least_memory_bytes = std::uint64_t{256} << 20;
     SearchOptions options;

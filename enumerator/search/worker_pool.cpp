@@ -26,6 +26,18 @@ SliceOutline outline_of(SliceId slice, ChunkSize size_of_its_like) {
   return {slice, size_of_its_like.bytes / std::max<std::size_t>(size_of_its_like.masks, 1)};
 }
 
+/// `attempt` gives nothing if the record outgrows its buffer. Then `small` stands in for a costly coding.
+auto with_fallback(Coding coding, const MemoryBudget& budget, const auto& attempt) {
+  auto result = attempt(coding);
+  if (!result && is_costly(coding)) {
+    result = attempt(Coding::small);
+  }
+  if (!result) {
+    budget.throw_slices_too_large();
+  }
+  return *result;
+}
+
 }  // namespace
 
 void add_work(DepthReport& sum, const DepthReport& part) {
@@ -65,10 +77,11 @@ PackedSlice SliceWorker::decode(const RecordInfo& record, std::span<const std::u
   const std::scoped_lock core(cores_);
   const Stopwatch watch;
   if (is_costly(tagged_coding(bytes)) && !budget_.allows_costly) {
-    throw OutOfMemoryError(fmt::format(
-        "this search has slices in the smallest compression, and no memory to read them: give it more "
-        "memory or fewer threads; one thread needs {}",
-        format_budget(budget_.needed_for_costly)));
+    throw OutOfMemoryError(
+        fmt::format("this search has voted slices, as of the smallest compression, and no memory to read "
+                    "them: give it more "
+                    "memory or fewer threads; one thread needs {}",
+                    format_budget(budget_.needed_for_costly)));
   }
   PackedSlice slice = codec_.decode(bytes, buffer).value_or(PackedSlice());
   std::uint64_t states = 0;
@@ -99,14 +112,7 @@ void SliceWorker::add(const PackedSlice& input, const Route& route) {
 }
 
 RecordInfo SliceWorker::finish(RecordId id, Coding coding) {
-  std::optional<RecordInfo> record = merge_and_encode(id, coding);
-  if (!record && is_costly(coding)) {
-    record = merge_and_encode(id, Coding::small);
-  }
-  if (!record) {
-    budget_.throw_slices_too_large();
-  }
-  return *record;
+  return with_fallback(coding, budget_, [&](Coding tried) { return merge_and_encode(id, tried); });
 }
 
 std::optional<RecordInfo> SliceWorker::finish_in(std::span<std::uint8_t> memory, RecordId id,
@@ -168,14 +174,7 @@ std::optional<std::size_t> SliceWorker::try_to_encode(SliceId id, const PackedSl
 }
 
 std::uint64_t SliceWorker::encode(SliceId id, const PackedSlice& slice, Coding coding) {
-  std::optional<std::size_t> length = try_to_encode(id, slice, coding);
-  if (!length && is_costly(coding)) {
-    length = try_to_encode(id, slice, Coding::small);
-  }
-  if (!length) {
-    budget_.throw_slices_too_large();
-  }
-  return *length;
+  return with_fallback(coding, budget_, [&](Coding tried) { return try_to_encode(id, slice, tried); });
 }
 
 std::optional<RecordInfo> SliceWorker::recode(const RecordInfo& record, std::span<std::uint8_t> buffer,

@@ -142,6 +142,7 @@ int main(int argc, char** argv) try {
     };
     add("/fast", Coding::fast, Kernel::automatic);
     add("/small", Coding::small, Kernel::automatic);
+    add("/brief", Coding::brief, Kernel::automatic);
     for (const Kernel kind : supported_kernels()) {
       add("/voted/" + to_string(kind), Coding::voted, kind);
     }

@@ -41,6 +41,10 @@ test_what_cannot_be_saved_is_refused() {
   refused "whole search" run 2x3 --save-distances new.npy --max-depth 3
   refused "whole search" run 2x3 --save-distances new.npy --work-dir work
   refused "one --blank cell" run 2x3 --save-distances new.npy --blank all
+  refused "a pass cannot have 17" run 2x3 --save-distances new.npy --pass-length 17
+  expect 0 run 2x3 --save-distances warned.npy --pass-length 3
+  has err "the pass length does nothing"
+  rm warned.npy
   refused "--disk-limit" run 3x3 --save-distances new.npy --disk-limit 100K
   refused "too small" run 3x4 --save-distances new.npy --memory 400M
   refused "another name" run 2x3 --save-distances result/result.json --out result

@@ -129,11 +129,11 @@ TEST_F(Codec, VotesAcrossTheChunksOfEveryKindOfLayout) {
   layouts.emplace_back(torus, choose_layout(torus));
   for (const Layout& sample : layouts) {
     SCOPED_TRACE(to_string(sample.spec()));
-    // Of three chunks, the last brings no cuts of its own.
+    // Of five chunks, the last brings no cuts of its own.
     const std::size_t blocks = sample.blocks_per_slice();
-    const std::size_t span = std::min<std::size_t>((blocks + 2) / 3, 150);
+    const std::size_t span = std::min<std::size_t>((blocks + 4) / 5, 90);
     std::vector<HandPacked> packed;
-    for (std::size_t first = blocks - std::min(blocks, 3 * span); first < blocks; first += span) {
+    for (std::size_t first = blocks - std::min(blocks, 5 * span); first < blocks; first += span) {
       packed.push_back(random_chunk(sample, 40, first, std::min(first + span, blocks)));
     }
     PackedSlice chunks;
@@ -143,7 +143,9 @@ TEST_F(Codec, VotesAcrossTheChunksOfEveryKindOfLayout) {
       }
     }
     if (!chunks.empty()) {
-      expect_round_trips(sample, static_cast<SliceId>(random() % sample.slices()), chunks, Coding::voted);
+      for (const Coding coding : {Coding::brief, Coding::voted}) {
+        expect_round_trips(sample, static_cast<SliceId>(random() % sample.slices()), chunks, coding);
+      }
     }
   }
 }
@@ -155,6 +157,15 @@ TEST_F(Codec, ARecordDoesNotDependOnWhatItsCodecDidBefore) {
   const Record other = encoded(codec, SliceId{900}, {second.chunk()}, Coding::voted).value();
   ASSERT_TRUE(codec.decode(other, space.bytes()));
   EXPECT_TRUE(encoded(codec, slice, {first.chunk()}, Coding::voted) == fresh);
+}
+
+TEST_F(Codec, ABriefVoteHasItsOwnTagAndEightTurnsButIsReadAsAnyOther) {
+  HandPacked packed = random_chunk(60);
+  Record record = encoded(codec, slice, {packed.chunk()}, Coding::brief).value();
+  EXPECT_EQ(Record(record.begin(), record.begin() + 8), (Record{2, 0, 0, 0x80, 3 * 8, 0, 0, 0}));
+  record[0] = 1;
+  const PackedSlice decoded = codec.decode(record, space.bytes()).value_or(PackedSlice());
+  EXPECT_TRUE(std::ranges::equal(decoded, PackedSlice{packed.chunk()}, same_packing));
 }
 
 TEST_F(Codec, MoreEffortMakesSmallerRecords) {

@@ -97,8 +97,11 @@ TEST(CodingMix, UsesNoSlowerCodingThanItNeeds) {
 }
 
 TEST(CodingMix, VotesOnTheLargeSlices) {
-  const MadeUpDepth::Outcome outcome = MadeUpDepth().code(0.375);
-  EXPECT_GT(outcome.byte_fractions[Coding::voted], 1.3 * outcome.slice_fractions[Coding::voted]);
+  const MadeUpDepth::Outcome outcome = MadeUpDepth().code(0.46);
+  const auto of_votes = [](const ByCoding<double>& part) {
+    return part[Coding::brief] + part[Coding::voted];
+  };
+  EXPECT_GT(of_votes(outcome.byte_fractions), 1.3 * of_votes(outcome.slice_fractions));
 }
 
 TEST(CodingMix, MakesUpForWhatAnEarlierProcessSpent) {

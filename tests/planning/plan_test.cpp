@@ -247,6 +247,26 @@ TEST(Plan, AResumeIsAdvisedNoDepthThatWouldStopAtOnce) {
   EXPECT_EQ(enumerate(puzzle, options).outcome, Outcome::depth_reached);
 }
 
+TEST(Plan, AResumeNeedsTheDiskToEndThePassThatHasBegun) {
+  const Puzzle puzzle(Shape{3, 4});
+  const TemporaryFolder folder;
+  SearchOptions options;
+  options.work_dirs = {folder.path()};
+  options.compression = Compression::fast;
+  options.max_depth = 33;
+  enumerate(puzzle, options);
+  options.max_depth.reset();
+
+  SearchState state = *read_status(folder.path()).value().stored;
+  state.pass_length = 4;
+  const auto needed_bytes = [&](double fraction_done) {
+    state.fraction_done = fraction_done;
+    JobModel job(puzzle, options, 1, &state);
+    return job.judge_disk(job.forecast(CalibrationLength::brief)).needed_bytes;
+  };
+  EXPECT_GT(needed_bytes(0.5), needed_bytes(0));
+}
+
 TEST(Calibration, EndsByItsWorkEvenIfItFindsFewStates) {
   const std::vector<DepthReport> thin_depths(100, {.states = 10, .tasks = 5000});
   EXPECT_TRUE(is_long_enough(thin_depths, CalibrationLength::full));

@@ -66,7 +66,7 @@ TEST(Reserve, IsKeptByCompressingHarder) {
   run.options.on_progress = [&](const Progress& progress) { codings.add(progress); };
   const Census census = run.run();
   EXPECT_EQ(census.histogram, published_histogram("3x4", 24));
-  EXPECT_GT(codings.stored("small") + codings.stored("voted"), 0);
+  EXPECT_GT(codings.stored("small") + codings.stored("brief") + codings.stored("voted"), 0);
   EXPECT_LE(census.usage.peak_disk_bytes, size / 100 * 95);
 }
 

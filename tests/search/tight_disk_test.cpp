@@ -31,7 +31,7 @@ std::uint64_t live_bytes_of(const SimulatedRun& run) {
 TEST(TightDisk, AutomaticCompressionIsFastIfThatFits) {
   const DetailSums codings = codings_of(run_of_3x4(Compression::automatic, 24));
   EXPECT_GT(codings.stored("fast"), 0);
-  EXPECT_EQ(codings.stored("small") + codings.stored("voted"), 0);
+  EXPECT_EQ(codings.stored("small") + codings.stored("brief") + codings.stored("voted"), 0);
 }
 
 TEST(TightDisk, AutomaticCompressionFitsWhereFastDoesNot) {
@@ -43,6 +43,7 @@ TEST(TightDisk, AutomaticCompressionFitsWhereFastDoesNot) {
   run.options.disk_limit_bytes = limit_bytes;
   const DetailSums codings = codings_of(run);
   EXPECT_GT(codings.stored("fast"), 0);
+  EXPECT_GT(codings.stored("brief"), 0);
   EXPECT_GT(codings.stored("voted"), 0);
 }
 

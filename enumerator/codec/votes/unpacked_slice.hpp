@@ -13,7 +13,7 @@
 
 namespace tilecensus {
 
-/// The most turns that a record may list: with the strong one, a word has a bit for each of their origins.
+/// The format's limit on the turns that a record lists.
 inline constexpr std::size_t most_turns = 31;
 
 /// The blocks of one slice so far, as plain bits, so that they can vote on later ones.

@@ -16,7 +16,7 @@ constexpr std::size_t sampling_stride = 61;
 constexpr std::size_t first_sampling_stride = 23;
 
 /// A turn costs by the plane and saves by the byte, so a sparse slice gets few. More than 24 are seldom
-/// reached, since a block uses only the first that lead from an earlier block.
+/// reached, since a block uses only the first that lead from an earlier block. A brief vote stops at 8.
 std::size_t turns_worth_having(std::size_t bytes_per_plane, Coding coding) {
   constexpr std::size_t sparse = 12;
   constexpr std::size_t dense = 20;
@@ -39,9 +39,9 @@ bool is_mixed(const PackedBlock& block) {
   return block.occupancy != Occupancy::full();
 }
 
-/// The block so many after another in a chunk, or else the chunk's last.
-const PackedBlock& later_block(Chunk chunk, std::size_t index, std::size_t distance) {
-  return chunk.blocks[std::min(index + distance, chunk.blocks.size() - 1)];
+/// The block after another in a chunk, or else the chunk's last.
+const PackedBlock& block_after(Chunk chunk, std::size_t index) {
+  return chunk.blocks[std::min(index + 1, chunk.blocks.size() - 1)];
 }
 
 /// Guesses each state from earlier ones that differ from it by a turn, and stores which guesses were wrong.
@@ -91,7 +91,7 @@ class VoteCodec final : public ChunkCodec {
                              BitWriter(perhaps_.data())};
     for (std::size_t index = 0; index < chunk.blocks.size(); ++index) {
       if (is_mixed(chunk.blocks[index])) {
-        const VotedBlock voted = slice_.with_voters(chunk.blocks[index], later_block(chunk, index, 1));
+        const VotedBlock voted = slice_.with_voters(chunk.blocks[index], block_after(chunk, index));
         kernel_.unpack(chunk, chunk.blocks[index], voted.bits);
         vote_kernel_.encode(voted, cuts_, guesses_, misses);
         if (index % sampling_stride == sampling_stride / 2) {
@@ -147,8 +147,7 @@ class VoteCodec final : public ChunkCodec {
     }
   }
 
-  /// The sample grows through the slice, and gives new cuts after the first few chunks and then every so
-  /// many.
+  /// The sample grows through the slice. It gives new cuts to each of the first chunks, then to every fourth.
   void write_cuts(Chunk chunk, RecordWriter& writer) {
     if (++chunks_ == 1) {
       sample_first(chunk);
@@ -187,7 +186,7 @@ class VoteCodec final : public ChunkCodec {
       if (masks > chunk.masks.size()) {
         return false;
       }
-      const VotedBlock voted = slice_.with_voters(block, later_block(chunk, index, 1));
+      const VotedBlock voted = slice_.with_voters(block, block_after(chunk, index));
       vote_kernel_.decode(voted, cuts_, guesses_, misses);
       bytes += vote_kernel_.pack(block.occupancy, voted.bits, chunk.masks.data() + block.first_mask,
                                  chunk.bytes.subspan(bytes));
