@@ -75,6 +75,13 @@ test_a_long_pass_and_a_group_of_symmetries_are_read() {
   solves_as_a_search "$released/0.3/group-3x3.table" 12 3x3 --blank 2,2
 }
 
+test_brief_slices_are_read() {
+  cp -r "$released/0.3/brief-3x4" .
+  (($(logged brief-3x4/run.log brief_stored) > 0))
+  expect 0 run --work-dir brief-3x4 --max-depth 24 --disk-limit none --quiet --format json
+  matches_fresh_run 3x4 --max-depth 24
+}
+
 test_finished_runs_give_their_answers_again() {
   cp -r "$released"/0.2/{finished-2x3,out-2x3,flood-2x4,listing-2x4} .
   expect 0 run --work-dir finished-2x3 --quiet --format json
