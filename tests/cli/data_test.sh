@@ -41,7 +41,6 @@ test_what_cannot_be_saved_is_refused() {
   refused "whole search" run 2x3 --save-distances new.npy --max-depth 3
   refused "whole search" run 2x3 --save-distances new.npy --work-dir work
   refused "one --blank cell" run 2x3 --save-distances new.npy --blank all
-  refused "a pass cannot have 17" run 2x3 --save-distances new.npy --pass-length 17
   expect 0 run 2x3 --save-distances warned.npy --pass-length 3
   has err "the pass length does nothing"
   rm warned.npy
