@@ -96,8 +96,8 @@ class UnpackedSlice {
     // No branch could predict which origins are earlier, so each is written, and the next may replace it.
     constexpr std::size_t origins_ahead = 8;
     const std::size_t ahead = std::min(index_of(block) + origins_ahead, blocks_.size() - 1);
-    std::array<const VoterBlock*, 2 * most_turns + 1>
-        earlier;  // NOLINT(*-member-init): written before it is read
+    // NOLINTNEXTLINE(*-member-init): written before it is read
+    std::array<const VoterBlock*, 2 * most_turns + 1> earlier;
     std::size_t plain = 0;
     for (const Turn turn : turns_) {
       __builtin_prefetch(&turn[ahead]);
