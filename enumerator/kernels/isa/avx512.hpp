@@ -82,7 +82,9 @@ struct Avx512 {
   static std::uint64_t deposit(std::uint64_t bits, std::uint64_t mask) { return _pdep_u64(bits, mask); }
 
   static Plane shuffled(Plane plane, const BitShuffle& shuffle) {
-    return _mm512_gf2p8affine_epi64_epi8(plane, _mm512_set1_epi64(shuffle.matrix), 0);
+    Plane matrix = _mm512_set1_epi64(shuffle.matrix);
+    asm("" : "+v"(matrix));  // Clang 14 misplaces the matrix if the instruction itself reads it from memory.
+    return _mm512_gf2p8affine_epi64_epi8(plane, matrix, 0);
   }
 
   static Plane shuffled(Plane plane, const PlaneShuffle& shuffle) {
